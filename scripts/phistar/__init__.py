@@ -1,0 +1,1 @@
+"""Statistics of galaxy surveys: luminosity functions, evolution and clustering."""

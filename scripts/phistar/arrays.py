@@ -1,0 +1,25 @@
+"""Array types, and the one way in which hot loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(**options: Any) -> Callable[[Function], Function]:
+    """Compile with Numba: cached, free of the GIL, and with NumPy's division.
+
+    Numba's cache notices edits to a kernel's own file only, so a kernel calls no kernel that
+    lives in another file.
+    """
+    import numba
+
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+    return cast("Callable[[Function], Function]", compiler)
