@@ -1,0 +1,9 @@
+# How the workflow runs. What it computes is in the survey files; see README.md beside this file.
+
+# Replicates in one job. Results do not depend on these.
+batch_size:
+  bivariate: 100
+  jswml: 3
+  photometric_redshifts: 50
+  clustering: 25
+  mocks: 5

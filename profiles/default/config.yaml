@@ -1,0 +1,4 @@
+# Snakemake reads this by itself in a checkout, and `phistar run` passes it on.
+scheduler: greedy  # costs half as much for each job as the default
+keep-going: true  # one failed survey does not stop the others
+rerun-incomplete: true

@@ -1,0 +1,1 @@
+"""Whole analyses: from a sample and its settings to tables and a summary."""

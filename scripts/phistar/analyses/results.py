@@ -1,0 +1,74 @@
+"""The two forms in which an analysis hands over its results: a summary, and tables."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A leaf of summary.json. `error` is 1σ; a value that is not finite is written as null."""
+
+    value: float | int | str | bool | None
+    error: float | None = None
+    unit: str | None = None
+
+
+Summary: TypeAlias = Mapping[str, "Measurement | Summary"]
+
+
+def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measurement]]:
+    """Each measurement, with its dotted path."""
+    for name, branch in summary.items():
+        if isinstance(branch, Measurement):
+            yield prefix + name, branch
+        else:
+            yield from leaves(branch, f"{prefix}{name}.")
+
+
+def merge(*summaries: Summary) -> Summary:
+    """One tree that holds the branches of all."""
+    merged: dict[str, Measurement | Summary] = {}
+    for summary in summaries:
+        for name, branch in summary.items():
+            known = merged.get(name)
+            if isinstance(known, Mapping) and isinstance(branch, Mapping):
+                branch = merge(known, branch)
+            merged[name] = branch
+    return merged
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """Columns of equal length. `units` are astropy's; `notes` go into the header."""
+
+    description: str
+    columns: Mapping[str, ArrayLike]
+    units: Mapping[str, str] = field(default_factory=dict)
+    notes: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_astropy(self) -> Any:
+        from astropy.table import Table
+
+        meta = {"description": self.description, **self.notes}
+        return Table(dict(self.columns), units=dict(self.units), meta=meta)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What every table and figure states about the survey that it came from."""
+
+    survey: str
+    population: str | None = None
+    simulated: bool = False
+    H0: float | None = None
+    Om0: float | None = None
+    band: str | None = None
+
+    def __str__(self) -> str:
+        parts = [self.survey, self.population, self.band and f"band {self.band}"]
+        if self.H0:
+            parts.append(f"H0 = {self.H0:g} km/s/Mpc, Om0 = {self.Om0:g}")
+        return ("SIMULATED: " if self.simulated else "") + ", ".join(filter(None, parts))

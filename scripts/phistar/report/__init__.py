@@ -1,0 +1,1 @@
+"""Result files: tables, summaries and the HTML report."""

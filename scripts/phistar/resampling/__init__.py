@@ -1,0 +1,5 @@
+"""Jackknife regions, bootstrap draws, and the errors that they give."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,32 @@
+"""Random streams for replicates, and the errors that replicates give."""
+
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+
+
+def replicate_rng(seed: int, replicate: int, stream: str = "") -> np.random.Generator:
+    """A generator fixed by its arguments alone, so results depend on neither batches nor cores."""
+    return np.random.default_rng([seed, replicate, crc32(stream.encode())])
+
+
+def bootstrap_multiplicities(count: int, seed: int, replicate: int) -> Integers:
+    """How often each of `count` things is drawn in one bootstrap replicate."""
+    draws = replicate_rng(seed, replicate, "bootstrap").integers(count, size=count)
+    return np.bincount(draws, minlength=count)
+
+
+def jackknife_covariance(estimates: ArrayLike) -> Floats:
+    """(N − 1)/N Σ_k (x_k − x̄)(x_k − x̄)ᵀ, with a row x_k for each region left out."""
+    rows = np.asarray(estimates, dtype=float)
+    return np.atleast_2d(np.cov(rows, rowvar=False, ddof=0)) * (len(rows) - 1)
+
+
+def jackknife_error(estimates: ArrayLike) -> Floats:
+    """The square root of the jackknife variance, along the first axis."""
+    rows = np.asarray(estimates, dtype=float)
+    error: Floats = np.sqrt(rows.var(axis=0) * (len(rows) - 1))
+    return error

@@ -1,0 +1,13 @@
+from .catalogue import Catalogue as Catalogue
+from .description import Survey as Survey
+from .description import describe as describe
+from .description import load_survey as load_survey
+from .footprint import Footprint as Footprint
+from .masks import make_footprint as make_footprint
+from .populations import select_population as select_population
+from .sample import Sample as Sample
+from .selecting import make_sample as make_sample
+from .selecting import select as select
+from .selection import Evolution as Evolution
+from .selection import Selection as Selection
+from .tables import read_catalogue as read_catalogue

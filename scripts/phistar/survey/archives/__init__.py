@@ -1,0 +1,1 @@
+"""Each archive's tables, assembled into one catalogue."""

@@ -1,0 +1,101 @@
+"""Mistakes in a description that would give a wrong result with no error."""
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats
+from phistar.errors import PhistarError
+from phistar.resampling.regions import equal_area_regions
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.footprint import SQUARE_DEGREES, Footprint
+from phistar.survey.sample import Sample
+from phistar.survey.scale import Scale
+from phistar.survey.settings.measurements import HIGHEST_REDSHIFT
+from phistar.survey.settings.sample import Check, SampleSettings
+
+MAX_SHARE_OUTSIDE = 0.1
+MAX_SHARE_EMPTY = 0.2
+MAX_SHARE_REPEATED = 0.005
+MAX_SHARE_BRIGHTENING = 0.01
+
+
+def _refuse(settings: SampleSettings, check: Check, cause: str) -> None:
+    if check not in settings.skip_checks:
+        raise PhistarError(f"{cause}. If this is intended, add `skip_checks: [{check}]`")
+
+
+def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
+    known = redshift[redshift > 0]
+    if known.size and np.median(known) > HIGHEST_REDSHIFT:
+        typical = f"{np.median(known):.0f} (z = {np.median(known) / LIGHT_SPEED:.2g} if in km/s)"
+        advice = f"declare velocities as {{name: {name}, unit: km/s}}"
+        raise rows.fault(name, f"is no redshift, with a median of {typical}; {advice}")
+
+
+def check_ids(settings: SampleSettings, rows: Catalogue, name: str) -> None:
+    ids, counts = np.unique(rows.text(name), return_counts=True)
+    if (repeated := ids[(counts > 1) & (ids != "")]).size:
+        cause = f"repeats {repeated.size} ids, such as {str(repeated[0])!r}"
+        _refuse(settings, "repeats", str(rows.fault(name, cause)))
+
+
+def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -> None:
+    fingerprints = np.sort(
+        sample.ra + np.e * sample.dec + np.pi * sample.log_flux + sample.redshift
+    )
+    repeats = np.count_nonzero(np.diff(fingerprints) == 0)
+    if repeats > MAX_SHARE_REPEATED * len(sample):
+        cause = f"{source}: {repeats} rows repeat another's position, redshift and brightness"
+        _refuse(settings, "repeats", cause)
+
+
+def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) -> None:
+    outside = np.count_nonzero(~inside)
+    if outside > max(MAX_SHARE_OUTSIDE * len(inside), 3):
+        cause = f"{source}: {outside} of {len(inside)} galaxies lie outside the footprint"
+        _refuse(settings, "outside_footprint", f"{cause}; check its frame and the columns' units")
+
+
+def check_footprint_filled(
+    settings: SampleSettings, source: str, footprint: Footprint, ra: Floats, dec: Floats
+) -> None:
+    """Regions that expect 25 galaxies or more should not be all but empty."""
+    count = min(len(ra) // 25, 100)
+    if count < 2:
+        return
+    regions = equal_area_regions(*footprint.even_points(1 << 14), count)
+    filled = np.bincount(regions.label(ra, dec), minlength=count)
+    empty = np.mean(filled < 0.05 * filled.mean())
+    if empty > MAX_SHARE_EMPTY:
+        area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
+        cause = f"{source}: the galaxies leave {empty:.0%} of the footprint's {area} empty"
+        _refuse(settings, "empty_footprint", cause)
+
+
+def check_limit_reached(
+    settings: SampleSettings, source: str, log_flux: Floats, faint: float, scale: Scale
+) -> None:
+    """Counts rise toward a true flux limit; they do not fall to nothing just above it."""
+    above = log_flux - faint
+    short = len(above) >= 10 and above.min() > 0.5
+    for width in (0.05, 0.1, 0.2, 0.4):  # dex
+        counts = np.bincount(np.minimum(above / width, 1000).astype(int))
+        short |= counts.max() >= 30 and counts[0] < 0.1 * counts.max()
+    if short:
+        reached = scale.apparent(np.quantile(log_flux, 0.01))
+        cause = f"{source}: the limit is {scale.apparent(faint)}, but the data end near {reached}"
+        _refuse(settings, "flux_limit", cause)
+
+
+def check_dimming(sample: Sample) -> None:
+    """A visible range is one interval only if galaxies fade with redshift."""
+    some = sample.k_coefficients[:: len(sample.k_coefficients) // 2000 + 1]
+    redshifts = np.linspace(*sample.selection.redshift_range, 64)
+    dimming = np.array([sample.selection.dimming(np.full(len(some), z), some) for z in redshifts])
+    brightening = np.diff(dimming, axis=0) < 0
+    if brightening.any(axis=0).mean() > MAX_SHARE_BRIGHTENING:
+        turn = redshifts[brightening.any(axis=1).argmax()]
+        raise PhistarError(
+            f"with this K-correction and evolution, galaxies brighten beyond z = {turn:.2g}; "
+            "check them, or lower the redshift limit"
+        )

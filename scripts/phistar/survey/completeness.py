@@ -1,0 +1,52 @@
+"""The share of galaxies that a survey records, from which their weights follow."""
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.footprint import SkyMap
+from phistar.survey.settings.corrections import CompletenessSettings
+
+
+def redshift_success(magnitude: Floats, a: float, b: float, c: float) -> Floats:
+    """[1 + exp(a (m − b))]^−c (Loveday et al. 2015, Eq. 1)."""
+    return np.exp(-c * np.logaddexp(0, a * (magnitude - b)))
+
+
+def imaging_completeness(settings: CompletenessSettings, rows: Catalogue) -> Floats:
+    """The chance that each galaxy is in the images' catalogue; NaN where its column is null."""
+    if table := settings.imaging:
+        return np.interp(rows.numbers(table.column), table.values, table.completeness)
+    return np.ones(len(rows))
+
+
+def redshift_completeness(
+    settings: CompletenessSettings, targets: Catalogue, log_flux: Floats, has_redshift: Flags
+) -> Floats:
+    """The chance that each target gets a redshift; NaN where its column is null."""
+    if curve := settings.redshift_success:
+        return redshift_success(targets.numbers(curve.column), curve.a, curve.b, curve.c)
+    if settings.flux_bins:
+        return _share_by_flux(log_flux, has_redshift, settings.flux_bins)
+    return np.ones(len(targets))
+
+
+def _share_by_flux(log_flux: Floats, has_redshift: Flags, bins: int) -> Floats:
+    """The share with a redshift, in bins of flux that hold equal numbers of targets."""
+    edges = np.quantile(log_flux, np.linspace(0, 1, bins + 1)[1:-1])
+    which = np.searchsorted(edges, log_flux)
+    share: Floats = np.bincount(which, has_redshift)[which] / np.bincount(which)[which]
+    return share
+
+
+def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> SkyMap:
+    """What the weights leave uncorrected in each pixel: restored targets over all targets.
+
+    `restored` is the number of targets that each stands for, and 0 if it has no redshift. A pixel
+    without targets is taken as complete.
+    """
+    size = 12 * nside**2
+    pixel = SkyMap("icrs", np.ones(size)).pixels(ra, dec)
+    targets = np.bincount(pixel, minlength=size)
+    share = np.bincount(pixel, restored, size) / np.maximum(targets, 1)
+    return SkyMap("icrs", np.where(targets > 0, share, 1.0))

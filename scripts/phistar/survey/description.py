@@ -1,0 +1,148 @@
+"""The survey file: one typed definition, read from YAML or from keywords."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import Field, ValidationError, model_validator
+
+from phistar.errors import PhistarError
+from phistar.survey.settings.base import Name, Settings
+from phistar.survey.settings.bivariate import BivariateSettings
+from phistar.survey.settings.clustering import ClusteringSettings
+from phistar.survey.settings.jswml import JswmlSettings
+from phistar.survey.settings.luminosity import (
+    DensityEvolutionSettings,
+    LuminosityFunctionSettings,
+    SelectionFunctionSettings,
+)
+from phistar.survey.settings.sample import Archive, CatalogueSource, SampleSettings
+from phistar.survey.settings.simulation import SimulationSettings
+from phistar.survey.settings.validation import ValidationSettings
+
+
+class Analyses(Settings):
+    luminosity_function: LuminosityFunctionSettings | None = None
+    density_evolution: DensityEvolutionSettings | None = None
+    selection_function: SelectionFunctionSettings | None = None
+    jswml: JswmlSettings | None = None
+    clustering: ClusteringSettings | None = None
+    bivariate: BivariateSettings | None = None
+
+    @property
+    def requested(self) -> list[str]:
+        return self.given(*type(self).model_fields)
+
+
+class Population(Settings):
+    """A part of the sample, or the sample with another magnitude. The selection is unchanged."""
+
+    where: str | None = None
+    magnitude: str | None = None
+    analyses: Analyses | None = None
+    """By default, those of the whole survey."""
+
+
+class Survey(SampleSettings):
+    """A survey: its catalogue, how that was selected, and the analyses to run on it."""
+
+    format: Literal[1] = 1
+    name: Name = "survey"
+    title: str | None = None
+    catalogue: CatalogueSource | None = None
+    seed: int = Field(1, ge=0)
+    analyses: Analyses = Analyses()
+    populations: dict[Name, Population] = Field({}, max_length=100)
+    simulation: SimulationSettings | None = None
+    validation: ValidationSettings | None = None
+
+    @model_validator(mode="after")
+    def _analyses_have_limits(self) -> Self:
+        for population in (None, *self.populations):
+            needy = set(self.analyses_of(population).requested) - {"bivariate"}
+            if needy and self.limits is None:
+                raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
+        return self
+
+    def analyses_of(self, population: str | None) -> Analyses:
+        own = self.populations[population].analyses if population else None
+        return self.analyses if own is None else own
+
+    @property
+    def archive(self) -> Archive | None:
+        return self.catalogue if isinstance(self.catalogue, Archive) else None
+
+
+def describe(*, folder: Path = Path(), **keys: Any) -> Survey:
+    """A survey from the keys of a survey file. Its paths are relative to `folder`."""
+    try:
+        return Survey.model_validate(keys, context={"folder": folder})
+    except ValidationError as error:
+        raise PhistarError(first_fault(error)) from None
+
+
+def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Survey:
+    """Read and validate a survey file. `overrides` are merged into it key by key."""
+    path = Path(path)
+    try:
+        keys = yaml.load(path.read_bytes(), _StrictLoader)
+        if not isinstance(keys, dict):
+            raise PhistarError("this is not a survey file; `phistar init` drafts one")
+        keys = _merged({"name": path.stem} | keys, overrides or {})
+        # In a file, an analysis that is named with nothing after it asks for its defaults.
+        if isinstance(analyses := keys.get("analyses"), dict):
+            keys["analyses"] = {name: block or {} for name, block in analyses.items()}
+        survey = Survey.model_validate(keys, context={"folder": path.parent})
+        if survey.catalogue is None and survey.simulation is None:
+            raise PhistarError("give a catalogue, or a simulation")
+        return survey
+    except ValidationError as error:
+        cause = first_fault(error)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        cause = f"line {line}: {error.problem}"
+    except OSError as error:
+        cause = str(error.strerror)
+    except (PhistarError, yaml.YAMLError) as error:
+        cause = " ".join(str(error).split())
+    raise PhistarError(f"{path}: {cause}")
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, change in changes.items():
+        both_blocks = isinstance(change, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], change) if both_blocks else change
+    return merged
+
+
+def first_fault(error: ValidationError) -> str:
+    # Of a union's alternatives, the one that got as far as our own check explains best.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "value_error")
+    place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())
+    message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "missing":
+        message = "is required"
+    elif fault["type"] != "value_error":
+        message = f"{message[0].lower()}{message[1:]} (found {fault['input']!r:.60})"
+    return f"{place}: {message}" if place else message
+
+
+class _StrictLoader(yaml.SafeLoader):
+    """YAML without its silent traps: a repeated key, and 010 or 1:30 read as 8 or 90."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise PhistarError(f"line {key.start_mark.line + 1}: {key.value} is given twice")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _decimal(_: yaml.SafeLoader, node: yaml.ScalarNode) -> int | str:
+    text = node.value.replace("_", "")
+    return int(text) if text.lstrip("+-").isdigit() else str(node.value)
+
+
+_StrictLoader.add_constructor("tag:yaml.org,2002:int", _decimal)

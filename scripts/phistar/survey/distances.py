@@ -1,0 +1,78 @@
+"""Distances and look-back times, tabulated once."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+
+LIGHT_SPEED = 299792.458  # km/s
+# Even steps in ln z, over which a distance modulus is linear to 1e-6 mag.
+REDSHIFTS = np.geomspace(1e-5, 20.0, 8193)
+_LOG_STEP = float(np.log(REDSHIFTS[1] / REDSHIFTS[0]))
+
+
+def grid_position(redshift: ArrayLike) -> tuple[Integers, Floats]:
+    """The node of REDSHIFTS below each redshift, and the fraction of a step beyond it."""
+    steps = np.log(np.maximum(redshift, REDSHIFTS[0]) / REDSHIFTS[0]) / _LOG_STEP
+    node = np.minimum(steps.astype(np.intp), len(REDSHIFTS) - 2)
+    return node, steps - node
+
+
+def redshift_at_position(steps: Floats) -> Floats:
+    """The redshift at a fractional node of REDSHIFTS."""
+    redshift: Floats = REDSHIFTS[0] * np.exp(steps * _LOG_STEP)
+    return redshift
+
+
+def interpolate(table: Floats, redshift: ArrayLike) -> Floats:
+    """A quantity tabulated at REDSHIFTS, at any redshift."""
+    node, fraction = grid_position(redshift)
+    below = table[node]
+    values: Floats = below + fraction * (table[node + 1] - below)
+    return values
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    """Flat ΛCDM without radiation (Hogg 1999). Distances are in Mpc at this H0."""
+
+    H0: float
+    Om0: float
+    # Both tables are divided by z, which leaves them smooth down to z = 0.
+    _comoving_per_z: Floats
+    _lookback_per_z: Floats
+
+    def comoving(self, redshift: ArrayLike) -> Floats:
+        return np.asarray(redshift) * interpolate(self._comoving_per_z, redshift)
+
+    def luminosity(self, redshift: ArrayLike) -> Floats:
+        return (1 + np.asarray(redshift)) * self.comoving(redshift)
+
+    def lookback(self, redshift: ArrayLike) -> Floats:
+        """Look-back time in units of 1/H0."""
+        return np.asarray(redshift) * interpolate(self._lookback_per_z, redshift)
+
+    def comoving_slope(self, redshift: ArrayLike) -> Floats:
+        """dr/dz = c / H(z)."""
+        expansion = np.sqrt(self.Om0 * (1 + np.asarray(redshift)) ** 3 + 1 - self.Om0)
+        slope: Floats = LIGHT_SPEED / self.H0 / expansion
+        return slope
+
+    def redshift_at(self, comoving: ArrayLike) -> Floats:
+        distance = np.asarray(comoving, dtype=float)
+        return np.interp(distance, np.r_[0, self._comoving_per_z * REDSHIFTS], np.r_[0, REDSHIFTS])
+
+
+@cache
+def tabulate_distances(H0: float = 100.0, Om0: float = 0.3) -> Distances:
+    """The distances of one cosmology."""
+    # Imported here because it takes a second, and jobs that only read the tables are many.
+    from astropy.cosmology import FlatLambdaCDM
+
+    cosmology = FlatLambdaCDM(H0=H0, Om0=Om0)
+    comoving = cosmology.comoving_distance(REDSHIFTS).to_value("Mpc")
+    lookback = (cosmology.lookback_time(REDSHIFTS) / cosmology.hubble_time).to_value("")
+    return Distances(H0, Om0, comoving / REDSHIFTS, lookback / REDSHIFTS)

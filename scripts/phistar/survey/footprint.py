@@ -1,0 +1,208 @@
+"""Where on the sky a survey looked: its area, its completeness, and points drawn from it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats, Integers
+from phistar.errors import PhistarError
+from phistar.survey.frames import convert, unit_vectors
+
+SQUARE_DEGREES = (180 / np.pi) ** 2
+_GOLDEN_RATIO = (np.sqrt(5) - 1) / 2
+_DRAWN_AT_ONCE = 1 << 20
+
+Positions = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A union of boxes, as flags on the grid that all their edges make. Its area is exact."""
+
+    frame: str
+    longitudes: Floats
+    latitudes: Floats
+    inside: Flags
+
+    @classmethod
+    def from_boxes(cls, frame: str, boxes: Floats, holes: Floats) -> Self:
+        """Each row is a west, east, south and north bound in degrees."""
+        bounds = np.vstack([boxes, holes])
+        longitudes = np.unique(np.r_[0, 360, bounds[:, :2].ravel() % 360])
+        latitudes = np.unique(np.r_[-90, 90, bounds[:, 2:].ravel()])
+        centres = (longitudes[:-1] + longitudes[1:]) / 2
+        inside = np.zeros((len(centres), len(latitudes) - 1), dtype=bool)
+        for number, (west, east, south, north) in enumerate(bounds):
+            columns = (centres - west) % 360 < ((east - west) % 360 or 360)
+            inside[columns, slice(*np.searchsorted(latitudes, [south, north]))] = number < len(
+                boxes
+            )
+        return cls(frame, longitudes, latitudes, inside)
+
+    @property
+    def areas(self) -> Floats:
+        heights = np.diff(np.sin(np.radians(self.latitudes)))
+        return np.outer(np.radians(np.diff(self.longitudes)), heights) * self.inside
+
+    def contains(self, ra: Floats, dec: Floats) -> Flags:
+        longitude, latitude = convert(ra, dec, "icrs", self.frame)
+        column = np.searchsorted(self.longitudes[1:-1], longitude, side="right")
+        row = np.searchsorted(self.latitudes[1:-1], latitude, side="right")
+        return self.inside[column, row]
+
+    def place(self, along: Floats, across: Floats) -> Positions:
+        """Map the unit square onto the cells, preserving area."""
+        columns, rows = np.nonzero(self.inside)
+        reached = np.r_[0, np.cumsum(self.areas[columns, rows])]
+        cell, fraction = np.divmod(np.interp(along * reached[-1], reached, range(len(reached))), 1)
+        cell = np.minimum(cell.astype(int), len(columns) - 1)
+        column, row = columns[cell], rows[cell]
+        longitude = self.longitudes[column] + fraction * np.diff(self.longitudes)[column]
+        sines = np.sin(np.radians(self.latitudes))
+        latitude = np.degrees(np.arcsin(sines[row] + across * np.diff(sines)[row]))
+        return convert(longitude, latitude, self.frame, "icrs")
+
+
+@dataclass(frozen=True, eq=False)
+class SkyMap:
+    """A value in each HEALPix pixel, in ring order."""
+
+    frame: str
+    values: Floats
+
+    def pixels(self, ra: Floats, dec: Floats) -> Integers:
+        # Imported here because most surveys have no map, and astropy is slow to import.
+        from astropy_healpix import npix_to_nside, xyz_to_healpix
+
+        directions = unit_vectors(*convert(ra, dec, "icrs", self.frame))
+        return np.asarray(xyz_to_healpix(*directions.T, npix_to_nside(len(self.values))))
+
+    def at(self, ra: Floats, dec: Floats) -> Floats:
+        return self.values[self.pixels(ra, dec)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Footprint(ABC):
+    """A region of the sky. `effective_area` is `area` times the mean completeness, in sr."""
+
+    area: float
+    effective_area: float
+    maps: tuple[SkyMap, ...] = ()
+
+    @abstractmethod
+    def _covers(self, ra: Floats, dec: Floats) -> Flags: ...
+
+    @abstractmethod
+    def _candidates(self, count: int, rng: np.random.Generator) -> Positions: ...
+
+    @abstractmethod
+    def even_points(self, count: int = 1 << 17) -> Positions:
+        """Up to `count` fixed points that cover the footprint evenly."""
+
+    def _mapped(self, ra: Floats, dec: Floats) -> Floats:
+        completeness = np.ones(len(ra))
+        for sky_map in self.maps:
+            completeness *= sky_map.at(ra, dec)
+        return completeness
+
+    def completeness(self, ra: Floats, dec: Floats) -> Floats:
+        """The share of galaxies that the survey keeps at each position; 0 outside."""
+        return self._covers(ra, dec) * self._mapped(ra, dec)
+
+    def contains(self, ra: Floats, dec: Floats) -> Flags:
+        return self.completeness(ra, dec) > 0
+
+    def with_map(self, sky_map: SkyMap) -> Self:
+        """This footprint with its completeness multiplied by a map."""
+        ra, dec = self.even_points(1 << 19)
+        factor = sky_map.at(ra, dec)
+        return replace(
+            self,
+            area=self.area * float(np.mean(factor > 0)),
+            effective_area=self.area * float(np.mean(factor * self._mapped(ra, dec))),
+            maps=(*self.maps, sky_map),
+        )
+
+    def draw(self, count: int, rng: np.random.Generator) -> Positions:
+        """Random (ra, dec), with a density proportional to the completeness."""
+        highest = np.prod([sky_map.values.max() for sky_map in self.maps])
+        positions, filled = np.empty((2, count)), 0
+        while filled < count:
+            ra, dec = self._candidates(min(2 * count + 1000, _DRAWN_AT_ONCE), rng)
+            kept = np.flatnonzero(rng.random(len(ra)) * highest < self._mapped(ra, dec))
+            kept = kept[: count - filled]
+            positions[:, filled : filled + len(kept)] = ra[kept], dec[kept]
+            filled += len(kept)
+        return positions[0], positions[1]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BoxFootprint(Footprint):
+    """Boxes less holes. Holes in the boxes' own frame are already cut out of `cells`."""
+
+    cells: Cells
+    holes: tuple[Cells, ...] = ()
+
+    @classmethod
+    def from_cells(cls, cells: Cells, holes: tuple[Cells, ...] = ()) -> Self:
+        area = float(cells.areas.sum())
+        if area and holes:
+            lattice = 1 << 19
+            unmeasured = cls(area=area, effective_area=area, cells=cells, holes=holes)
+            area *= len(unmeasured.even_points(lattice)[0]) / lattice
+        if not area:
+            raise PhistarError("the footprint's holes leave nothing of its boxes")
+        return cls(area=area, effective_area=area, cells=cells, holes=holes)
+
+    def _clear_of_holes(self, ra: Floats, dec: Floats) -> Flags:
+        clear = np.ones(len(ra), dtype=bool)
+        for hole in self.holes:
+            clear &= ~hole.contains(ra, dec)
+        return clear
+
+    def _covers(self, ra: Floats, dec: Floats) -> Flags:
+        return self.cells.contains(ra, dec) & self._clear_of_holes(ra, dec)
+
+    def _candidates(self, count: int, rng: np.random.Generator) -> Positions:
+        ra, dec = self.cells.place(rng.random(count), rng.random(count))
+        clear = self._clear_of_holes(ra, dec)
+        return ra[clear], dec[clear]
+
+    def even_points(self, count: int = 1 << 17) -> Positions:
+        steps = np.arange(count) + 0.5
+        ra, dec = self.cells.place(steps / count, steps * _GOLDEN_RATIO % 1)
+        kept = self._clear_of_holes(ra, dec) & (self._mapped(ra, dec) > 0)
+        return ra[kept], dec[kept]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointFootprint(Footprint):
+    """A stated area, traced by the user's randoms or, without those, by the galaxies."""
+
+    ra: Floats
+    dec: Floats
+    are_randoms: bool
+
+    def _covers(self, ra: Floats, dec: Floats) -> Flags:
+        if not self.are_randoms:
+            return np.ones(len(ra), dtype=bool)
+        from scipy.spatial import KDTree
+
+        # An empty circle of this radius would hold 20 randoms on average.
+        reach = np.sqrt(20 * self.area / (np.pi * len(self.ra)))
+        tree = KDTree(unit_vectors(self.ra, self.dec))
+        covered: Flags = tree.query(unit_vectors(ra, dec), distance_upper_bound=reach)[0] <= reach
+        return covered
+
+    def _candidates(self, count: int, rng: np.random.Generator) -> Positions:
+        if not self.are_randoms:
+            raise PhistarError("an area alone cannot place points: give boxes, a map or randoms")
+        chosen = rng.permutation(len(self.ra))[:count]
+        return self.ra[chosen], self.dec[chosen]
+
+    def even_points(self, count: int = 1 << 17) -> Positions:
+        step = -(-len(self.ra) // count)
+        kept = self._mapped(self.ra[::step], self.dec[::step]) > 0
+        return self.ra[::step][kept], self.dec[::step][kept]

@@ -1,0 +1,53 @@
+"""Frames on the sky, and frames of rest."""
+
+from functools import cache
+
+import erfa
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.survey.distances import LIGHT_SPEED
+
+_LOCAL_GROUP_SPEED = 300.0  # km/s toward l = 90°, b = 0
+_CMB_SPEED, _CMB_APEX = 369.82, (264.021, 48.253)  # km/s, (l, b); Planck Collaboration (2020)
+
+
+def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:
+    """Directions, of shape (N, 3), from degrees."""
+    vectors: Floats = erfa.s2c(np.radians(longitude), np.radians(latitude))
+    return vectors
+
+
+@cache
+def _rotation_from_icrs(frame: str) -> Floats:
+    if frame == "icrs":
+        return np.eye(3)
+    if frame == "galactic":
+        return np.array(erfa.s2c(*erfa.icrs2g(*erfa.c2s(np.eye(3)))).T)
+    equinox = erfa.epb2jd(1950.0) if frame == "ecliptic_b1950" else erfa.epj2jd(2000.0)
+    return np.array(erfa.ecm06(*equinox))
+
+
+def convert(longitude: Floats, latitude: Floats, source: str, target: str) -> tuple[Floats, Floats]:
+    """Degrees in the target frame, with longitude in [0, 360)."""
+    if source != target:
+        rotation = _rotation_from_icrs(source) @ _rotation_from_icrs(target).T
+        longitude, latitude = np.degrees(erfa.c2s(unit_vectors(longitude, latitude) @ rotation))
+    # The second modulo catches a tiny negative angle, which the first rounds to 360.
+    return longitude % 360 % 360, latitude
+
+
+def redshift_in_frame(heliocentric: Floats, ra: Floats, dec: Floats, frame: str) -> Floats:
+    """Redshifts as seen at rest in the Local Group or the CMB.
+
+    Local Group: cz + 300 km/s sin l cos b. CMB: 1 + z = (1 + z_hel) / (1 − β cos θ), with θ the
+    angle from the apex of the Sun's motion.
+    """
+    if frame == "heliocentric":
+        return heliocentric
+    galactic = unit_vectors(ra, dec) @ _rotation_from_icrs("galactic").T
+    if frame == "local_group":
+        return heliocentric + _LOCAL_GROUP_SPEED / LIGHT_SPEED * galactic[:, 1]
+    cosine = galactic @ erfa.s2c(*np.radians(_CMB_APEX))
+    redshift: Floats = (1 + heliocentric) / (1 - _CMB_SPEED / LIGHT_SPEED * cosine) - 1
+    return redshift

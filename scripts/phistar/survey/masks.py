@@ -1,0 +1,130 @@
+"""A footprint from its description: boxes, files of holes, HEALPix maps and randoms."""
+
+from pathlib import Path
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.errors import PhistarError
+from phistar.resampling.regions import widest_gap
+from phistar.survey.footprint import (
+    SQUARE_DEGREES,
+    BoxFootprint,
+    Cells,
+    Footprint,
+    PointFootprint,
+    Positions,
+    SkyMap,
+)
+from phistar.survey.settings.sky import FootprintSettings, SkyFile
+
+MAX_HOLES = 5000
+_WHOLE_SKY = np.array([[0.0, 360, -90, 90]])
+_NO_BOXES = np.empty((0, 4))
+
+
+def make_footprint(settings: FootprintSettings, galaxies: Positions | None = None) -> Footprint:
+    """The footprint that a survey file describes. `galaxies` trace one given only as an area."""
+    if settings.area is not None:
+        return _traced_footprint(settings, settings.area / SQUARE_DEGREES, galaxies)
+
+    holes: dict[str, list[Floats]] = {}
+    for hole in settings.holes:
+        holes.setdefault(hole.coordinates, []).append(np.array([hole.bounds]))
+    for source in settings.hole_files:
+        holes.setdefault(source.frame, []).append(_read_rectangles(source.file))
+
+    sky_map = _read_healpix(settings.healpix) if settings.healpix else None
+    if settings.boxes:
+        frame: str = settings.boxes[0].coordinates
+        boxes = np.array([box.bounds for box in settings.boxes])
+    elif sky_map:
+        frame, boxes = sky_map.frame, _box_around(sky_map)
+    else:
+        frame, boxes = next(iter(holes)), _WHOLE_SKY
+    footprint = BoxFootprint.from_cells(
+        Cells.from_boxes(frame, boxes, np.vstack(holes.pop(frame, [_NO_BOXES]))),
+        tuple(Cells.from_boxes(other, np.vstack(holes[other]), _NO_BOXES) for other in holes),
+    )
+    if sky_map and not (footprint := footprint.with_map(sky_map)).area:
+        raise PhistarError("the footprint's HEALPix map is zero all over its boxes")
+    return footprint
+
+
+def _traced_footprint(
+    settings: FootprintSettings, area: float, galaxies: Positions | None
+) -> Footprint:
+    if settings.randoms:
+        from phistar.survey.tables import read_catalogue
+
+        randoms = read_catalogue(settings.randoms.file)
+        ra, dec = randoms.positions(settings.randoms.ra, settings.randoms.dec)
+    elif galaxies is None:
+        raise PhistarError("an area alone cannot place points: give boxes, a map or randoms")
+    else:
+        ra, dec = galaxies
+    known = np.isfinite(ra + dec)
+    return PointFootprint(
+        area=area,
+        effective_area=area,
+        ra=ra[known] % 360,
+        dec=dec[known],
+        are_randoms=settings.randoms is not None,
+    )
+
+
+def _read_rectangles(path: Path) -> Floats:
+    """West, east, south and north in degrees, a row each; mangle's header lines are passed over."""
+    try:
+        rectangles = np.loadtxt(
+            path, comments=["#", "rect", "unit d", "azmin"], ndmin=2, encoding="utf-8-sig"
+        )
+    except ValueError as error:
+        raise PhistarError(f"{path.name}: each row needs four angles in degrees: {error}") from None
+    if rectangles.shape[1] != 4 or np.any(rectangles[:, 2] >= rectangles[:, 3]):
+        raise PhistarError(f"{path.name}: each row needs a west, east, south and north bound")
+    if len(rectangles) > MAX_HOLES:
+        raise PhistarError(f"{path.name} has over {MAX_HOLES} holes: use a HEALPix map or randoms")
+    return rectangles
+
+
+def _read_healpix(source: SkyFile) -> SkyMap:
+    from astropy.table import Table
+    from astropy_healpix import HEALPix
+
+    table, name = Table.read(source.file, format="fits"), source.file.name
+    if "NSIDE" not in table.meta or "ORDERING" not in table.meta:
+        raise PhistarError(f"{name}: a HEALPix map needs NSIDE and ORDERING in its header")
+    stated = str(table.meta.get("COORDSYS", ""))[:1].upper()
+    frame = {"C": "icrs", "Q": "icrs", "G": "galactic"}.get(stated, source.frame)
+    if frame != source.frame:
+        raise PhistarError(f"{name} says that it is in the {frame} frame, not {source.frame}")
+    columns = [np.ma.filled(column, 0).ravel() for column in table.itercols()]
+    grid = HEALPix(int(table.meta["NSIDE"]))
+    partial = table.meta.get("INDXSCHM") == "EXPLICIT"
+    pixels, listed = columns[:2] if partial else (np.arange(grid.npix), columns[0])
+    if table.meta["ORDERING"].upper().startswith("NEST"):
+        pixels = grid.nested_to_ring(pixels.astype(np.int64))
+    values = np.zeros(grid.npix)
+    values[pixels] = np.where(listed > 0, listed, 0)  # unseen pixels are NaN or very negative
+    if not 0 < values.max() <= 1 + 1e-6:
+        raise PhistarError(f"{name}: completeness runs from 0 to 1, not to {values.max():g}")
+    return SkyMap(frame, values)
+
+
+def _box_around(sky_map: SkyMap) -> Floats:
+    """One box that holds every covered pixel, so that a small field is sampled finely."""
+    from astropy_healpix import HEALPix, npix_to_nside
+
+    grid = HEALPix(npix_to_nside(len(sky_map.values)))
+    longitude, latitude = (
+        angle.deg for angle in grid.healpix_to_lonlat(np.flatnonzero(sky_map.values))
+    )
+    margin = 2 * grid.pixel_resolution.to_value("deg")
+    south, north = max(latitude.min() - margin, -90), min(latitude.max() + margin, 90)
+    margin /= np.cos(np.radians(max(-south, north)))
+    middle, width = widest_gap(longitude)
+    half = max(width / 2 - margin, 0)
+    return np.array(
+        [[middle + half, middle - half, south, north] if half else [0, 360, south, north]]
+    )

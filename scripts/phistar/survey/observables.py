@@ -1,0 +1,97 @@
+"""A catalogue's positions, redshifts, fluxes and weights, in the units used inside."""
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.checks import check_redshifts
+from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.frames import convert, redshift_in_frame
+from phistar.survey.scale import Scale
+from phistar.survey.settings.measurements import Columns, Limits
+from phistar.survey.settings.sample import SampleSettings
+
+
+def scale_of(settings: SampleSettings) -> Scale:
+    return Scale(settings.band.wavelength if settings.limits and settings.limits.flux else None)
+
+
+def flux_limits(limits: Limits) -> tuple[float, float]:
+    """The faint and bright limits as log fluxes."""
+    if limits.flux:
+        return float(np.log10(limits.flux[0])), float(np.log10(limits.flux[1] or np.inf))
+    assert limits.magnitude is not None
+    bright, faint = limits.magnitude
+    return -0.4 * faint, np.inf if bright is None else -0.4 * bright
+
+
+def read_positions(catalogue: Catalogue, columns: Columns) -> tuple[Floats, Floats]:
+    """Right ascension and declination in degrees."""
+    if columns.glon and columns.glat:
+        galactic = catalogue.positions(columns.glon, columns.glat, hours=False)
+        with np.errstate(invalid="ignore"):
+            return convert(*galactic, "galactic", "icrs")
+    assert columns.ra is not None and columns.dec is not None
+    return catalogue.positions(columns.ra, columns.dec)
+
+
+def read_redshifts(
+    catalogue: Catalogue, settings: SampleSettings, ra: Floats, dec: Floats
+) -> Floats:
+    """Redshifts in the survey's frame, NaN where missing or unreliable."""
+    column = settings.columns.redshift
+    assert column is not None
+    if catalogue.unit_of(column) in (None, "redshift"):
+        redshift = catalogue.numbers(column.name)
+    else:
+        redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
+    check_redshifts(catalogue, column.name, redshift)
+    # Exactly 0 and −1 are how catalogues write "none"; a change of frame must not revive them.
+    known = (redshift != 0) & (redshift > -1)
+    if settings.reliable_redshift:
+        known &= catalogue.where(settings.reliable_redshift)
+    with np.errstate(invalid="ignore"):
+        return redshift_in_frame(
+            np.where(known, redshift, np.nan), ra, dec, settings.redshift_frame
+        )
+
+
+def read_log_flux(catalogue: Catalogue, columns: Columns) -> Floats:
+    if columns.flux:
+        flux = catalogue.quantity(columns.flux, "Jy")
+        return np.log10(np.where(flux > 0, flux, np.nan))
+    assert columns.magnitude is not None
+    return -0.4 * catalogue.magnitudes(columns.magnitude)
+
+
+def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats | None:
+    """Errors in dex, where the survey names them. A missing one takes the sample's median."""
+    if columns.magnitude_error:
+        name = columns.magnitude_error
+        error = 0.4 * catalogue.magnitudes(name)
+    elif columns.flux and columns.flux_error:
+        name = columns.flux_error.name
+        in_jansky = catalogue.quantity(
+            columns.flux_error, "Jy", assumed=catalogue.unit_of(columns.flux)
+        )
+        error = in_jansky / 10 ** read_log_flux(catalogue, columns) / np.log(10)
+    else:
+        return None
+    _refuse_negative(catalogue, name, error, kept)
+    if np.isnan(error[kept]).mean() > 0.5:
+        raise catalogue.fault(name, "gives no error for most of the sample")
+    return np.where(np.isnan(error), np.nanmedian(error[kept]), error)
+
+
+def read_weights(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats:
+    if columns.weight is None:
+        return np.ones(len(catalogue))
+    weight = catalogue.compute(columns.weight)
+    _refuse_negative(catalogue, columns.weight, weight, kept)
+    return weight
+
+
+def _refuse_negative(catalogue: Catalogue, name: str, values: Floats, kept: Flags) -> None:
+    if (rows := np.flatnonzero(kept & (values < 0))).size:
+        cause = f"is negative in {rows.size} rows, the first being row {rows[0] + 1}"
+        raise catalogue.fault(name, f"{cause}; list a code for no value under `null_values`")

@@ -1,0 +1,42 @@
+"""Named parts of a sample, such as red galaxies, or the sample in another magnitude."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phistar.errors import PhistarError
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.sample import Sample
+
+
+def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:
+    """Add `absolute_magnitude` or `log_luminosity`, and `sample_redshift`, for conditions."""
+    if sample is None:
+        return rows
+    scale = sample.selection.scale
+    name = "absolute_magnitude" if scale.is_magnitude else "log_luminosity"
+    derived = {name: scale.to_user(sample.log_luminosity), "sample_redshift": sample.redshift}
+    return rows.with_columns(derived)
+
+
+def select_population(
+    rows: Catalogue,
+    sample: Sample | None,
+    *,
+    where: str | None = None,
+    magnitude: str | None = None,
+) -> tuple[Catalogue, Sample | None]:
+    """The rows that meet a condition, with luminosities from another magnitude if one is named."""
+    chosen = np.ones(len(rows), dtype=bool)
+    if magnitude:
+        if sample is None or not sample.selection.scale.is_magnitude:
+            raise PhistarError("a population's `magnitude` needs a survey selected by magnitude")
+        sample = sample.with_measured_flux(rows.magnitudes(magnitude) * -0.4)
+        chosen &= np.isfinite(sample.log_luminosity)
+    if where:
+        chosen &= with_derived_columns(rows, sample).where(where)
+    if not chosen.any():
+        raise PhistarError(f"{rows.source}: the population with {where or magnitude} is empty")
+    if sample is not None:
+        sample = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
+    return rows.subset(chosen), sample

@@ -1,0 +1,112 @@
+"""What a survey can see: its limits, and how a galaxy dims with redshift."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats
+from phistar.survey.distances import (
+    REDSHIFTS,
+    Distances,
+    grid_position,
+    interpolate,
+    redshift_at_position,
+)
+from phistar.survey.footprint import Footprint
+from phistar.survey.scale import Scale
+
+
+@dataclass(frozen=True)
+class Evolution:
+    """Luminosity evolution. Luminosities are corrected to the redshift `pivot`.
+
+    linear: galaxies are brighter by Q (z − pivot) magnitudes (Lin et al. 1999).
+    lookback: L ∝ exp(Q H0 t), with t the look-back time (Wang & Rowan-Robinson 2010, Eq. 13).
+    """
+
+    Q: float = 0.0
+    pivot: float = 0.0
+    law: Literal["linear", "lookback"] = "linear"
+
+    def brightening(self, redshift: Floats, distances: Distances) -> Floats:
+        """How much brighter a galaxy is than at the pivot, in dex."""
+        if self.law == "linear":
+            return 0.4 * self.Q * (redshift - self.pivot)
+        elapsed = distances.lookback(redshift) - distances.lookback(self.pivot)
+        return self.Q * elapsed / float(np.log(10))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Selection:
+    """The limits of a survey.
+
+    A galaxy's K(z), in magnitudes, is `k_basis @ coefficients` at the nodes of REDSHIFTS. Its
+    dimming is log_luminosity − log_flux: distance and K-correction, less evolution.
+    """
+
+    redshift_range: tuple[float, float]
+    faint: float
+    bright: float = np.inf
+    scale: Scale
+    distances: Distances
+    footprint: Footprint
+    evolution: Evolution = Evolution()
+    k_basis: Floats = field(default_factory=lambda: np.zeros((len(REDSHIFTS), 1)))
+    mean_k_coefficients: Floats = field(default_factory=lambda: np.ones(1))
+
+    def volume(self, redshift: ArrayLike) -> Floats:
+        """The survey's comoving volume from z = 0, in Mpc³."""
+        distance = self.distances.comoving(redshift)
+        return self.footprint.effective_area / 3 * distance * distance * distance
+
+    def volume_element(self, redshift: ArrayLike) -> Floats:
+        """dV/dz, in Mpc³."""
+        shell = self.footprint.effective_area * self.distances.comoving(redshift) ** 2
+        return shell * self.distances.comoving_slope(redshift)
+
+    def luminosity_limits(self, redshift: ArrayLike) -> tuple[Floats, Floats]:
+        """The faintest and brightest log_luminosity seen at a redshift, with the mean K(z)."""
+        dimming = self.dimming(redshift)
+        return self.faint + dimming, self.bright + dimming
+
+    def k_correction(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
+        """K(z) in magnitudes: the mean, or each galaxy's from its row of `coefficients`."""
+        if coefficients is None or len(coefficients) == 1:
+            return interpolate(self._shared_k(coefficients), redshift)
+        node, fraction = grid_position(np.broadcast_to(redshift, len(coefficients)))
+        below, above = (
+            np.einsum("ij,ij->i", self.k_basis[node + up], coefficients) for up in (0, 1)
+        )
+        k: Floats = below + fraction * (above - below)
+        return k
+
+    def dimming(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
+        """log_luminosity − log_flux at a redshift."""
+        common = interpolate(self._dimming_without_k(), redshift)
+        return common + 0.4 * self.k_correction(redshift, coefficients)
+
+    def redshift_at_dimming(self, dimming: Floats, coefficients: Floats | None = None) -> Floats:
+        """The inverse of `dimming`, held within the survey's redshift range."""
+        first, last = grid_position(self.redshift_range)[0]
+        nodes = slice(first, last + 2)
+        common = self._dimming_without_k()[nodes]
+        if coefficients is None or len(coefficients) == 1:
+            curve = common + 0.4 * self._shared_k(coefficients)[nodes]
+            steps = np.interp(dimming, curve, np.arange(len(curve)))
+        else:
+            # Imported here so that surveys with one K(z) never load Numba.
+            from phistar.survey.visibility import crossing_nodes
+
+            steps = crossing_nodes(common, 0.4 * self.k_basis[nodes], coefficients, dimming)
+        return np.clip(redshift_at_position(first + steps), *self.redshift_range)
+
+    def _shared_k(self, coefficients: Floats | None) -> Floats:
+        return self.k_basis @ (
+            self.mean_k_coefficients if coefficients is None else coefficients[0]
+        )
+
+    def _dimming_without_k(self) -> Floats:
+        distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.scale.zero_point
+        return distance - self.evolution.brightening(REDSHIFTS, self.distances)

@@ -1,0 +1,1 @@
+"""The blocks of a survey file, a module for each topic."""

@@ -1,0 +1,89 @@
+"""What every block of a survey file shares: strict keys, names, ranges and file paths."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationInfo,
+    model_validator,
+)
+
+from phistar.errors import suggestion
+
+DATA_PREFIX = "data:"
+NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}"
+
+
+class Settings(BaseModel):
+    """A block of the survey file. An unknown key is an error that offers the nearest one."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, block: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in block if isinstance(block, dict) else ():
+            if key not in known:
+                raise ValueError(f"unknown key {key!r}. {suggestion(str(key), known)}")
+        return block
+
+    def given(self, *keys: str) -> list[str]:
+        """Those of the keys that have a value."""
+        return [key for key in keys if getattr(self, key) is not None]
+
+    def paths(self) -> list[Path]:
+        """Every file that this block names, at any depth."""
+        return sorted(set(_paths_in(self.model_dump())))
+
+
+def _paths_in(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _paths_in(member)
+
+
+def data_folder() -> Path:
+    """Where the public catalogues are kept: $PHISTAR_DATA, else resources/."""
+    return Path(os.environ.get("PHISTAR_DATA") or "resources").expanduser().resolve()
+
+
+def _locate(file: Any, info: ValidationInfo) -> Any:
+    if not isinstance(file, str):
+        return file
+    if file.startswith(DATA_PREFIX):
+        return data_folder() / file.removeprefix(DATA_PREFIX)
+    return Path((info.context or {}).get("folder", "."), Path(file).expanduser()).resolve()
+
+
+def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[0] >= bounds[1]:
+        raise ValueError(f"give the smaller bound first, not {list(bounds)}")
+    return bounds
+
+
+def _folder_name(name: str) -> str:
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise ValueError(f"{name!r} names a folder: use up to 64 letters, digits and _ . + -")
+    return name
+
+
+File = Annotated[Path, BeforeValidator(_locate)]
+"""A path relative to the survey file, or `data:<path>` in the data folder."""
+Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
+Name = Annotated[str, AfterValidator(_folder_name)]

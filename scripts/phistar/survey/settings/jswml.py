@@ -1,0 +1,7 @@
+"""Settings of this part of the survey file."""
+
+from phistar.survey.settings.base import Settings
+
+
+class JswmlSettings(Settings):
+    pass

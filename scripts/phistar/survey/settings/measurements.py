@@ -1,0 +1,78 @@
+"""Survey-file blocks that say what was measured, and within which limits."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from phistar.survey.settings.base import Range, Settings
+from phistar.survey.settings.units import Jansky, Micron
+
+LOWEST_REDSHIFT = 1e-5
+HIGHEST_REDSHIFT = 20.0
+
+
+class Column(Settings):
+    """A column's name, and its unit where the file does not give one."""
+
+    name: str
+    unit: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, block: Any) -> Any:
+        return {"name": block} if isinstance(block, str | int) else block
+
+
+Angle = Column | Annotated[list[str], Field(min_length=2, max_length=4)]
+"""One column, or the columns of a sexagesimal angle: [sign,] degrees or hours, minutes, seconds."""
+
+
+class Columns(Settings):
+    id: str | None = None
+    ra: Angle | None = None
+    dec: Angle | None = None
+    glon: Column | None = None
+    glat: Column | None = None
+    redshift: Column | None = None
+    magnitude: str | None = None
+    magnitude_error: str | None = None
+    flux: Column | None = None
+    flux_error: Column | None = None
+    weight: str | None = None
+
+
+class Limits(Settings):
+    magnitude: tuple[float | None, float] | None = None
+    flux: tuple[Jansky, Jansky | None] | None = None
+    redshift: Range
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.given("magnitude", "flux")) != 1:
+            raise ValueError("give either magnitude or flux limits")
+        low, high = self.magnitude or self.flux or (None, None)
+        if low is not None and high is not None and low >= high:
+            raise ValueError(f"give the smaller limit first, not {[low, high]}")
+        if self.redshift[0] < 0 or self.redshift[1] > HIGHEST_REDSHIFT:
+            raise ValueError(f"redshift limits lie in 0 to {HIGHEST_REDSHIFT:g}: give z, not cz")
+        return self
+
+
+class Band(Settings):
+    name: str | None = None
+    wavelength: Micron | None = None
+
+
+class Cosmology(Settings):
+    """Flat ΛCDM, with H0 in km/s/Mpc."""
+
+    H0: float = Field(100.0, ge=10, le=200)
+    Om0: float = Field(0.3, gt=0, le=1)
+
+
+class EvolutionSettings(Settings):
+    """Luminosity evolution, held fixed wherever it is not fitted."""
+
+    Q: float = Field(0.0, ge=-20, le=20)
+    pivot: float = Field(0.0, ge=0, le=HIGHEST_REDSHIFT)
+    law: Literal["linear", "lookback"] = "linear"

@@ -1,0 +1,72 @@
+"""The keys of a survey file that decide its sample."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from phistar.survey.settings.base import File, Settings
+from phistar.survey.settings.corrections import CompletenessSettings, KCorrection
+from phistar.survey.settings.measurements import (
+    Band,
+    Columns,
+    Cosmology,
+    EvolutionSettings,
+    Limits,
+)
+from phistar.survey.settings.sky import FootprintSettings
+
+Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "repeats"]
+
+
+class Archive(Settings):
+    """Tables in an archive's own layout, which a rule of that name assembles into a catalogue."""
+
+    archive: Literal["hrs", "gama", "iifscz", "iras_2mrs"]
+    files: dict[str, File] = {}
+
+
+def _kind_of_source(source: Any) -> str:
+    return "(archive)" if isinstance(source, dict | Archive) else "(file)"
+
+
+CatalogueSource = Annotated[
+    Annotated[File, Tag("(file)")] | Annotated[Archive, Tag("(archive)")],
+    Discriminator(_kind_of_source),
+]
+
+
+class SampleSettings(Settings):
+    """How a catalogue becomes a sample. Without `limits`, only the cuts apply."""
+
+    cosmology: Cosmology = Cosmology()
+    band: Band = Band()
+    columns: Columns = Columns()
+    null_values: list[float] = []
+    cuts: list[str] = Field([], max_length=100)
+    limits: Limits | None = None
+    reliable_redshift: str | None = None
+    """A condition; a target that fails it counts as having no redshift."""
+    redshift_frame: Literal["heliocentric", "local_group", "cmb"] = "heliocentric"
+    footprint: FootprintSettings | None = None
+    k_correction: KCorrection = KCorrection(polynomial=[0.0])
+    completeness: CompletenessSettings = CompletenessSettings()
+    evolution: EvolutionSettings = EvolutionSettings()
+    skip_checks: list[Check] = []
+
+    @model_validator(mode="after")
+    def _limits_have_what_they_need(self) -> Self:
+        if self.limits is None:
+            return self
+        brightness = "flux" if self.limits.flux else "magnitude"
+        position = ("glon", "glat") if self.columns.given("glon", "glat") else ("ra", "dec")
+        for key in (*position, "redshift", brightness):
+            if getattr(self.columns, key) is None:
+                raise ValueError(f"columns.{key} is required")
+        other = "magnitude" if self.limits.flux else "flux"
+        for key in self.columns.given(other, f"{other}_error"):
+            raise ValueError(f"columns.{key} does not go with limits.{brightness}")
+        if self.limits.flux and self.band.wavelength is None:
+            raise ValueError("band.wavelength is required with flux limits")
+        if self.footprint is None:
+            raise ValueError("footprint is required: boxes, a healpix map, or an area")
+        return self

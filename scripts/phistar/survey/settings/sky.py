@@ -1,0 +1,91 @@
+"""The survey file's `footprint` block."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from phistar.survey.settings.base import File, Range, Settings
+from phistar.survey.settings.measurements import Column
+from phistar.survey.settings.units import SquareDegrees
+
+Frame = Literal["icrs", "galactic", "ecliptic", "ecliptic_b1950"]
+
+
+def _on_sphere(latitudes: tuple[float, float]) -> tuple[float, float]:
+    if latitudes[0] < -90 or latitudes[1] > 90:
+        raise ValueError(f"latitudes lie in -90 to 90 degrees, not {list(latitudes)}")
+    return latitudes
+
+
+def _with_width(longitudes: tuple[float, float]) -> tuple[float, float]:
+    if longitudes[0] == longitudes[1] or min(longitudes) < -360 or max(longitudes) > 360:
+        raise ValueError(f"give two different longitudes within ±360°, not {list(longitudes)}")
+    return longitudes
+
+
+Longitudes = Annotated[tuple[float, float], AfterValidator(_with_width)]
+Latitudes = Annotated[Range, AfterValidator(_on_sphere)]
+
+
+class Box(Settings):
+    """Degrees of (ra, dec), of Galactic (glon, glat), or of (lon, lat) in a named frame.
+
+    Longitude runs eastward from the first bound, and may wrap. A bound left out is the full range.
+    """
+
+    ra: Longitudes | None = None
+    dec: Latitudes | None = None
+    glon: Longitudes | None = None
+    glat: Latitudes | None = None
+    lon: Longitudes | None = None
+    lat: Latitudes | None = None
+    frame: Frame | None = None
+
+    @model_validator(mode="after")
+    def _one_frame(self) -> Self:
+        systems = [self.given("ra", "dec"), self.given("glon", "glat"), self.given("lon", "lat")]
+        if sum(map(bool, systems)) != 1 or bool(systems[2]) != bool(self.frame):
+            raise ValueError("a box has ra and dec, or glon and glat, or lon, lat and frame")
+        return self
+
+    @property
+    def coordinates(self) -> Frame:
+        return self.frame or ("icrs" if self.given("ra", "dec") else "galactic")
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return (
+            *(self.ra or self.glon or self.lon or (0, 360)),
+            *(self.dec or self.glat or self.lat or (-90, 90)),
+        )
+
+
+class SkyFile(Settings):
+    file: File
+    frame: Frame
+
+
+class Randoms(Settings):
+    file: File
+    ra: Column = Column(name="RA")
+    dec: Column = Column(name="DEC")
+
+
+class FootprintSettings(Settings):
+    boxes: list[Box] = Field([], max_length=2000)
+    holes: list[Box] = Field([], max_length=2000)
+    hole_files: list[SkyFile] = []
+    healpix: SkyFile | None = None
+    randoms: Randoms | None = None
+    area: SquareDegrees | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        drawn = self.boxes or self.holes or self.hole_files or self.healpix
+        if bool(drawn) == (self.area is not None) or (self.randoms and drawn):
+            raise ValueError(
+                "give boxes, holes or a healpix map; or else an area, with any randoms"
+            )
+        if len({box.coordinates for box in self.boxes}) > 1:
+            raise ValueError("the boxes share one frame; holes may be in others")
+        return self

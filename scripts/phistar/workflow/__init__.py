@@ -1,0 +1,1 @@
+"""What the Snakemake rules and their scripts share."""

@@ -1,0 +1,82 @@
+"""A rule script's view of its Snakemake job."""
+
+import os
+import pickle
+import sys
+import traceback
+import warnings
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from phistar.analyses.results import Origin
+from phistar.errors import PhistarError
+from phistar.report.files import replacing
+
+FAULT_PREFIX = "phistar: error: "
+
+
+class Job:
+    """The running job's files and settings. Making it sends warnings and errors to its log."""
+
+    def __init__(self) -> None:
+        snakemake = sys.modules["__main__"].snakemake
+        self.input: Any = snakemake.input
+        self.output: Any = snakemake.output
+        self.params: Any = snakemake.params
+        self.wildcards: Any = snakemake.wildcards
+        self.threads: int = snakemake.threads
+        self._log = Path(snakemake.log[0])
+        self._log.write_text("")
+        sys.excepthook = self._report_failure
+        warnings.showwarning = self._log_warning
+
+    @property
+    def origin(self) -> Origin:
+        """From the rule's `origin` param."""
+        return Origin(**self.params.origin)
+
+    @property
+    def replicates(self) -> range:
+        """From the rule's `batch` wildcard, which names the first and the last."""
+        first, last = map(int, self.wildcards.batch.split("-"))
+        return range(first, last + 1)
+
+    def log(self, message: str) -> None:
+        with self._log.open("a", encoding="utf-8") as log:
+            print(message, file=log)
+
+    def _log_warning(
+        self, message: Warning | str, category: type[Warning], *_: Any, **__: Any
+    ) -> None:
+        self.log(f"{category.__name__}: {message}")
+
+    def _report_failure(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """One line for the terminal. Only phistar's own faults leave a traceback, in the log."""
+        subject = self.wildcards.get("sample") or self.wildcards.get("survey")
+        is_foreseen = isinstance(error, PhistarError | OSError)
+        cause = str(error) if is_foreseen else f"{error!r:.200}; the traceback is in {self._log}"
+        line = FAULT_PREFIX + (f"{subject}: {cause}" if subject else cause)
+        print(line, file=sys.stderr, flush=True)
+        try:
+            self.log(
+                line if is_foreseen else "".join(traceback.format_exception(kind, error, trace))
+            )
+        except OSError:  # the disk is full, which the terminal has just been told
+            os._exit(1)
+
+
+def load(path: str | Path) -> Any:
+    """An intermediate result that an earlier job saved."""
+    try:
+        with Path(path).open("rb") as file:
+            return pickle.load(file)
+    except (pickle.UnpicklingError, EOFError):
+        raise PhistarError(f"{path} is damaged; delete it, and it will be rebuilt") from None
+
+
+def save(path: str | Path, result: object) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        pickle.dump(result, file, protocol=5)

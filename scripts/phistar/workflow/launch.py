@@ -1,0 +1,27 @@
+"""The environment in which Snakemake starts each job."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+
+def job_prefix(scripts: Path) -> str:
+    """Shell commands that open every job.
+
+    They put a checkout's library ahead of an installed copy, and leave parallelism to Snakemake:
+    a threaded BLAS would take more than the job's share, and round by the number of cores.
+    """
+    variables = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    if (scripts / "phistar").is_dir():
+        variables["PYTHONPATH"] = str(scripts)
+    exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
+    return f"set -euo pipefail; export {exports}; "
+
+
+def allow_spaces_in_python_path() -> None:
+    """Snakemake starts a script with the interpreter's path unquoted, so find it by PATH."""
+    python = Path(sys.executable)
+    if shlex.quote(str(python)) != str(python):
+        os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+        sys.executable = python.name
