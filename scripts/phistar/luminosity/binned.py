@@ -18,7 +18,7 @@ class BinnedLF:
     """φ per dex and Mpc³, averaged from `lower` to `upper`: the part of each bin that can be seen.
 
     A bin that cannot be seen at all has no width and φ = NaN. An empty one has φ = 0, and an
-    `upper_limit`, which is NaN elsewhere.
+    `upper_limit`, which is NaN elsewhere. `error` is Poisson's.
     """
 
     lower: Floats
@@ -27,6 +27,13 @@ class BinnedLF:
     phi: Floats
     error: Floats
     upper_limit: Floats
+    jackknife_error: Floats | None = None
+
+    @property
+    def larger_error(self) -> Floats:
+        if self.jackknife_error is None:
+            return self.error
+        return np.fmax(self.error, self.jackknife_error)
 
     @property
     def centre(self) -> Floats:

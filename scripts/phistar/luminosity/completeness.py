@@ -1,0 +1,101 @@
+"""Tests of completeness: ⟨V/Vmax⟩ (Schmidt 1968) and T_c (Rauzy 2001)."""
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers, kernel
+from phistar.luminosity.uncertainty import Uncertainty
+from phistar.survey.sample import Sample
+
+
+def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> tuple[float, Uncertainty]:
+    """The weighted mean of V/Vmax: 0.5 for a complete, uniform population with no evolution."""
+    volume, vmax = sample.selection.volume, sample.vmax
+    enclosed = volume(sample.redshift) - volume(sample.z_min)
+    ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
+    share = sample.weight / sample.weight.sum()
+    mean = float(share @ ratio)
+    return mean, Uncertainty.from_influence(share * (ratio - mean), region)
+
+
+def rauzy_tc(sample: Sample, heights: Floats) -> Floats:
+    """T_c for trial limits that are `heights` dex brighter than the survey's.
+
+    A galaxy's rank in luminosity, among nearer galaxies that would be visible at its distance, is
+    uniform whatever the density field. T_c sums the ranks to a unit normal, and falls below −3
+    where faint galaxies are missing. Under a bright limit, galaxies are compared only with those
+    that are less than half the flux range nearer (Johnston, Teodoro & Hendry 2007).
+    """
+    order = np.argsort(sample.luminosity_limits()[0])
+    faint = sample.luminosity_limits()[0][order]
+    x, weight = sample.log_luminosity[order], sample.weight[order]
+    height = sample.log_flux[order] - sample.selection.faint
+    by_luminosity = np.argsort(x)
+    rank = np.empty_like(by_luminosity)
+    rank[by_luminosity] = np.arange(len(x))
+    depth = (sample.selection.bright - sample.selection.faint) / 2
+    trials = _between_values(np.asarray(heights, dtype=float), np.unique(height))
+    total, variance = _sum_ranks(faint, height, weight, rank, x[by_luminosity], trials, depth)
+    return np.asarray(total / np.sqrt(np.where(variance > 0, variance, np.nan)))
+
+
+def _between_values(trials: Floats, values: Floats) -> Floats:
+    """Move trials halfway between catalogue fluxes, since those are rounded to a few digits."""
+    gap = values[1] - values[0] if len(values) > 1 else 0.0
+    middles = np.r_[min(values[0] - gap / 2, 0), (values[1:] + values[:-1]) / 2, np.inf]
+    return np.asarray(middles[np.searchsorted(values, trials - 1e-9)])
+
+
+@kernel()
+def _sum_ranks(
+    faint: Floats,
+    height: Floats,
+    weight: Floats,
+    rank: Integers,
+    sorted_x: Floats,
+    trials: Floats,
+    depth: float,
+) -> tuple[Floats, Floats]:
+    """Sweep outwards, with the weights of the nearer galaxies in a Fenwick tree by luminosity."""
+    count = len(faint)
+    tree = np.zeros(count + 1)
+    total, variance = np.zeros(len(trials)), np.zeros(len(trials))
+    floor = np.zeros(len(trials), dtype=np.int64)
+    oldest = ceiling = 0
+    for i in range(count):
+        _add(tree, rank[i], weight[i])
+        while faint[oldest] < faint[i] - depth:
+            _add(tree, rank[oldest], -weight[oldest])
+            oldest += 1
+        while ceiling < count and sorted_x[ceiling] <= faint[i] + depth:
+            ceiling += 1
+        if rank[i] >= ceiling or weight[i] == 0:
+            continue
+        below_ceiling = _sum_below(tree, ceiling)
+        brighter = below_ceiling - _sum_below(tree, rank[i]) - weight[i] / 2
+        for t in range(len(trials)):
+            if trials[t] > height[i]:
+                continue
+            while floor[t] < rank[i] and sorted_x[floor[t]] < faint[i] + trials[t]:
+                floor[t] += 1
+            compared = below_ceiling - _sum_below(tree, floor[t])
+            share = weight[i] / (compared + weight[i])
+            total[t] += share * (brighter - compared / 2)
+            variance[t] += share * weight[i] * (compared - weight[i]) / 12
+    return total, variance
+
+
+@kernel()
+def _add(tree: Floats, place: int, value: float) -> None:
+    place += 1
+    while place < len(tree):
+        tree[place] += value
+        place += place & -place
+
+
+@kernel()
+def _sum_below(tree: Floats, place: int) -> float:
+    total = 0.0
+    while place > 0:
+        total += tree[place]
+        place -= place & -place
+    return total

@@ -1,0 +1,16 @@
+"""Derivatives of smooth functions of a few parameters, each of order one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from phistar.arrays import Floats
+
+STEP = 1e-4
+
+
+def jacobian(function: Callable[[Floats], Floats | float], point: Floats) -> Floats:
+    """Central differences, with the parameters along the last axis."""
+    shifts = STEP * np.eye(len(point))
+    changes = [np.subtract(function(point + shift), function(point - shift)) for shift in shifts]
+    return np.stack(changes, axis=-1) / (2 * STEP)

@@ -1,0 +1,127 @@
+"""The stepwise maximum-likelihood luminosity function (Efstathiou, Ellis & Peterson 1988)."""
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from phistar.arrays import Flags, Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF, bin_index
+from phistar.luminosity.models import Model
+from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.luminosity.vmax import count_weights, visible_range, volume_at
+from phistar.survey.sample import Sample
+
+# Galaxies whose limits agree to this many dex share one row of the matrix H.
+GROUP_WIDTH = 0.004
+PARTS_PER_BIN = 32
+TOLERANCE = 1e-9
+MOST_ITERATIONS = 100_000
+
+
+def swml_lf(
+    sample: Sample, edges: Floats, *, within: Model | None = None, region: Integers | None = None
+) -> BinnedLF:
+    """Iterate n_k = N_k / Σ_i (w_i H_ik / Σ_j H_ij n_j), and scale to the number of galaxies.
+
+    H_ik is the share of bin k that is visible at galaxy i's redshift. Flat steps overstate it
+    where φ is steep, so `within` may give the shape inside each bin. Bins that no galaxy's
+    limits link to the rest have no estimate, and are NaN.
+    """
+    selection = sample.selection
+    edges = np.clip(edges, *visible_range(selection))
+    bins = len(edges) - 1
+    index = bin_index(sample.log_luminosity, edges)
+    count = np.bincount(index, minlength=bins + 1)[:bins]
+    chosen = (index < bins) & (sample.weight > 0)
+    if not chosen.any():
+        raise FitError("no galaxies lie in the luminosity range")
+    part, index = sample.subset(chosen), index[chosen]
+
+    points, share = _shape_in_bins(edges, within)
+    group, faint = _group_by_limit(part.luminosity_limits()[0])
+    bright = faint + selection.bright - selection.faint
+    visible = _share_below(bright, points, share) - _share_below(faint, points, share)
+
+    def table(rows: Integers, columns: Integers, values: Floats, width: int) -> Floats:
+        return sum_by_region(rows, columns, values, regions=rows.max() + 1, bins=width)
+
+    linked = _linked_bins(table(group, index, part.weight, bins), visible)
+    visible *= linked
+    weight = part.weight * linked[index] * visible.any(axis=1)[group]
+    observed = table(group, index, weight, bins)
+    number = _iterate(observed, visible)
+
+    middles = (points[:, 1:] + points[:, :-1]) / 2
+    volume = (volume_at(selection, middles) * np.diff(share)).sum(axis=1)
+    counted = count_weights(part) * linked[index]
+    expected = number * volume / (number @ volume)
+
+    # The score of ln n_k is the galaxy's bin less its chance of each bin; ln N comes last.
+    chance = visible * number / np.maximum(visible @ number, 1e-300)[:, None]
+    in_group = observed.sum(axis=1)
+    curvature = np.diag(in_group @ chance) - (chance.T * in_group) @ chance
+    squares = table(group, index, weight**2, bins)
+    cross = squares.T @ chance
+    poisson = np.zeros((bins + 1, bins + 1))
+    poisson[:-1, :-1] = (
+        np.diag(squares.sum(axis=0)) - cross - cross.T + (chance.T * squares.sum(axis=1)) @ chance
+    )
+    poisson[-1, -1] = counted @ counted
+    by_region = None
+    if region is not None:
+        label = region[chosen]
+        scores = table(label, index, weight, bins) - table(label, group, weight, len(faint)) @ chance
+        by_region = np.column_stack([scores, np.bincount(label, counted)])
+    response = (np.eye(bins) - expected) @ np.linalg.pinv(curvature, rcond=1e-12, hermitian=True)
+    response = np.column_stack([response, np.full(bins, 1 / counted.sum())])
+    relative = Uncertainty.from_sums(poisson, by_region).mapped(response)
+
+    width = np.where(linked, np.diff(edges), np.nan)
+    phi = number * counted.sum() / (number @ volume) / width
+    jackknife = None if region is None else phi * relative.jackknife_error
+    no_limits = np.full(bins, np.nan)
+    return BinnedLF(
+        edges[:-1], edges[1:], count, phi, phi * relative.poisson_error, no_limits, jackknife
+    )
+
+
+def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:
+    """Each galaxy's group, and each group's mean faint limit."""
+    cell = ((faint - faint.min()) / GROUP_WIDTH).astype(np.intp)
+    group = (np.cumsum(np.bincount(cell) > 0) - 1)[cell]
+    return group, np.bincount(group, faint) / np.bincount(group)
+
+
+def _shape_in_bins(edges: Floats, within: Model | None) -> tuple[Floats, Floats]:
+    """Points across each bin, and the share of the bin's galaxies that are fainter than each."""
+    points = np.linspace(edges[:-1], edges[1:], PARTS_PER_BIN + 1, axis=1)
+    middles = (points[:, 1:] + points[:, :-1]) / 2
+    ln_density = np.zeros(middles.shape) if within is None else within.ln_density(middles)
+    # A floor keeps the bright part of a bin possible where the model has none at all.
+    density = np.exp(np.maximum(ln_density - ln_density.max(axis=1, keepdims=True), -10))
+    running = np.pad(np.cumsum(density, axis=1), ((0, 0), (1, 0)))
+    return points, running / running[:, -1:]
+
+
+def _share_below(limit: Floats, points: Floats, share: Floats) -> Floats:
+    return np.transpose([np.interp(limit, *in_bin) for in_bin in zip(points, share, strict=True)])
+
+
+def _linked_bins(observed: Floats, visible: Floats) -> Flags:
+    """The fullest set of bins that are all tied to each other; elsewhere the maximum is infinite."""
+    _, component = connected_components(observed.T @ visible > 0, connection="strong")
+    in_bin = observed.sum(axis=0)
+    return np.asarray(component == np.bincount(component, in_bin).argmax())
+
+
+def _iterate(observed: Floats, visible: Floats) -> Floats:
+    """The number density in each bin, up to a factor."""
+    in_bin, in_group = observed.sum(axis=0), observed.sum(axis=1)
+    visible, in_group = visible[in_group > 0], in_group[in_group > 0]
+    number = in_bin
+    for _ in range(MOST_ITERATIONS):
+        exposure = (in_group / (visible @ number)) @ visible
+        number, previous = in_bin / np.maximum(exposure, 1e-300), number
+        if np.all(np.abs(number - previous) <= TOLERANCE * number):
+            return number
+    raise FitError("the stepwise luminosity function did not converge: use fewer `bins`")

@@ -1,0 +1,66 @@
+"""The 1/Vmax luminosity function (Schmidt 1968), and the volumes that normalise the others."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf
+from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.survey.sample import Sample
+from phistar.survey.selection import Selection
+
+
+def visible_range(selection: Selection) -> tuple[float, float]:
+    """The faintest and the brightest log luminosity that the survey can see anywhere."""
+    faint, bright = selection.luminosity_limits(np.array(selection.redshift_range))
+    return float(faint[0]), float(bright[1])
+
+
+def volume_at(selection: Selection, log_luminosity: Floats) -> Floats:
+    """Vmax for the mean K(z)."""
+    far = selection.redshift_at_dimming(log_luminosity - selection.faint)
+    near = selection.redshift_at_dimming(log_luminosity - selection.bright)
+    return selection.volume(far) - selection.volume(near)
+
+
+def number_densities(sample: Sample) -> Floats:
+    """w / Vmax. A galaxy on both a flux and a redshift limit has no volume, and stands for none."""
+    volume = sample.vmax
+    return sample.weight / np.where(volume > 0, volume, np.inf)
+
+
+def count_weights(sample: Sample) -> Floats:
+    """Weights whose sum has the mean ∫ φ(x) `volume_at`(x) dx, whatever each galaxy's own K(z)."""
+    return number_densities(sample) * volume_at(sample.selection, sample.log_luminosity)
+
+
+def without_density_evolution(sample: Sample, exponent: float) -> Sample:
+    """Divide the weights by a density ∝ (1 + z)^P, so that φ refers to the pivot redshift."""
+    growth = ((1 + sample.redshift) / (1 + sample.selection.evolution.pivot)) ** exponent
+    return replace(
+        sample, weight=sample.weight / growth, uncapped_weight=sample.uncapped_weight / growth
+    )
+
+
+def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) -> BinnedLF:
+    """φ = Σ (w / Vmax) / Δx. `region` labels each galaxy's equal-area jackknife region."""
+    visible = visible_range(sample.selection)
+    volume = sample.vmax
+    log_luminosity = np.where(volume > 0, sample.log_luminosity, -np.inf)
+    binned = binned_lf(
+        log_luminosity,
+        volume,
+        edges,
+        weight=sample.weight,
+        visible=visible,
+        volume_at=partial(volume_at, sample.selection),
+    )
+    if region is None or not len(region):
+        return binned
+    index = bin_index(log_luminosity, np.clip(edges, *visible))
+    density = number_densities(sample)
+    sums = sum_by_region(region, index, density, regions=region.max() + 1, bins=len(edges))
+    uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / binned.width)
+    return replace(binned, jackknife_error=uncertainty.jackknife_error)
