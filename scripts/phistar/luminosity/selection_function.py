@@ -1,0 +1,181 @@
+"""The stepwise selection function of Springel & White (1998), and the LF that it implies.
+
+S(z) is the mean comoving density of galaxies above the faint limit. With a density evolution
+g = (1 + z)^P, a galaxy seen at z is still visible at z' with the chance (S/g)(z') / (S/g)(z),
+whatever the density field. Equation numbers are those of Wang & Rowan-Robinson (2010).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.derivatives import jacobian
+from phistar.luminosity.survey_cone import SurveyCone
+from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.survey.sample import Sample
+
+FEWEST_IN_BIN = 20
+MOST_ITERATIONS = 500
+TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class StepwiseSelection:
+    """S ∝ z^slope in each bin (Eq. 5), scaled to the weighted number of galaxies, `total`.
+
+    `count` is the number of galaxies whose z_max lies in each bin. The uncertainty is that of
+    `vector`: the slopes, and then ln total.
+    """
+
+    cone: SurveyCone
+    edges: Floats
+    slope: Floats
+    total: float
+    count: Integers
+    uncertainty: Uncertainty
+
+    def __call__(self, redshift: Floats) -> Floats:
+        """The density of galaxies between both flux limits, in Mpc⁻³: what randoms should follow."""
+        return self.cone.observed(self.ln_density, redshift)
+
+    def ln_density(self, redshift: Floats) -> Floats:
+        """ln S, with S in Mpc⁻³."""
+        shape = _power_laws(self.edges, self.slope)
+        return np.asarray(shape(redshift) + np.log(self.total / self.cone.count(shape)))
+
+    @property
+    def vector(self) -> Floats:
+        return np.append(self.slope, np.log(self.total))
+
+    def propagate(self, quantity: Callable[["StepwiseSelection"], Floats]) -> Uncertainty:
+        """The uncertainty of anything computed from this estimate."""
+
+        def at(vector: Floats) -> Floats:
+            return quantity(replace(self, slope=vector[:-1], total=np.exp(vector[-1])))
+
+        return self.uncertainty.mapped(jacobian(at, self.vector))
+
+    def luminosity_function(self) -> BinnedLF:
+        """φ = −d(S/g)/dx at the faint limit x(z): Eq. 18, averaged over each bin."""
+        faint = self.cone.selection.luminosity_limits(self.edges)[0]
+
+        def phi(estimate: StepwiseSelection) -> Floats:
+            brighter = np.exp(estimate.ln_density(self.edges) - self.cone.ln_growth(self.edges))
+            return np.asarray(-np.diff(brighter) / np.diff(faint))
+
+        errors = self.propagate(phi)
+        no_limits = np.full(len(self.slope), np.nan)
+        return BinnedLF(
+            faint[:-1],
+            faint[1:],
+            self.count,
+            phi(self),
+            errors.poisson_error,
+            no_limits,
+            errors.jackknife_error,
+        )
+
+
+def stepwise_selection(
+    sample: Sample, *, P: float = 0.0, bins: int = 30, region: Integers | None = None
+) -> StepwiseSelection:
+    """The slopes that solve Eq. 7, with the variances of Eq. 9, for weighted galaxies.
+
+    The bins are even in ln z, and merged until each holds the z_max of 20 galaxies. A bright
+    limit hides galaxies that would have stayed visible, so their expected path is added to T_k.
+    """
+    low, far = sample.selection.redshift_range
+    leaves = (sample.z_max < far) & (sample.weight > 0)
+    if leaves.sum() < FEWEST_IN_BIN:
+        raise FitError(f"only {leaves.sum()} galaxies reach the flux limit within z = {far:g}")
+    cone = SurveyCone(sample.selection, P, max(low, sample.redshift.min() / 2), far)
+    z_max, weight = sample.z_max[leaves], sample.weight[leaves]
+    edges = _merged_edges(np.geomspace(cone.near, far, bins + 1), z_max)
+    bins = len(edges) - 1
+    index = np.searchsorted(edges[1:-1], z_max)
+    growth_rate = P * z_max / (1 + z_max)
+    label = np.zeros(len(sample), dtype=np.intp) if region is None else region
+
+    def path(stop: Floats, weights: Floats) -> Floats:
+        return _path_below(stop, weights, label, edges) - _path_below(
+            sample.redshift, weights, label, edges
+        )
+
+    exposure = seen = path(sample.z_max, sample.weight)
+    slope = _solve_slopes(index, weight, growth_rate, exposure.sum(axis=0))
+    if np.isfinite(sample.selection.bright):
+        farthest = cone.farthest_seen(sample.redshift)
+        for _ in range(MOST_ITERATIONS):
+            hidden = cone.too_bright(_power_laws(edges, slope), sample.redshift)
+            exposure = seen + path(farthest, sample.weight * hidden / (1 - hidden))
+            slope, previous = _solve_slopes(index, weight, growth_rate, exposure.sum(axis=0)), slope
+            if np.abs(slope - previous).max() < 1e-4:
+                break
+        else:
+            raise FitError("the flux limits are too close together for a selection function")
+
+    hazard = growth_rate - slope[index]
+    curvature = np.bincount(index, weight / hazard**2)
+    total = float(sample.weight.sum())
+    variance = np.bincount(index, (weight / hazard) ** 2) / curvature**2
+    poisson = np.diag(np.append(variance, sample.weight @ sample.weight / total**2))
+    departures = sum_by_region(label[leaves], index, weight / hazard, regions=len(seen), bins=bins)
+    by_region = np.column_stack(
+        [(exposure - departures) / curvature, np.bincount(label, sample.weight) / total]
+    )
+    uncertainty = Uncertainty.from_sums(poisson, by_region)
+    return StepwiseSelection(cone, edges, slope, total, np.bincount(index), uncertainty)
+
+
+def _power_laws(edges: Floats, slope: Floats) -> Callable[[Floats], Floats]:
+    """ln S up to a constant; the first and the last power law continue outwards."""
+    at_edges = np.r_[0, np.cumsum(slope * np.diff(np.log(edges)))]
+
+    def ln_density(redshift: Floats) -> Floats:
+        index = np.searchsorted(edges[1:-1], redshift)
+        return np.asarray(at_edges[index] + slope[index] * np.log(redshift / edges[index]))
+
+    return ln_density
+
+
+def _merged_edges(edges: Floats, z_max: Floats) -> Floats:
+    kept, pending = [edges[0]], 0
+    for edge, count in zip(edges[1:], np.histogram(z_max, edges)[0], strict=True):
+        pending += count
+        if pending >= FEWEST_IN_BIN:
+            kept.append(edge)
+            pending = 0
+    return np.array([*kept[:-1], edges[-1]])
+
+
+def _path_below(redshift: Floats, weight: Floats, label: Integers, edges: Floats) -> Floats:
+    """The weighted length in ln z of each bin that lies below the redshifts, for each region.
+
+    T_k of Eq. 8 is this at z_max less this at z.
+    """
+    index = np.searchsorted(edges[1:-1], redshift)
+    shape = {"regions": int(label.max()) + 1, "bins": len(edges) - 1}
+    in_bin = sum_by_region(label, index, weight, **shape)
+    beyond = in_bin.sum(axis=1, keepdims=True) - np.cumsum(in_bin, axis=1)
+    partial = sum_by_region(label, index, weight * np.log(redshift / edges[index]), **shape)
+    return np.asarray(partial + beyond * np.diff(np.log(edges)))
+
+
+def _solve_slopes(index: Integers, weight: Floats, growth_rate: Floats, exposure: Floats) -> Floats:
+    """Solve Σ w / (z g'/g − m) = T in each bin. Newton's steps approach from the pole's side."""
+    in_bin = np.bincount(index, weight)
+    pole = np.full(len(in_bin), np.inf)
+    np.minimum.at(pole, index, growth_rate)
+    slope = np.bincount(index, weight * growth_rate) / in_bin - in_bin / exposure
+    slope = np.minimum(slope, pole - 1e-6 * in_bin / exposure)
+    for _ in range(MOST_ITERATIONS):
+        hazard = growth_rate - slope[index]
+        excess = np.bincount(index, weight / hazard) - exposure
+        slope = slope - excess / np.bincount(index, weight / hazard**2)
+        if np.all(np.abs(excess) < TOLERANCE * exposure):
+            return np.asarray(slope)
+    raise FitError("the selection function did not converge: use fewer `bins`")
