@@ -7,7 +7,9 @@ from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.sample import Sample
 
 
-def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> tuple[float, Uncertainty]:
+def mean_v_over_vmax(
+    sample: Sample, *, region: Integers | None = None
+) -> tuple[float, Uncertainty]:
     """The weighted mean of V/Vmax: 0.5 for a complete, uniform population with no evolution."""
     volume, vmax = sample.selection.volume, sample.vmax
     enclosed = volume(sample.redshift) - volume(sample.z_min)

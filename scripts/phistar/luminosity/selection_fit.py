@@ -51,7 +51,9 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
     """
     edges, error = stepwise.edges, stepwise.uncertainty.poisson_error[:-1]
     if len(error) <= SHAPE_PARAMETERS:
-        raise FitError(f"the galaxies fill {len(error)} redshift bins: too few to fit a selection function")
+        raise FitError(
+            f"the galaxies fill {len(error)} redshift bins: too few to fit a selection function"
+        )
 
     def shaped(shape: Floats) -> DoublePowerLaw:
         return DoublePowerLaw(*shape[:-1].tolist(), float(np.exp(shape[-1])))

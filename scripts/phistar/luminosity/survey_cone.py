@@ -30,7 +30,9 @@ class SurveyCone:
         grid = np.geomspace(self.near, self.far, 512)
         faint = self.selection.luminosity_limits(grid)[0]
         bright = self.selection.luminosity_limits(redshift)[1]
-        return np.asarray(np.interp(bright, faint, grid) * 10 ** (np.maximum(bright - faint[-1], 0) / 2))
+        return np.asarray(
+            np.interp(bright, faint, grid) * 10 ** (np.maximum(bright - faint[-1], 0) / 2)
+        )
 
     def too_bright(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
         """The share of S(z) that the bright limit removes."""
@@ -42,7 +44,9 @@ class SurveyCone:
 
     def observed(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
         """The density of galaxies between both flux limits."""
-        return np.asarray(np.exp(ln_density(redshift)) * (1 - self.too_bright(ln_density, redshift)))
+        return np.asarray(
+            np.exp(ln_density(redshift)) * (1 - self.too_bright(ln_density, redshift))
+        )
 
     def count(self, ln_density: Callable[[Floats], Floats]) -> float:
         """∫ S dV over the survey (Eq. 17)."""

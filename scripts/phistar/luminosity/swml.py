@@ -70,7 +70,9 @@ def swml_lf(
     by_region = None
     if region is not None:
         label = region[chosen]
-        scores = table(label, index, weight, bins) - table(label, group, weight, len(faint)) @ chance
+        scores = (
+            table(label, index, weight, bins) - table(label, group, weight, len(faint)) @ chance
+        )
         by_region = np.column_stack([scores, np.bincount(label, counted)])
     response = (np.eye(bins) - expected) @ np.linalg.pinv(curvature, rcond=1e-12, hermitian=True)
     response = np.column_stack([response, np.full(bins, 1 / counted.sum())])
