@@ -1,0 +1,59 @@
+"""Least-squares fits of a model, averaged over each bin, to a binned luminosity function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from phistar.arrays import Floats
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.models import Model
+
+# Fewer galaxies than this say too little about a bin's own error.
+FEWEST_IN_BIN = 5
+# In dex or in slope. A parameter that is less certain than this is not measured.
+LARGEST_ERROR = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class BinnedFit:
+    model: Model
+    chi2: float
+    freedom: int
+    response: Floats
+    """∂(model.vector)/∂φ, by parameter and bin: it carries any covariance of φ to the fit."""
+
+
+def fit_binned(lf: BinnedLF, error: Floats, start: Model) -> BinnedFit:
+    """Minimise Σ ((φ − ⟨model⟩) / error)².
+
+    A jackknife has too few regions to invert the covariance of φ, so the weights are diagonal, and
+    the parameters' errors should come from `response`.
+    """
+    name = type(start).__name__
+    used = lf.count >= FEWEST_IN_BIN
+    freedom = int(used.sum()) - len(start.vector)
+    if freedom < 1:
+        raise FitError(
+            f"A {name} fit needs more than {len(start.vector)} luminosity bins with "
+            f"{FEWEST_IN_BIN} galaxies, and there are {used.sum()}."
+        )
+    phi, sigma = lf.phi[used], error[used]
+
+    def predicted(vector: Floats) -> Floats:
+        return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])
+
+    # φ spans many decades, so a fit in the logarithm comes first: it converges from far away.
+    with np.errstate(over="ignore", under="ignore"):
+        rough = least_squares(
+            lambda vector: np.log(predicted(vector) / phi + 1e-300) * phi / sigma, start.vector
+        )
+        found = least_squares(lambda vector: (predicted(vector) - phi) / sigma, rough.x)
+    left, singular, right = np.linalg.svd(found.jac, full_matrices=False)
+    if not found.success or singular.min() * LARGEST_ERROR < 1:
+        raise FitError(f"The binned luminosity function does not determine a {name} function.")
+
+    response = np.zeros((len(found.x), len(used)))
+    response[:, used] = (right.T / singular) @ left.T / sigma
+    return BinnedFit(type(start)(*map(float, found.x)), 2 * float(found.cost), freedom, response)

@@ -1,0 +1,131 @@
+"""The JSWML luminosity function and Δ(z) at the fitted evolution, with all of their errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.luminosity.binned import BinnedLF, bin_index, sum_in_bins
+from phistar.luminosity.evolution_grid import EvolutionFit, jackknife_modes
+from phistar.luminosity.evolution_scan import Scan, at_evolution
+from phistar.luminosity.jswml import RadialDensity, fit_in_shells
+from phistar.luminosity.jswml_solver import solve_shells
+from phistar.resampling.replicates import jackknife_error
+from phistar.survey.sample import Sample
+
+# Long enough for the change in φ to stand above that from galaxies that merely cross a bin's edge.
+STEP = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class EvolvingLF:
+    """`sample` has the fitted Q, and φ refers to z = 0 in density."""
+
+    sample: Sample
+    density: RadialDensity
+    delta_error: Floats
+    """The jackknife's."""
+    lf: BinnedLF
+    jackknife: Floats
+    """φ without each region, at the fitted P and Q, and scaled up for the area left out."""
+    modes: Floats
+    """Shifts in φ from independent 1σ disturbances. They include those of P and Q."""
+
+    @property
+    def jackknife_error(self) -> Floats:
+        return jackknife_error(self.jackknife)
+
+    @property
+    def error(self) -> Floats:
+        """At a fixed evolution. A jackknife error below the Poisson one is only noise."""
+        return np.fmax(self.jackknife_error, self.lf.error)
+
+
+def measure_evolving_lf(
+    sample: Sample, region: Integers, scan: Scan, fit: EvolutionFit, edges: Floats
+) -> EvolvingLF:
+    """Solve once more at the best P and Q, for the whole sample and without each region."""
+    shells, (P, Q) = scan.shells, fit.lf_redshift.best
+    sample = at_evolution(sample, Q)
+    visibility = shells.visibility(sample, region)
+    solution = solve_shells(visibility, shells.volume, omitted=scan.omitted)
+    density, *partial = (
+        RadialDensity.from_solution(shells, solution, P=P, row=row)
+        for row in range(len(scan.omitted))
+    )
+    lf = density.luminosity_function(sample, edges)
+
+    index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
+    width = np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / len(partial))
+    jackknife = np.empty((len(partial), len(width)))
+    for row, (omitted, part) in enumerate(zip(scan.omitted[1:], partial, strict=True)):
+        kept = region != omitted
+        volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
+        jackknife[row] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(width))
+    jackknife /= width
+
+    # A shell's overdensity moves the normalisation by its share of the galaxies.
+    shared = np.outer(fit.unseen * density.expected / density.expected.sum(), lf.phi)
+    stepped = (
+        (sample, RadialDensity.from_solution(shells, solution, P=P + STEP)),
+        (later := at_evolution(sample, Q + STEP), fit_in_shells(later, shells, P=P)),
+    )
+    slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
+    modes = np.vstack([jackknife_modes(jackknife), shared]) + fit.lf_redshift.modes @ slopes
+
+    delta_error = jackknife_error([part.delta for part in partial])
+    return EvolvingLF(sample, density, delta_error, lf, jackknife, np.nan_to_num(modes))
+
+
+@dataclass(frozen=True, eq=False)
+class LuminosityDensity:
+    """Luminosity per Mpc³ in redshift slices, in units of log_luminosity = 0, as observed."""
+
+    edges: Floats
+    redshift: Floats
+    measured: Floats
+    error: Floats
+    model: Floats
+
+
+def luminosity_density_by_redshift(
+    found: EvolvingLF, region: Integers, unseen: Floats, slices: int
+) -> LuminosityDensity:
+    """Σ W L / V in each slice, divided by the share of all light that the slice can show.
+
+    The model is the sum of W L / V_i over all galaxies, times 10^(0.4 P z) and the brightening:
+    10^(0.4 (P + Q) z) for linear evolution (Loveday et al. 2015, Eq. 6).
+    """
+    sample, density = found.sample, found.density
+    shells, selection = density.shells, sample.selection
+    # Beyond the last link between shells, a few galaxies would stand for all the light.
+    bounds = np.unique(np.linspace(0, len(shells.redshift) - 1, slices + 1).round().astype(int))
+    visibility = shells.visibility(sample, region)
+    light = sample.weight * 10**sample.log_luminosity
+    share = light / density.corrected_vmax(sample)
+    brightening = 10 ** selection.evolution.brightening(shells.redshift, selection.distances)
+    model = share.sum() * shells.density_evolution(density.P) * brightening
+
+    near, far = (_reaching(end, share, len(model)) for end in (visibility.near, visibility.far))
+    seen = shells.volume * (far - near)
+    regions = len(found.jackknife)
+    by_region = np.bincount(region * len(seen) + visibility.shell, light, regions * len(seen))
+    observed = by_region.reshape(regions, -1) * brightening
+
+    def in_slices(values: Floats) -> Floats:
+        return np.add.reduceat(values[..., : bounds[-1]], bounds[:-1], axis=-1)
+
+    volume = in_slices(seen) / share.sum()
+    parts = in_slices(observed) / volume
+    measured = parts.sum(axis=0)
+    shared = measured * np.sqrt(in_slices((seen * unseen) ** 2)) / in_slices(seen)
+    error = np.hypot(jackknife_error((measured - parts) / (1 - 1 / regions)), shared)
+    redshift, model = (in_slices(seen * of) / in_slices(seen) for of in (shells.redshift, model))
+    return LuminosityDensity(shells.edges[bounds], redshift, measured, error, model)
+
+
+def _reaching(position: Floats, values: Floats, shells: int) -> Floats:
+    """Σ value × (the fraction of each shell that lies within the position)."""
+    shell = np.minimum(position.astype(np.intp), shells - 1)
+    whole = np.append(np.cumsum(np.bincount(shell, values, shells)[:0:-1])[::-1], 0)
+    return np.asarray(whole + np.bincount(shell, values * (position - shell), shells))

@@ -1,0 +1,168 @@
+"""The density-corrected Vmax and luminosity function of a sample, for a given evolution.
+
+The density is Δ(z) P(z), with P(z) = 10^(0.4 P z), so φ refers to z = 0. Luminosities carry the
+sample's own evolution Q (Cole 2011; Loveday et al. 2015, sections 3 and 4).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF, binned_lf
+from phistar.luminosity.jswml_solver import Solution, Visibility, solve_shells
+from phistar.luminosity.vmax import visible_range
+from phistar.survey.sample import Sample
+from phistar.survey.selection import Selection
+
+REDSHIFT_BINS = 65
+# The densities on the two sides of an edge are compared only by galaxies that could be seen across
+# it. With none, their ratio has no maximum-likelihood value.
+FEWEST_LINKS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Shells:
+    """Redshift bins, with the mean redshift of the galaxies in each."""
+
+    selection: Selection
+    edges: Floats
+    redshift: Floats
+
+    @property
+    def volume(self) -> Floats:
+        return np.diff(self.selection.volume(self.edges))
+
+    def position(self, redshift: ArrayLike) -> Floats:
+        """The number of shells within a redshift; the last counts by its share of volume."""
+        enclosed = self.selection.volume(self.edges)
+        return np.interp(self.selection.volume(redshift), enclosed, np.arange(len(enclosed)))
+
+    def density_evolution(self, P: Floats | float) -> Floats:
+        """P(z) in each shell, along a last axis."""
+        return 10 ** (0.4 * np.multiply.outer(P, self.redshift))
+
+    def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
+        return Visibility(
+            shell=_shell_of(sample.redshift, self.edges),
+            near=self.position(sample.z_min),
+            far=self.position(sample.z_max),
+            weight=sample.weight,
+            region=np.zeros(len(sample), dtype=np.intp) if region is None else region,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RadialDensity:
+    """The overdensity Δ_j, scaled so that Δ = 1 would give the observed number of galaxies."""
+
+    shells: Shells
+    P: float
+    observed: Floats
+    expected: Floats
+    mass: Floats
+    """Δ_j P_j V_j, in Mpc³."""
+
+    @classmethod
+    def from_solution(
+        cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
+    ) -> "RadialDensity":
+        observed = solution.observed[row]
+        expected = shells.density_evolution(P) * shells.volume * solution.exposure[row]
+        scale = observed.sum() / expected.sum()
+        return cls(shells, P, observed, scale * expected, solution.mass[row] / scale)
+
+    @property
+    def delta(self) -> Floats:
+        return self.observed / self.expected
+
+    def volume_within(self, position: Floats) -> Floats:
+        """∫ Δ P dV out to a position in shells, in Mpc³."""
+        shell = np.minimum(position.astype(np.intp), len(self.mass) - 1)
+        return np.asarray(np.cumsum(self.mass)[shell] - (shell + 1 - position) * self.mass[shell])
+
+    def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
+        near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
+        return far - near
+
+    def corrected_vmax(self, sample: Sample) -> Floats:
+        """V_i = Σ_j Δ_j P_j V_j S_ij, for the solved sample or a redshift slice of it."""
+        return self.volume_between(sample.z_min, sample.z_max)
+
+    def luminosity_function(self, sample: Sample, edges: Floats) -> BinnedLF:
+        """φ = Σ W_i / V_i in each bin (Eq. 10), for the solved sample or a redshift slice of it."""
+        selection = sample.selection
+
+        def volume_at(log_luminosity: Floats) -> Floats:
+            return self.volume_between(
+                selection.redshift_at_dimming(log_luminosity - selection.bright),
+                selection.redshift_at_dimming(log_luminosity - selection.faint),
+            )
+
+        return binned_lf(
+            sample.log_luminosity,
+            self.corrected_vmax(sample),
+            edges,
+            weight=sample.weight,
+            visible=visible_range(selection),
+            volume_at=volume_at,
+        )
+
+
+def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
+    """Equal redshift bins, merged where too few galaxies could be seen across an edge.
+
+    `samples` are the same galaxies under each evolution for which the shells must serve.
+    """
+    first = samples[0]
+    edges = np.linspace(*first.selection.redshift_range, bins + 1)
+
+    def number_within(redshift: Floats) -> Integers:
+        return np.cumsum(np.bincount(_shell_of(redshift, edges), minlength=bins))[:-1]
+
+    within = number_within(first.redshift)
+    linked = np.ones(bins - 1, dtype=bool)
+    for sample in samples:
+        outwards = within - number_within(sample.z_max)
+        inwards = number_within(sample.z_min) - within
+        linked &= np.minimum(outwards, inwards) >= FEWEST_LINKS
+    if not linked.any():
+        raise FitError(
+            f"JSWML needs {FEWEST_LINKS} galaxies that could be seen on both sides of a redshift "
+            f"bin's edge, and none of the {bins} bins has them (the sample holds {len(first)})."
+        )
+    edges = edges[np.r_[True, linked, True]]
+
+    shell = _shell_of(first.redshift, edges)
+    count = np.bincount(shell, minlength=len(edges) - 1)
+    total = np.bincount(shell, first.redshift, minlength=len(edges) - 1)
+    redshift = np.divide(total, count, out=(edges[1:] + edges[:-1]) / 2, where=count > 0)
+    return Shells(first.selection, edges, redshift)
+
+
+def fit_radial_density(
+    sample: Sample, *, P: float = 0.0, redshift_bins: int = REDSHIFT_BINS
+) -> RadialDensity:
+    """Δ(z) by maximum likelihood, whatever the shape of the luminosity function."""
+    return fit_in_shells(sample, choose_shells([sample], redshift_bins), P=P)
+
+
+def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
+    solution = solve_shells(shells.visibility(sample), shells.volume)
+    return RadialDensity.from_solution(shells, solution, P=P)
+
+
+def jswml_lf(
+    sample: Sample, edges: Floats, *, P: float = 0.0, redshift_bins: int = REDSHIFT_BINS
+) -> BinnedLF:
+    """The JSWML luminosity function at a fixed evolution, with Poisson errors."""
+    density = fit_radial_density(sample, P=P, redshift_bins=redshift_bins)
+    return density.luminosity_function(sample, edges)
+
+
+def _shell_of(redshift: Floats, edges: Floats) -> Integers:
+    """Shells are closed above, as the survey's redshift range is."""
+    return np.searchsorted(edges[1:-1], redshift)

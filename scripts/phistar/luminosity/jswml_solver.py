@@ -1,0 +1,212 @@
+"""The radial density of the joint stepwise maximum likelihood (JSWML) method, on arrays.
+
+With m_j = Δ_j P_j V_j, and S_ij the fraction of shell j in which galaxy i can be seen,
+
+    ln L = Σ_j W_j ln m_j − Σ_i W_i ln V_i,        V_i = Σ_j m_j S_ij
+
+(Cole 2011; Loveday et al. 2015, section 4). The papers find the maximum by substitution. ln L is
+concave in ln m, so Newton's method reaches the same point in a few passes over the galaxies.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers, kernel
+from phistar.errors import FitError
+
+NO_REGION = -1
+# Two shell numbers share one 16-bit key, which NumPy sorts in linear time.
+MAX_SHELLS = 255
+# A run of this many galaxies stays in the first-level cache while every replicate reads it.
+RUN_LENGTH = 1024
+# Convergence is quadratic: the error left after a step this small is about its square.
+LAST_STEP = 1e-3
+MAX_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Visibility:
+    """Where each galaxy lies and can be seen, counted in shells.
+
+    A `far` of 3.25 means that it is seen to the end of shell 2, and in a quarter of the volume of
+    shell 3. `region` is its jackknife region.
+    """
+
+    shell: Integers
+    near: Floats
+    far: Floats
+    weight: Floats
+    region: Integers
+
+
+@dataclass(frozen=True)
+class Solution:
+    """One row for each omitted region and one column for each shell.
+
+    `mass` is m_j, whose scale is free, `observed` is W_j, and `exposure` is Σ_i W_i S_ij / V_i:
+    the number of galaxies per unit of m_j that the shell can show.
+    """
+
+    mass: Floats
+    observed: Floats
+    exposure: Floats
+
+
+def solve_shells(
+    visibility: Visibility,
+    volume: Floats,
+    *,
+    omitted: tuple[int, ...] = (NO_REGION,),
+    start: Floats | None = None,
+) -> Solution:
+    """Maximise ln L in shells of the given volumes, once without each of the `omitted` regions.
+
+    The scale makes Σ_j V_j × exposure equal Σ_j W_j: at P = 0, a uniform universe would hold the
+    observed number of galaxies. A row does not depend on which others are solved with it.
+    """
+    shells = len(volume)
+    left_out = np.array(omitted, dtype=visibility.region.dtype)
+    observed = _observed(visibility.shell, visibility.weight, visibility.region, left_out, shells)
+    mass = np.where(observed > 0, volume if start is None else start, 0.0)
+    runs = _sorted_runs(visibility, shells)
+
+    exposure = np.empty_like(mass)
+    active = np.arange(len(omitted))
+    for _ in range(MAX_STEPS):
+        slope, curvature = _derivatives(runs, left_out[active], mass[active])
+        step = _newton_step(mass[active], observed[active], slope, curvature)
+        exposure[active] = slope - np.matmul(curvature, (mass[active] * step)[..., None])[..., 0]
+        mass[active] *= np.exp(step)
+        active = active[~(np.abs(step).max(axis=1) < LAST_STEP)]
+        if not len(active):
+            scale = ((exposure * volume).sum(axis=1) / observed.sum(axis=1))[:, None]
+            return Solution(mass * scale, observed, exposure / scale)
+    raise FitError(
+        "JSWML did not converge: too few galaxies could be seen in more than one redshift bin. "
+        "Narrow the redshift limits, or use fewer redshift bins."
+    )
+
+
+def _newton_step(mass: Floats, observed: Floats, slope: Floats, curvature: Floats) -> Floats:
+    """The change in ln m, shortened so that no shell moves by more than a factor e."""
+    expected = mass * slope
+    hessian = -mass[:, :, None] * curvature * mass[:, None, :]
+    # This term pins the free scale, and the small ridge keeps empty shells where they are.
+    hessian += expected[:, :, None] * expected[:, None, :] / observed.sum(axis=1)[:, None, None]
+    diagonal = np.arange(mass.shape[1])
+    hessian[:, diagonal, diagonal] += expected + 1e-9
+    step = np.linalg.solve(hessian, (observed - expected)[..., None])[..., 0]
+    return np.asarray(step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True)))
+
+
+Runs = tuple[Integers, Integers, Floats, Floats, Floats, Integers]
+
+
+def _sorted_runs(visibility: Visibility, shells: int) -> Runs:
+    """Galaxies in runs that share their first and last shell, so that the inner loop is SIMD."""
+    first = np.minimum(visibility.near, shells - 1).astype(np.uint16)
+    last = np.minimum(visibility.far, shells - 1).astype(np.uint16)
+    key = first * np.uint16(shells) + last
+    order = np.argsort(key, kind="stable")
+    key = key[order]
+    starts = np.union1d(np.flatnonzero(np.diff(key)) + 1, np.arange(0, len(key), RUN_LENGTH))
+    return (
+        np.append(starts, len(key)),
+        np.column_stack(np.divmod(key[starts].astype(np.int64), shells)),
+        (visibility.near - first)[order],
+        (visibility.far - last)[order],
+        visibility.weight[order],
+        visibility.region[order],
+    )
+
+
+def _derivatives(runs: Runs, omitted: Integers, mass: Floats) -> tuple[Floats, Floats]:
+    """Σ_i W_i S_ij / V_i and Σ_i W_i S_ij S_ik / V_i²."""
+    enclosed = np.pad(np.cumsum(mass, axis=1), ((0, 0), (1, 0)))
+    slope, curvature = _edge_derivatives(*runs, omitted, enclosed)
+    # A shell's mass is enclosed by every edge beyond it.
+    slope = np.cumsum(slope[:, :0:-1], axis=1)[:, ::-1]
+    curvature = np.cumsum(np.cumsum(curvature[:, :0:-1, :0:-1], axis=1), axis=2)[:, ::-1, ::-1]
+    return slope, np.ascontiguousarray(curvature)
+
+
+@kernel()
+def _observed(
+    shell: Integers, weight: Floats, region: Integers, omitted: Integers, shells: int
+) -> Floats:
+    observed = np.zeros((len(omitted), shells))
+    for i in range(len(shell)):
+        for row in range(len(omitted)):
+            observed[row, shell[i]] += weight[i] * (region[i] != omitted[row])
+    return observed
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _run_moments(
+    near: Floats,
+    far: Floats,
+    weight: Floats,
+    region: Integers,
+    omitted: int,
+    masses: tuple[float, float, float],
+) -> tuple[tuple[float, ...], tuple[tuple[float, ...], ...]]:
+    """Σ W u / V and Σ W u uᵀ / V², where u = (1, near, far) and V = u · masses."""
+    a = an = af = b = bn = bf = bnn = bnf = bff = 0.0
+    for i in range(len(weight)):
+        n, f = near[i], far[i]
+        inverse = 1 / (masses[0] + n * masses[1] + f * masses[2])
+        inverse = inverse if region[i] != omitted else 0.0
+        once = weight[i] * inverse
+        twice = once * inverse
+        a += once
+        an += once * n
+        af += once * f
+        b += twice
+        bn += twice * n
+        bf += twice * f
+        bnn += twice * n * n
+        bnf += twice * n * f
+        bff += twice * f * f
+    return (a, an, af), ((b, bn, bf), (bn, bnn, bnf), (bf, bnf, bff))
+
+
+@kernel()
+def _edge_derivatives(
+    starts: Integers,
+    ends: Integers,
+    near: Floats,
+    far: Floats,
+    weight: Floats,
+    region: Integers,
+    omitted: Integers,
+    enclosed: Floats,
+) -> tuple[Floats, Floats]:
+    """The same sums, for derivatives by the mass within each edge: a galaxy touches only four."""
+    rows, edges = enclosed.shape
+    slope = np.zeros((rows, edges))
+    curvature = np.zeros((rows, edges, edges))
+    for run in range(len(ends)):
+        part = slice(starts[run], starts[run + 1])
+        first, last = ends[run, 0], ends[run, 1]
+        # Each of the three masses is the difference between what two edges enclose.
+        plus, minus = (last, first, last + 1), (first, first + 1, last)
+        for row in range(rows):
+            within = enclosed[row]
+            masses = (
+                within[last] - within[first],
+                within[first] - within[first + 1],
+                within[last + 1] - within[last],
+            )
+            once, twice = _run_moments(
+                near[part], far[part], weight[part], region[part], omitted[row], masses
+            )
+            for u in range(3):
+                slope[row, plus[u]] += once[u]
+                slope[row, minus[u]] -= once[u]
+                for v in range(3):
+                    curvature[row, plus[u], plus[v]] += twice[u][v]
+                    curvature[row, plus[u], minus[v]] -= twice[u][v]
+                    curvature[row, minus[u], plus[v]] -= twice[u][v]
+                    curvature[row, minus[u], minus[v]] += twice[u][v]
+    return slope, curvature

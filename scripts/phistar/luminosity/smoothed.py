@@ -1,0 +1,53 @@
+"""The Gaussian-smoothed luminosity function (Loveday et al. 2015, Eq. 11)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from phistar.arrays import Floats
+
+NODES = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothedLF:
+    """φ per dex at even steps of log luminosity, and zero beyond them."""
+
+    log_luminosity: Floats
+    phi: Floats
+    bandwidth: float
+
+    def __call__(self, log_luminosity: Floats) -> Floats:
+        return np.interp(log_luminosity, self.log_luminosity, self.phi, left=0, right=0)
+
+    def integral(self, lower: Floats, upper: Floats) -> Floats:
+        x = self.log_luminosity
+        # Summed from the bright end, where φ is far below the rounding error of the total.
+        strips = np.diff(x) * (self.phi[1:] + self.phi[:-1]) / 2
+        brighter = np.append(np.cumsum(strips[::-1])[::-1], 0)
+        return np.interp(lower, x, brighter) - np.interp(upper, x, brighter)
+
+
+def smoothed_lf(log_luminosity: Floats, density: Floats, bounds: tuple[float, float]) -> SmoothedLF:
+    """φ(x) = Σ_i (W_i / V_i) G((x − x_i) / b) / b, where `density` is W_i / V_i.
+
+    The bandwidth is Scott's, b = 1.06 σ N^(−1/5). Near the bounds, φ is divided by the share of
+    the kernel that lies within them.
+    """
+    inside = (log_luminosity >= bounds[0]) & (log_luminosity <= bounds[1])
+    values, density = log_luminosity[inside], density[inside]
+    bandwidth = float(1.06 * values.std() * len(values) ** -0.2)
+    nodes, step = np.linspace(*bounds, NODES, retstep=True)
+
+    place = (values - bounds[0]) / step
+    node = np.minimum(place.astype(np.intp), NODES - 2)
+    upper_share = density * (place - node)
+    gridded = np.bincount(node, density - upper_share, NODES)
+    gridded += np.bincount(node + 1, upper_share, NODES)
+
+    reach = min(int(8 * bandwidth / step) + 1, NODES - 1)
+    gaussian = np.exp(-0.5 * (np.arange(-reach, reach + 1) * step / bandwidth) ** 2)
+    blurred = np.convolve(gridded, gaussian)[reach : reach + NODES]
+    within = ndtr((bounds[1] - nodes) / bandwidth) - ndtr((bounds[0] - nodes) / bandwidth)
+    return SmoothedLF(nodes, blurred / (np.sqrt(2 * np.pi) * bandwidth * within), bandwidth)
