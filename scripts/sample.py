@@ -6,11 +6,14 @@ from phistar.report.tables import write_table
 from phistar.survey.selecting import select
 from phistar.survey.settings.sample import SampleSettings
 from phistar.survey.tables import read_catalogue
-from phistar.workflow.job import Job, save
+from phistar.workflow.job import Job, load, save
 
 job = Job()
 settings = SampleSettings.model_validate(job.params.settings)
-selected = select(read_catalogue(job.input.catalogue), settings)
+catalogue = read_catalogue(job.input.catalogue)
+if job.input.sed_fit:
+    catalogue = catalogue.with_columns(load(job.input.sed_fit))
+selected = select(catalogue, settings)
 save(job.output.sample, selected.sample)
 save(job.output.rows, selected.rows)
 write_table(job.output.cuts, cuts_table(selected.cuts), job.origin)

@@ -2,6 +2,7 @@ rule sample:
     input:
         catalogue=catalogue_file,
         files=sample_files,
+        sed_fit=sed_fit_file,
         checked=ancient("results/{survey}/work/inputs.json"),
     output:
         sample="results/{survey}/work/sample.pickle",

@@ -25,7 +25,13 @@ def redshift_completeness(
 ) -> Floats:
     """The chance that each target gets a redshift; NaN where its column is null."""
     if curve := settings.redshift_success:
-        return redshift_success(targets.numbers(curve.column), curve.a, curve.b, curve.c)
+        magnitude = targets.magnitudes(curve.column)
+        if curve.parameters:
+            return redshift_success(magnitude, *curve.parameters)
+        # Imported here so that other surveys never load SciPy's optimisers.
+        from phistar.survey.success_fit import fit_redshift_success
+
+        return redshift_success(magnitude, *fit_redshift_success(magnitude, has_redshift).best)
     if settings.flux_bins:
         return _share_by_flux(log_flux, has_redshift, settings.flux_bins)
     return np.ones(len(targets))

@@ -1,15 +1,21 @@
 """K-corrections, each as a sum of tabulated curves with a galaxy's own coefficients."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from phistar.arrays import Floats
+from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.distances import REDSHIFTS, interpolate
-from phistar.survey.settings.corrections import ColourTables, KByType, KCorrection, Template
+from phistar.survey.settings.corrections import (
+    SED_COLUMNS,
+    ColourTables,
+    KByType,
+    KCorrection,
+    Template,
+)
 
 _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5
 
@@ -26,10 +32,26 @@ class KCurves:
     rest_colour: Floats | None = None
 
 
-def k_curves(settings: KCorrection, rows: Catalogue, redshift: Floats) -> KCurves:
-    """The K-corrections of a catalogue's rows, so that M = m − DM − K."""
-    if settings.polynomial_columns:
-        coefficients = np.column_stack([rows.numbers(name) for name in settings.polynomial_columns])
+def k_curves(
+    settings: KCorrection, rows: Catalogue, redshift: Floats, *, kept: Flags | bool = True
+) -> KCurves:
+    """The K-corrections of a catalogue's rows, so that M = m − DM − K.
+
+    Poor fits take the mean K(z) of the other `kept` rows (Loveday et al. 2015, section 2).
+    """
+    curves = _own_curves(settings, rows, redshift)
+    if settings.poor_fit is None or len(curves.coefficients) == 1:
+        return curves
+    good = np.isfinite(curves.coefficients).all(axis=1) & ~rows.where(settings.poor_fit)
+    if not np.any(good & kept):
+        raise PhistarError(f"{rows.source}: every galaxy is a poor fit, with {settings.poor_fit}")
+    mean = curves.coefficients[good & kept].mean(axis=0)
+    return replace(curves, coefficients=np.where(good[:, None], curves.coefficients, mean))
+
+
+def _own_curves(settings: KCorrection, rows: Catalogue, redshift: Floats) -> KCurves:
+    if names := SED_COLUMNS if settings.sed_fit else settings.polynomial_columns:
+        coefficients = np.column_stack([rows.numbers(name) for name in names])
         powers = np.vander(REDSHIFTS - settings.pivot, coefficients.shape[1], increasing=True)
         return KCurves(powers, coefficients)
     if settings.colour_tables:
@@ -88,11 +110,14 @@ def _by_colour(settings: ColourTables, rows: Catalogue, redshift: Floats) -> KCu
     tables' colours.
     """
     colours, basis = _colour_curves(settings.band)
-    blue_colours, blue_basis = _colour_curves(settings.blue_band)
-    if not np.array_equal(colours, blue_colours):
-        raise PhistarError(f"{settings.band.name} and {settings.blue_band.name} differ in colours")
-    observed = rows.compute(settings.observed_colour)
-    shifts = np.column_stack([interpolate(curve, redshift) for curve in (blue_basis - basis).T])
+    observed = rows.compute(settings.observed_colour or settings.rest_colour or "")
+    shifts = np.zeros((len(rows), len(colours)))
+    if settings.blue_band:
+        blue_colours, blue_basis = _colour_curves(settings.blue_band)
+        if not np.array_equal(colours, blue_colours):
+            names = f"{settings.band.name} and {settings.blue_band.name}"
+            raise PhistarError(f"{names} differ in colours")
+        shifts = np.column_stack([interpolate(curve, redshift) for curve in (blue_basis - basis).T])
     predicted = colours + shifts
     step = np.clip((predicted < observed[:, None]).sum(axis=1) - 1, 0, len(colours) - 2)
     each = np.arange(len(rows))

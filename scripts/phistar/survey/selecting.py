@@ -29,6 +29,7 @@ from phistar.survey.observables import (
 )
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Evolution, Selection
+from phistar.survey.settings.corrections import SED_COLUMNS
 from phistar.survey.settings.measurements import LOWEST_REDSHIFT, Limits
 from phistar.survey.settings.sample import SampleSettings
 
@@ -111,7 +112,9 @@ def _select_by_flux(
         f"with {limits.redshift[0]:g} < z ≤ {far:g}", (redshift > near) & (redshift <= far)
     )
     cuts.require("with a weight", uncapped > 0)
-    curves = k_curves(settings.k_correction, catalogue, np.where(cuts.kept, redshift, near))
+    catalogue = _with_sed_fit(catalogue, settings)
+    usable_redshift = np.where(cuts.kept, redshift, near)
+    curves = k_curves(settings.k_correction, catalogue, usable_redshift, kept=cuts.kept)
     cuts.require("with a K-correction", np.isfinite(curves.coefficients).all(axis=1))
     error = read_log_flux_error(catalogue, settings.columns, cuts.kept)
 
@@ -143,6 +146,15 @@ def _select_by_flux(
     if curves.rest_colour is not None:
         catalogue = catalogue.with_columns({"rest_colour": curves.rest_colour})
     return Selected(catalogue.subset(kept), sample, cuts.log)
+
+
+def _with_sed_fit(catalogue: Catalogue, settings: SampleSettings) -> Catalogue:
+    """The workflow brings these columns from a job of their own, whose environment has kcorrect."""
+    if settings.k_correction.sed_fit is None or SED_COLUMNS[0] in catalogue:
+        return catalogue
+    from phistar.survey.sed_fit import fit_seds
+
+    return catalogue.with_columns(fit_seds(catalogue, settings))
 
 
 def _cut_to_targets(

@@ -7,6 +7,9 @@ from pydantic import Field, model_validator
 
 from phistar.survey.settings.base import File, Settings
 
+SED_COLUMNS = tuple(f"sed_k_{power}" for power in range(5))
+"""Where an SED fit leaves each galaxy's K(z), in ascending powers of z − pivot."""
+
 
 class Template(Settings):
     """Two-column files: wavelength in Å, then F_λ or the band's response."""
@@ -16,12 +19,42 @@ class Template(Settings):
 
 
 class ColourTables(Settings):
-    """K(z) by rest-frame colour, for the survey's band and the bluer band of that colour."""
+    """K(z) by rest-frame colour. Colours are expressions over columns, such as `G - R`."""
 
     band: File
-    blue_band: File
-    observed_colour: str
-    """An expression over columns, such as `G - R`."""
+    rest_colour: str | None = None
+    observed_colour: str | None = None
+    blue_band: File | None = None
+    """The tables for the bluer band of the observed colour."""
+
+    @model_validator(mode="after")
+    def _one_colour(self) -> Self:
+        given = self.given("rest_colour", "observed_colour", "blue_band")
+        if given not in (["rest_colour"], ["observed_colour", "blue_band"]):
+            raise ValueError("give rest_colour, or else observed_colour and blue_band")
+        return self
+
+
+class Photometry(Settings):
+    """An AB magnitude and its error, each a column, a number or an expression."""
+
+    magnitude: str
+    error: str
+
+
+class SedFit(Settings):
+    """kcorrect's templates, fitted to photometry that is keyed by kcorrect's filter names."""
+
+    photometry: dict[str, Photometry] = Field(min_length=3, max_length=50)
+    band: str
+    blue_band: str | None = None
+    """With it, rows get the column `rest_colour`: this band less `band`."""
+
+    @model_validator(mode="after")
+    def _bands_are_measured(self) -> Self:
+        for name in {self.band, self.blue_band or self.band} - set(self.photometry):
+            raise ValueError(f"the band {name!r} is not among those under photometry")
+        return self
 
 
 class KByType(Settings):
@@ -39,6 +72,9 @@ class KCorrection(Settings):
     template: Template | None = None
     colour_tables: ColourTables | None = None
     by_type: KByType | None = None
+    sed_fit: SedFit | None = None
+    poor_fit: str | None = None
+    """A condition. Galaxies that meet it, or have no K(z), take the mean K(z) of the others."""
 
     @model_validator(mode="before")
     @classmethod
@@ -47,7 +83,7 @@ class KCorrection(Settings):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        forms = [name for name in type(self).model_fields if name != "pivot"]
+        forms = [name for name in type(self).model_fields if name not in ("pivot", "poor_fit")]
         if len(self.given(*forms)) != 1:
             raise ValueError(f"write `none`, or give exactly one of {', '.join(forms)}")
         return self
@@ -70,12 +106,26 @@ class CompletenessTable(Settings):
 
 
 class RedshiftSuccess(Settings):
-    """The share of targets with a redshift, [1 + exp(a (column − b))]^−c."""
+    """The share of targets with a redshift, [1 + exp(a (column − b))]^−c.
+
+    Without a, b and c, they are fitted to the targets.
+    """
 
     column: str
-    a: float
-    b: float
-    c: float = Field(gt=0)
+    a: float | None = None
+    b: float | None = None
+    c: float | None = Field(None, gt=0)
+
+    @model_validator(mode="after")
+    def _all_or_none(self) -> Self:
+        if len(self.given("a", "b", "c")) in (1, 2):
+            raise ValueError("give all of a, b and c, or none to have them fitted")
+        return self
+
+    @property
+    def parameters(self) -> list[float]:
+        """a, b and c, if they are given."""
+        return [value for value in (self.a, self.b, self.c) if value is not None]
 
 
 class CompletenessSettings(Settings):

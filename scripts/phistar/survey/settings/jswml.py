@@ -1,7 +1,76 @@
-"""Settings of this part of the survey file."""
+"""The survey file's `jswml` block."""
 
-from phistar.survey.settings.base import Settings
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from phistar.survey.settings.base import File, Range, Settings
+
+LARGEST_EVOLUTION = 50.0
+# With fewer, the scatter that jackknife weights add to a fit is not finite.
+FEWEST_REGIONS_FOR_WEIGHTS = 7
+
+Cells = Annotated[int, Field(ge=5, le=200)]
+Prior = tuple[float, Annotated[float, Field(gt=0)]]
+"""The mean and the standard deviation of a Gaussian."""
 
 
-class JswmlSettings(Settings):
-    pass
+class Reference(Settings):
+    """A published luminosity function, in the survey's H0."""
+
+    label: str
+    model: Literal["schechter", "double_schechter", "saunders"]
+    parameters: dict[str, float]
+
+
+class ReferenceDensity(Settings):
+    """Another's Δ(z), from two columns of a table."""
+
+    label: str
+    file: File
+    redshift: str
+    delta: str
+
+
+class ScanSettings(Settings):
+    """The keys that decide the solutions at each Q."""
+
+    Q: Range | float = (-1.0, 3.0)
+    """A range to search, or a value to hold."""
+    Q_cells: Cells = 30
+    redshift_bins: int = Field(65, ge=2, le=250)
+    split: float | None = Field(None, gt=0)
+    """Where the two slices of the LF–redshift method meet; by default, the median redshift."""
+    regions: int = Field(9, ge=3, le=100)
+
+
+class JswmlSettings(ScanSettings):
+    """The joint fit of luminosity function, radial density and evolution."""
+
+    P: Range | float = (-3.0, 6.0)
+    P_cells: Cells = 25
+    density_variance: Annotated[float, Field(ge=0)] | Literal["fit", "jackknife"] = "fit"
+    """4πJ₃ in Mpc³; or fitted to the scatter of Δ; or else the jackknife's variance of each Δ."""
+    P_prior: Prior = (2.0, 1.0)
+    Q_prior: Prior = (1.0, 1.0)
+    range: Range | None = None
+    """Of the luminosity function; by default, that of the galaxies."""
+    bins: int | None = Field(None, ge=1, le=1000)
+    """By default, as many as make each 0.1 dex (0.25 mag) wide."""
+    models: list[Literal["schechter", "double_schechter", "saunders"]] | None = None
+    """By default, both Schechter forms for magnitudes, and Saunders's for fluxes."""
+    slices: int = Field(5, ge=1, le=20)
+    compare_uncapped: bool = False
+    references: list[Reference] = []
+    reference_density: ReferenceDensity | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for name, given in (("P", self.P), ("Q", self.Q)):
+            if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
+                raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
+        if self.density_variance == "jackknife" and self.regions < FEWEST_REGIONS_FOR_WEIGHTS:
+            raise ValueError(
+                f"jackknife variances need {FEWEST_REGIONS_FOR_WEIGHTS} regions or more"
+            )
+        return self
