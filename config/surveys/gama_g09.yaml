@@ -1,0 +1,29 @@
+title: GAMA's G09 field, without colours
+catalogue: data:gama/g09_galaxies.dat
+band: {name: r}
+columns: {id: UberID, ra: RA, dec: DEC, redshift: Z, magnitude: Rpetro}
+limits:
+  magnitude: [null, 19.65]
+  redshift: [0.01, 0.65]
+footprint:
+  boxes: [{ra: [129, 141], dec: [-2, 3]}]
+# With no colours, all take the curve for a rest-frame g − r of 0.78 (Smith et al. 2017).
+k_correction:
+  colour_tables: {band: data:gama/k_correction_r.dat, rest_colour: 0.78}
+evolution: {Q: 1.03, pivot: 0.1}
+analyses:
+  jswml:
+    # One K(z) for all galaxies cannot test the evolution, so it is held at the paper's.
+    P: 1.0
+    Q: 1.03
+    redshift_bins: 64
+    range: [-25, -12]
+    references:
+      - label: Loveday et al. (2015), all galaxies
+        model: schechter
+        parameters: {alpha: -1.26, M_star: -20.71, log_phi_star: -2.02}
+    reference_density:
+      label: J. Loveday, P = Q = 1
+      file: data:gama/radial_density.fits
+      redshift: zbin
+      delta: delta_g09

@@ -1,0 +1,19 @@
+"""Draw the figures of one sample's JSWML analysis."""
+
+from phistar.plots.jswml import luminosity_function_figure, overdensity_figure, slices_figure
+from phistar.plots.jswml_evolution import evolution_figure
+from phistar.plots.style import save_figure
+from phistar.report.summary import read_summary
+from phistar.workflow.job import Job, load
+
+job = Job()
+tables, scale = load(job.input.tables)
+binned, smoothed = tables["luminosity_function"], tables["smoothed"]
+figures = {
+    "luminosity_function": luminosity_function_figure(binned, smoothed, scale),
+    "evolution": evolution_figure(tables, read_summary(job.input.summary)),
+    "overdensity": overdensity_figure(tables["overdensity"]),
+    "slices": slices_figure(tables["slices"], smoothed, scale),
+}
+for name, figure in figures.items():
+    save_figure(job.output[name], figure, job.origin)

@@ -1,0 +1,34 @@
+"""Fit P and Q to the scans, and tabulate the luminosity function and Δ(z) at the best fit."""
+
+from phistar.analyses.jswml import analyse, summarise
+from phistar.analyses.jswml_comparisons import compare_overdensity
+from phistar.analyses.jswml_tables import make_tables, vmax_table
+from phistar.analyses.results import merge
+from phistar.luminosity.evolution_scan import join_scans
+from phistar.report.summary import write_summary
+from phistar.report.tables import write_table
+from phistar.survey.settings.jswml import JswmlSettings
+from phistar.workflow.job import Job, load, save
+
+job = Job()
+sample = load(job.input.sample)
+settings = JswmlSettings.model_validate(job.params.settings)
+result = analyse(sample, settings, join_scans([load(path) for path in job.input.scans]))
+summary, tables = summarise(result), make_tables(result, settings)
+if reference := settings.reference_density:
+    # Imported here because only this comparison needs astropy.
+    from phistar.survey.tables import read_catalogue
+
+    rows = read_catalogue(reference.file)
+    columns = rows.numbers(reference.redshift), rows.numbers(reference.delta)
+    tables["overdensity"], likeness = compare_overdensity(
+        tables["overdensity"], reference.label, *columns
+    )
+    summary = merge(summary, likeness)
+
+for name, table in tables.items():
+    write_table(job.output[name], table, job.origin)
+ids = load(job.input.rows).text(job.params.id_column) if job.params.id_column else None
+write_table(job.output.vmax, vmax_table(result, ids), job.origin)
+write_summary(job.output.summary, summary)
+save(job.output.tables, (tables, sample.selection.scale))

@@ -1,0 +1,180 @@
+"""The joint fit of luminosity function, radial density and evolution (Loveday et al. 2015)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phistar.analyses.jswml_scan import grid_values, regions_of, scan_sample
+from phistar.analyses.results import Measurement, Summary
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError, PhistarError
+from phistar.luminosity.binned_fit import BinnedFit, fit_binned
+from phistar.luminosity.evolution_grid import (
+    PARAMETERS,
+    Estimate,
+    EvolutionFit,
+    GridEdgeError,
+    fit_evolution,
+)
+from phistar.luminosity.evolution_scan import Scan
+from phistar.luminosity.evolving_lf import EvolvingLF, measure_evolving_lf
+from phistar.luminosity.models import MODELS
+from phistar.survey.sample import Sample
+from phistar.survey.scale import Scale
+from phistar.survey.settings.jswml import JswmlSettings
+
+WIDENINGS = 3
+BIN_WIDTH = 0.1  # dex
+
+
+@dataclass(frozen=True, eq=False)
+class JswmlResult:
+    evolution: EvolutionFit
+    widened: bool
+    region: Integers
+    found: EvolvingLF
+    fits: dict[str, BinnedFit | FitError]
+    """By model. A model that the data do not determine leaves the other results standing."""
+
+
+def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summary:
+    """The whole analysis in memory. It draws no random numbers, so `seed` has no effect."""
+    return summarise(analyse(sample, settings))
+
+
+def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -> JswmlResult:
+    """Fit the evolution, and measure the LF at it. `scan` is `scan_sample`'s, if already made."""
+    region = regions_of(sample, settings.regions)
+    if np.count_nonzero(np.bincount(region)) < settings.regions:
+        raise PhistarError(
+            f"Some of the {settings.regions} jackknife regions hold no galaxy; "
+            "check the footprint, or lower jswml.regions."
+        )
+    scan = scan or scan_sample(sample, settings, region)
+    scan, evolution, widened = _fit_within_grid(sample, settings, region, scan)
+    _require_constraint(evolution.lf_redshift, settings)
+
+    found = measure_evolving_lf(sample, region, scan, evolution, _edges(sample, settings))
+    is_magnitude = sample.selection.scale.is_magnitude
+    models = settings.models or (
+        ["schechter", "double_schechter"] if is_magnitude else ["saunders"]
+    )
+    fits = {name: _fit_model(name, found) for name in models}
+    return JswmlResult(evolution, widened, region, found, fits)
+
+
+def summarise(result: JswmlResult) -> Summary:
+    evolution, found = result.evolution, result.found
+    scale = found.sample.selection.scale
+    branches: dict[str, Measurement | Summary] = {
+        "lf_redshift": _evolution_summary(evolution.lf_redshift),
+        "mean_probability": _evolution_summary(evolution.mean_probability),
+        "grid_widened": Measurement(result.widened),
+        "clustering_variance": Measurement(evolution.clustering, unit="Mpc3"),
+    }
+    if not evolution.lf_redshift.error.any():
+        branches["held"] = branches.pop("lf_redshift")
+        del branches["mean_probability"], branches["grid_widened"]
+    for name, fit in result.fits.items():
+        is_fitted = isinstance(fit, BinnedFit)
+        branches[name] = (
+            _model_summary(fit, found.modes, scale)
+            if is_fitted
+            else {"failure": Measurement(str(fit))}
+        )
+    return {"jswml": branches}
+
+
+def _fit_within_grid(
+    sample: Sample, settings: JswmlSettings, region: Integers, scan: Scan
+) -> tuple[Scan, EvolutionFit, bool]:
+    """Widen the grid while χ² is least at its edge."""
+    for widenings in range(WIDENINGS + 1):
+        if not np.array_equal(scan.Q, grid_values(settings.Q, settings.Q_cells)):
+            scan = scan_sample(sample, settings, region)
+        try:
+            fit = fit_evolution(
+                scan,
+                grid_values(settings.P, settings.P_cells),
+                variance=settings.density_variance,
+                priors=(settings.P_prior, settings.Q_prior),
+            )
+        except GridEdgeError as edge:
+            cause = str(edge)
+            wider = {
+                name: _widened(getattr(settings, name), side)
+                for name, side in zip(PARAMETERS, edge.sides, strict=True)
+                if side
+            }
+            settings = settings.model_copy(update=wider)
+        else:
+            return scan, fit, widenings > 0
+    raise FitError(
+        f"This survey cannot constrain P and Q: {cause}, even after widening it {WIDENINGS} "
+        "times. Check the K-correction and the flux limit, or hold one by giving it one value."
+    )
+
+
+def _widened(bounds: tuple[float, float], side: float) -> tuple[float, float]:
+    low, high = bounds
+    step = max((high - low) / 2, 1.0)
+    return (low, high + step) if side > 0 else (low - step, high)
+
+
+def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:
+    for name, error in zip(PARAMETERS, estimate.error, strict=True):
+        if error > max(np.ptp(getattr(settings, name)) / 2, 1.0):
+            raise FitError(
+                f"This survey cannot constrain {name}: its error of ±{error:.2g} spans the whole "
+                f"range that was searched. Hold {name} fixed by giving it one value."
+            )
+
+
+def _edges(sample: Sample, settings: JswmlSettings) -> Floats:
+    if settings.range:
+        low, high = sample.selection.scale.edges(settings.range, 1)
+    else:
+        # The extra bin on each side takes galaxies that the fitted Q moves outwards.
+        low = BIN_WIDTH * (np.floor(sample.log_luminosity.min() / BIN_WIDTH) - 1)
+        high = BIN_WIDTH * (np.ceil(sample.log_luminosity.max() / BIN_WIDTH) + 1)
+    if not np.any((sample.log_luminosity >= low) & (sample.log_luminosity < high)):
+        raise PhistarError(f"No galaxy lies within jswml.range, {list(settings.range or ())}.")
+    bins = settings.bins or int(np.clip(round((high - low) / BIN_WIDTH), 1, 1000))
+    return np.linspace(low, high, bins + 1)
+
+
+def _fit_model(name: str, found: EvolvingLF) -> BinnedFit | FitError:
+    start = MODELS[name].guess(float(np.median(found.sample.log_luminosity)))
+    try:
+        return fit_binned(found.lf, found.error, start)
+    except FitError as error:
+        return error
+
+
+def _evolution_summary(estimate: Estimate) -> Summary:
+    (P, Q), covariance = estimate.best, estimate.covariance
+    summary = {
+        name: Measurement(value, error or None)
+        for name, value, error in zip(PARAMETERS, estimate.best, estimate.error, strict=True)
+    }
+    summary["P_plus_Q"] = Measurement(P + Q, np.sqrt(covariance.sum()) or None)
+    if estimate.ridge_slope is not None:
+        summary["covariance"] = Measurement(covariance[0, 1])
+        summary["correlation"] = Measurement(covariance[0, 1] / estimate.error.prod())
+        summary["ridge_slope"] = Measurement(estimate.ridge_slope)
+        summary["ridge_intercept"] = Measurement(Q - estimate.ridge_slope * P)
+    return summary
+
+
+def _model_summary(fit: BinnedFit, phi_modes: Floats, scale: Scale) -> Summary:
+    jacobian = fit.model.user_jacobian(magnitudes=scale.is_magnitude)
+    errors = np.linalg.norm(phi_modes @ fit.response.T @ jacobian.T, axis=0)
+    values = fit.model.to_user(magnitudes=scale.is_magnitude)
+    summary = {
+        name: Measurement(value, error, UNITS.get(name))
+        for (name, value), error in zip(values.items(), errors, strict=True)
+    }
+    return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}
+
+
+UNITS = {"M_star": "mag", "log_L_star": "dex(solLum)", "log_phi_star": "dex(Mpc-3)"}
