@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+FAULT_PREFIX = "phistar: error: "
+
 
 class PhistarError(ValueError):
     """Something that the user can mend; the message names the cause."""

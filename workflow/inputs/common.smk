@@ -1,4 +1,4 @@
-"""What all rules use: the surveys, and functions for inputs, params and outputs."""
+# What all rules use: the surveys, and functions for inputs, params and outputs.
 
 import re
 import sys
@@ -11,7 +11,7 @@ SCRIPTS = ROOT / "scripts"
 if (SCRIPTS / "phistar").is_dir():
     sys.path.insert(0, str(SCRIPTS))
 
-from phistar.errors import PhistarError
+from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.survey.settings.base import NAME_PATTERN, data_folder
 from phistar.workflow.digest import code_digest
 from phistar.workflow.launch import allow_spaces_in_python_path, job_prefix
@@ -24,10 +24,15 @@ shell.prefix(job_prefix(SCRIPTS).replace("{", "{{").replace("}", "}}"))
 configfile: str(ROOT / "config/config.yaml")
 
 
+def refuse(cause):
+    """Stop before any job starts, with one line."""
+    sys.exit(f"{FAULT_PREFIX}{cause}")
+
+
 try:
     PLAN = Plan(config, ROOT)
 except PhistarError as error:
-    sys.exit(f"phistar: error: {error}")
+    refuse(error)
 
 
 def any_of(names):

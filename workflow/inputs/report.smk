@@ -1,4 +1,17 @@
-"""All that a survey's summary and report are made of."""
+# All that a survey's summary and report are made of.
+
+import time
+
+from phistar.report.failures import failures_since
+from phistar.workflow.digest import LIBRARY
+
+STARTED = time.time()
+OVERVIEW = "results/report.html"
+REPORT_TEMPLATE = LIBRARY / "report/report.html.jinja"
+# A user's survey is not compared with the papers, whatever its name.
+PAPERS = sorted((ROOT / "config/published").glob("*.yaml")) if PLAN.is_bundled else []
+EXPECTED = ROOT / "config/expected"
+VERIFIABLE = [name for name in PLAN.ready if (EXPECTED / f"{name}.csv").exists()]
 
 
 def analysis_files(name):
@@ -27,3 +40,26 @@ def summary_populations(wildcards):
 
 def truth_file(wildcards):
     return f"results/{wildcards.survey}/work/truth.json" if survey_of(wildcards).simulation else []
+
+
+def everything_of(names):
+    """The input that is every result of some surveys, so that a deleted one is made again."""
+    return lambda wildcards: [
+        file for name in names for file in (f"results/{name}/report.html", *analysis_files(name))
+    ]
+
+
+def survey_pages(wildcards):
+    """The pages that this run builds, which the overview waits for."""
+    names = PLAN.observed if "observed" in workflow.dag_settings.targets else PLAN.ready
+    return expand("results/{survey}/report.html", survey=names)
+
+
+def report_failures():
+    """End a failed run with its causes, and with a report on the surveys that did finish."""
+    from phistar.report.pages import write_overview
+
+    failures = failures_since(STARTED, Path("results"))
+    for failure in failures:
+        print(FAULT_PREFIX + failure, file=sys.stderr)
+    write_overview(Path(OVERVIEW), PAPERS, failures=failures)

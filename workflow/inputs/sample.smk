@@ -1,16 +1,13 @@
-"""Where a survey's catalogue comes from, and which settings decide its sample."""
+# Where a survey's catalogue comes from, and which settings decide its sample.
 
 from phistar.survey.settings.sample import SampleSettings
+from phistar.workflow.plan import catalogue_path
 
 SAMPLE_KEYS = set(SampleSettings.model_fields)
 
 
 def catalogue_file(wildcards):
-    survey = survey_of(wildcards)
-    if isinstance(survey.catalogue, Path):
-        return str(survey.catalogue)
-    made_by = survey.archive.archive if survey.archive else "simulated"
-    return f"results/{survey.name}/catalogue/{made_by}.fits"
+    return catalogue_path(survey_of(wildcards))
 
 
 def archive_file(name, simulated):
@@ -21,7 +18,7 @@ def archive_file(name, simulated):
         if survey.simulation:
             return f"results/{survey.name}/simulated/{simulated}"
         if name not in survey.archive.files:
-            sys.exit(f"phistar: error: {survey.name}: catalogue.files.{name} is required")
+            refuse(f"{survey.name}: catalogue.files.{name} is required")
         return str(survey.archive.files[name])
 
     return locate
@@ -43,12 +40,25 @@ def population_choice(wildcards):
     return as_param(population, exclude={"analyses"})
 
 
-def input_files(wildcards):
-    return [str(path) for path in survey_of(wildcards).paths()]
+def source_files(wildcards):
+    """Every file from outside that goes into the sample."""
+    survey = survey_of(wildcards)
+    tables = survey.archive.paths() if survey.archive else [survey.catalogue]
+    return [Path(file) for file in (*tables, *sample_files(wildcards)) if file]
 
 
-def input_datasets(wildcards):
-    return [PLAN.datasets.get(path) for path in survey_of(wildcards).paths()]
+def public_files(wildcards):
+    return [path for path in source_files(wildcards) if PLAN.can_download(path)]
+
+
+def checked_datasets(wildcards):
+    return f"results/{wildcards.survey}/work/checked.txt" if public_files(wildcards) else []
+
+
+def file_stamps(wildcards):
+    """Snakemake alone would miss a user's file that was replaced by an older one."""
+    own = [path for path in source_files(wildcards) if path not in PLAN.datasets]
+    return [f"{path.stat().st_size} {path.stat().st_mtime_ns}" for path in own if path.exists()]
 
 
 def missing_downloads():

@@ -14,18 +14,18 @@ rule download:
         "../../scripts/download.py"
 
 
-rule check_inputs:
+rule check_datasets:
     input:
-        files=input_files,
+        files=public_files,
     output:
-        hashes="results/{survey}/work/inputs.json",
+        hashes="results/{survey}/work/checked.txt",
     log:
-        "results/{survey}/logs/check_inputs.log",
+        "results/{survey}/logs/check_datasets.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        datasets=input_datasets,
-        code=code("check_inputs"),
+        datasets=lambda wildcards: [PLAN.datasets[path] for path in public_files(wildcards)],
+        code=code("check_datasets"),
     script:
-        "../../scripts/check_inputs.py"
+        "../../scripts/check_datasets.py"

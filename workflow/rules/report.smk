@@ -17,11 +17,60 @@ rule summary:
         "../../scripts/summary.py"
 
 
-for name in PLAN.surveys:
+rule report:
+    input:
+        summary="results/{survey}/summary.json",
+        results=lambda wildcards: analysis_files(wildcards.survey),
+        sources=lambda wildcards: survey_of(wildcards).paths(),
+        papers=PAPERS,
+        template=REPORT_TEMPLATE,
+    output:
+        page="results/{survey}/report.html",
+        provenance="results/{survey}/provenance.json",
+    log:
+        "results/{survey}/logs/report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        survey=lambda wildcards: as_param(survey_of(wildcards)),
+        datasets=lambda wildcards: list(map(PLAN.datasets.get, survey_of(wildcards).paths())),
+        seed=seed,
+        origin=origin,
+        code=code("report"),
+    script:
+        "../../scripts/report.py"
 
-    rule:
-        name:
-            name
-        input:
-            f"results/{name}/summary.json",
-            lambda wildcards, name=name: analysis_files(name),
+
+rule overview:
+    input:
+        pages=survey_pages,
+        papers=PAPERS,
+    output:
+        page=OVERVIEW,
+    log:
+        "results/logs/overview.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("overview"),
+    script:
+        "../../scripts/overview.py"
+
+
+rule verify:
+    """Rebuild what needs no download, and check it against config/expected."""
+    input:
+        summaries=expand("results/{survey}/summary.json", survey=VERIFIABLE),
+        expected=[EXPECTED / f"{survey}.csv" for survey in VERIFIABLE],
+    output:
+        # Temporary, so that the check runs each time that it is asked for.
+        verdict=temp("results/verified.txt"),
+    log:
+        "results/logs/verify.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/verify.py"

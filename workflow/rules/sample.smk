@@ -3,7 +3,7 @@ rule sample:
         catalogue=catalogue_file,
         files=sample_files,
         sed_fit=sed_fit_file,
-        checked=ancient("results/{survey}/work/inputs.json"),
+        checked=checked_datasets,
     output:
         sample="results/{survey}/work/sample.pickle",
         rows="results/{survey}/work/rows.pickle",
@@ -17,6 +17,7 @@ rule sample:
         mem_mb=memory(20),
     params:
         settings=sample_settings,
+        stamps=file_stamps,
         origin=origin,
         code=code("sample"),
     script:

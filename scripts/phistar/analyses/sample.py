@@ -24,3 +24,25 @@ def summarise_sample(count: int, sample: Sample | None) -> Summary:
             "mean_weight": Measurement(float(sample.weight.mean())),
         }
     return {"sample": measured}
+
+
+def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
+    """The cuts and the sample's ranges, for a terminal."""
+    rows = zip(*map(np.asarray, cuts_table(cuts).columns.values()), strict=True)
+    lines = [f"{'lost':>10} {'left':>10}  rows"]
+    lines += [f"{lost:>10,} {left:>10,}  {name}" for name, lost, left in rows]
+    lines += ["", f"Sample: {cuts[-1][1]:,} galaxies"]
+    if sample is not None:
+        scale, footprint = sample.selection.scale, sample.selection.footprint
+        area = f"Area: {footprint.area * SQUARE_DEGREES:,.2f} deg² = {footprint.area:.5g} sr"
+        share = footprint.effective_area / footprint.area
+        lines.append(area + (f", {share:.1%} complete" if footprint.maps else ""))
+        ranges = {
+            "Redshift": sample.redshift,
+            scale.name: scale.to_user(sample.log_luminosity),
+            "Weight": sample.weight,
+        }
+        for name, values in ranges.items():
+            low, middle, high = np.quantile(values, [0, 0.5, 1])
+            lines.append(f"{name}: {low:.4g} to {high:.4g}, median {middle:.4g}")
+    return "\n".join(lines)

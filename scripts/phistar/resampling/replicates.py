@@ -13,10 +13,12 @@ def replicate_rng(seed: int, replicate: int, stream: str = "") -> np.random.Gene
     return np.random.default_rng([seed, replicate, crc32(stream.encode())])
 
 
-def bootstrap_multiplicities(count: int, seed: int, replicate: int) -> Integers:
-    """How often each of `count` things is drawn in one bootstrap replicate."""
-    draws = replicate_rng(seed, replicate, "bootstrap").integers(count, size=count)
-    return np.bincount(draws, minlength=count)
+def bootstrap_multiplicities(
+    count: int, seed: int, replicate: int, *, draws: int | None = None
+) -> Integers:
+    """How often each of `count` things is drawn in one replicate, of `count` draws by default."""
+    drawn = replicate_rng(seed, replicate, "bootstrap").integers(count, size=draws or count)
+    return np.bincount(drawn, minlength=count)
 
 
 def jackknife_covariance(estimates: ArrayLike) -> Floats:

@@ -1,19 +1,17 @@
 """A rule script's view of its Snakemake job."""
 
-import os
 import pickle
 import sys
 import traceback
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 from phistar.analyses.results import Origin
-from phistar.errors import PhistarError
+from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.report.files import replacing
-
-FAULT_PREFIX = "phistar: error: "
 
 
 class Job:
@@ -60,12 +58,10 @@ class Job:
         cause = str(error) if is_foreseen else f"{error!r:.200}; the traceback is in {self._log}"
         line = FAULT_PREFIX + (f"{subject}: {cause}" if subject else cause)
         print(line, file=sys.stderr, flush=True)
-        try:
-            self.log(
-                line if is_foreseen else "".join(traceback.format_exception(kind, error, trace))
-            )
-        except OSError:  # the disk is full, which the terminal has just been told
-            os._exit(1)
+        with suppress(OSError):  # on a full disk, the terminal is all there is
+            self.log(line)
+            if not is_foreseen:
+                self.log("".join(traceback.format_exception(kind, error, trace)))
 
 
 def load(path: str | Path) -> Any:

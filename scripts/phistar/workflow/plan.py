@@ -36,6 +36,14 @@ def origin_of(survey: Survey, population: str | None = None) -> Origin:
     )
 
 
+def catalogue_path(survey: Survey) -> Path:
+    """The survey's own file, or where a rule writes its assembled or simulated catalogue."""
+    if isinstance(survey.catalogue, Path):
+        return survey.catalogue
+    made_by = survey.archive.archive if survey.archive else "simulated"
+    return Path("results", survey.name, "catalogue", f"{made_by}.fits")
+
+
 class Plan:
     """The validated surveys of a run: the user's one, or else all in config/surveys."""
 
@@ -50,6 +58,7 @@ class Plan:
         }
         own = self.config.survey_file
         files = [own] if own else sorted((root / "config/surveys").glob("*.yaml"))
+        self.is_bundled = not own or own.resolve().is_relative_to(root / "config/surveys")
         self.surveys = {survey.name: survey for survey in map(self._load, files)}
         for name in self.config.overrides.keys() - self.surveys.keys():
             raise PhistarError(f"config: no survey {name!r}. {suggestion(name, self.surveys)}")

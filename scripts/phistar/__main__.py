@@ -1,0 +1,5 @@
+import sys
+
+from phistar.cli.main import main
+
+sys.exit(main())

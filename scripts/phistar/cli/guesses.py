@@ -1,0 +1,102 @@
+"""Which of a catalogue's columns look like positions, redshifts and brightnesses."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.errors import PhistarError
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.observables import read_positions
+from phistar.survey.settings.measurements import Column, Columns
+
+# Patterns match a whole name, in lower case, without its punctuation or bracketed unit.
+_EPOCH = r"(j?2000|icrs|deg)*"
+_POSITIONS = [
+    {"ra": [rf"(ra|alpha|rightascension){_EPOCH}"], "dec": [rf"(dec?|delta|declination){_EPOCH}"]},
+    {"ra": ["rah", "ram", "ras"], "dec": ["de|decsign", "dec?d", "dec?m", "dec?s"]},
+    {"glon": ["glon|long?|l"], "glat": ["glat|lat|b"]},
+]
+_REDSHIFTS = ["redshift|zspec|specz|z", "z(helio?|cmb|tonry|gama|best|obs)", "(cz|v(el|hel)).*|hrv"]
+_MAGNITUDE = r".*(mag|petro).*|[ugrizyjhkbv]|ks|kt|bj"
+_FLUX = r".*(flux|fnu).*|[sf]\d+(um)?"
+_NOT_A_MEASUREMENT = r"e_.*|.*(err|sig|unc|flag|qual|abs).*|.*id"
+_BRACKETED = r"\s*[\[(](.*)[\])]$"
+
+
+@dataclass(frozen=True)
+class Guesses:
+    catalogue: Catalogue
+    position: dict[str, list[str]] | None
+    redshift: str | None
+
+    def unit(self, name: str) -> str | None:
+        """The file's unit, or the one in brackets in the column's name."""
+        in_name = re.search(_BRACKETED, name)
+        return self.catalogue.unit_of(Column(name=name)) or (in_name[1] if in_name else None)
+
+    def is_flux(self, name: str) -> bool:
+        return (self.unit(name) or "").endswith("Jy") or _matches(_FLUX, name)
+
+    @property
+    def brightness(self) -> list[str]:
+        """Magnitudes and fluxes, first the one whose faint end is cut most sharply."""
+        sharpness = {}
+        for name in self.positive_columns():
+            is_magnitude = self.unit(name) == "mag" or _matches(_MAGNITUDE, name)
+            if name != self.redshift and (is_magnitude or self.is_flux(name)):
+                values = self.catalogue.numbers(name)
+                values = values[values > 0]
+                log_flux = np.log10(values) if self.is_flux(name) else -0.4 * values
+                edge, bulk, median = np.quantile(log_flux, [0.01, 0.1, 0.5])
+                sharpness[name] = (bulk - edge) / (median - edge) if median > edge else np.inf
+        return sorted(sharpness, key=sharpness.__getitem__)
+
+    def positive_columns(self) -> list[str]:
+        """Columns of measurements that are mostly positive."""
+        return [
+            name
+            for name in self.catalogue.columns
+            if not re.fullmatch(_NOT_A_MEASUREMENT, name.lower())
+            and np.mean(_numbers_or_nan(self.catalogue, name) > 0) > 0.9
+        ]
+
+    def equatorial(self) -> tuple[Floats, Floats]:
+        assert self.position is not None
+        named = {key: names if names[1:] else names[0] for key, names in self.position.items()}
+        ra, dec = read_positions(self.catalogue, Columns.model_validate(named))
+        known = np.isfinite(ra + dec)
+        return ra[known], dec[known]
+
+
+def guess_columns(catalogue: Catalogue) -> Guesses:
+    def named(pattern: str) -> list[str]:
+        return [name for name in catalogue.columns if _matches(pattern, name)]
+
+    positions = (
+        {key: [named(pattern)[0] for pattern in patterns] for key, patterns in form.items()}
+        for form in _POSITIONS
+        if all(named(pattern) for patterns in form.values() for pattern in patterns)
+    )
+    redshifts = (
+        name
+        for pattern in _REDSHIFTS
+        for name in named(pattern)
+        # A column named z whose values are over 10 is the z band.
+        if np.any((values := _numbers_or_nan(catalogue, name)) > 0)
+        and (name.lower() != "z" or not 10 < np.nanmedian(values) < 40)
+    )
+    return Guesses(catalogue, next(positions, None), next(redshifts, None))
+
+
+def _matches(pattern: str, name: str) -> bool:
+    bare = re.sub(r"[^a-z0-9]", "", re.sub(_BRACKETED, "", name).lower())
+    return bool(re.fullmatch(pattern, bare))
+
+
+def _numbers_or_nan(catalogue: Catalogue, name: str) -> Floats:
+    try:
+        return catalogue.numbers(name)
+    except PhistarError:
+        return np.full(len(catalogue), np.nan)

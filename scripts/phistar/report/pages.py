@@ -1,0 +1,157 @@
+"""The self-contained HTML reports: one for each survey, and one over all that were built."""
+
+import base64
+import csv
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import jinja2
+import yaml
+from PIL import Image
+
+from phistar.analyses.results import Measurement, leaves
+from phistar.report.files import write_text
+from phistar.report.provenance import Provenance
+from phistar.report.published import Comparison, Paper, Published, compare, read_paper
+from phistar.report.summary import read_summary
+
+_INPUT_SUFFIX = "_input"
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: str
+    caption: str
+    base64: str
+    is_wide: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    """A measured value, with a simulation's input where there is one."""
+
+    name: str
+    measured: Measurement
+    given: Measurement | None
+
+    @property
+    def pull(self) -> str:
+        value, error, given = self.measured.value, self.measured.error, self.given
+        if given and error and isinstance(value, float) and isinstance(given.value, int | float):
+            return f"{(value - given.value) / error:+.1f} σ"
+        return ""
+
+
+@dataclass(frozen=True)
+class Built:
+    """A survey's folder of results."""
+
+    folder: Path
+    provenance: Provenance
+
+    @property
+    def name(self) -> str:
+        return self.provenance.origin.survey
+
+    @cached_property
+    def leaves(self) -> dict[str, Measurement]:
+        return dict(leaves(read_summary(self.folder / "summary.json")))
+
+    @property
+    def settings(self) -> str:
+        settings = self.provenance.settings
+        return yaml.safe_dump(
+            settings, sort_keys=False, default_flow_style=None, allow_unicode=True
+        )
+
+    @property
+    def cuts(self) -> list[list[str]]:
+        lines = (self.folder / "sample/cuts.ecsv").read_text(encoding="utf-8").splitlines()
+        return list(csv.reader((line for line in lines if line[0] != "#"), delimiter=" "))[1:]
+
+    def sections(self) -> dict[str, tuple[list[Row], list[Picture]]]:
+        """Values and figures by analysis, those of a population being headed by its name."""
+        sections: dict[str, tuple[list[Row], list[Picture]]] = {}
+        for path, leaf in self.leaves.items():
+            heading, name = _section_of(path.split("."))
+            if heading != "survey" and not path.endswith(_INPUT_SUFFIX):
+                row = Row(".".join(name), leaf, self.leaves.get(path + _INPUT_SUFFIX))
+                sections.setdefault(heading, ([], []))[0].append(row)
+        for file in self.provenance.results:
+            if file.endswith(".png"):
+                heading, _ = _section_of(file.split("/"))
+                sections.setdefault(heading, ([], []))[1].append(self._picture(file))
+        return sections
+
+    def _picture(self, file: str) -> Picture:
+        with Image.open(self.folder / file) as image:
+            caption, is_wide = str(image.info.get("Description", "")), image.width > 1000
+        encoded = base64.b64encode((self.folder / file).read_bytes()).decode()
+        return Picture(file, caption, encoded, is_wide)
+
+
+def _section_of(steps: list[str]) -> tuple[str, list[str]]:
+    if steps[0] == "populations" and len(steps) > 3:
+        return f"{steps[1]}: {steps[2].replace('_', ' ')}", steps[3:]
+    return steps[0].replace("_", " "), steps[1:]
+
+
+def built_surveys(results: Path) -> list[Built]:
+    """The surveys in a results folder whose own report is complete, real ones first."""
+    records = [page.with_name("provenance.json") for page in sorted(results.glob("*/report.html"))]
+    built = [Built(record.parent, Provenance.read(record)) for record in records if record.exists()]
+    whole = [
+        each for each in built if all((each.folder / f).exists() for f in each.provenance.results)
+    ]
+    return sorted(whole, key=lambda survey: survey.provenance.origin.simulated)
+
+
+def write_overview(page: Path, papers: list[Path], *, failures: list[str] | None = None) -> None:
+    """The page on every survey in its folder. `failures` name those that a run could not finish."""
+    failed = {failure.partition(":")[0].partition("/")[0] for failure in failures or ()}
+    surveys = [survey for survey in built_surveys(page.parent) if survey.name not in failed]
+    write_text(page, render_report("phistar results", surveys, papers, failures=failures))
+
+
+def render_report(
+    title: str, surveys: list[Built], papers: list[Path], *, failures: list[str] | None = None
+) -> str:
+    """A page on some surveys, which compares them with the papers that they reproduce."""
+    real = {each.name: each.leaves for each in surveys if not each.provenance.origin.simulated}
+    names = {each.name for each in surveys}
+    compared: list[tuple[Paper, list[Comparison], Counter[str]]] = []
+    for paper in map(read_paper, papers):
+        if names & set(paper.surveys):
+            comparisons = [compare(published, real) for published in paper.values]
+            compared.append((paper, comparisons, Counter(each.verdict for each in comparisons)))
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["with_error"] = with_error
+    return environment.get_template("report.html.jinja").render(
+        title=title, surveys=surveys, papers=compared, failures=failures or []
+    )
+
+
+def with_error(measured: Measurement | Published) -> str:
+    """A value rounded to two digits of its error. A published one stays as it was printed."""
+    value, error = measured.value, measured.error
+    if isinstance(measured, Published):
+        text = f"{'< ' * measured.is_upper_bound}{value}" + (f" ± {error}" if error else "")
+    elif not isinstance(value, float):
+        return "not determined" if value is None else str(value)
+    elif not error:
+        text = f"{value:.5g}"
+    elif 1e-4 < error < 1e5:
+        decimals = max(1 - math.floor(math.log10(error)), 0)
+        text = f"{value:.{decimals}f} ± {error:.{decimals}f}"
+    else:
+        text = f"{value:.3e} ± {error:.1e}"
+    return text.replace("-", "−")

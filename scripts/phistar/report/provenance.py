@@ -1,0 +1,45 @@
+"""What a survey's results were made from, and which files they are."""
+
+import json
+import platform
+from dataclasses import asdict, dataclass
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any, Self
+
+from phistar.analyses.results import Origin
+from phistar.report.files import write_text
+
+PACKAGES = ("phistar", "snakemake", "numpy", "scipy", "numba", "astropy", "pandas", "matplotlib")
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """provenance.json. `results` are relative to the survey's folder."""
+
+    origin: Origin
+    title: str | None
+    seed: int
+    settings: dict[str, Any]
+    inputs: list[dict[str, str | None]]
+    results: list[str]
+    versions: dict[str, str]
+
+    def write(self, path: Path | str) -> None:
+        write_text(path, json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n")
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        stored = json.loads(path.read_bytes())
+        return cls(**stored | {"origin": Origin(**stored["origin"])})
+
+
+def installed_versions() -> dict[str, str]:
+    """The versions that this process would import."""
+    versions = {"python": platform.python_version()}
+    for package in PACKAGES:
+        try:
+            versions[package] = version(package)
+        except PackageNotFoundError:
+            versions[package] = "not installed"
+    return versions
