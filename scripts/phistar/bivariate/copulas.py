@@ -1,0 +1,212 @@
+"""What a copula offers, and the Archimedean families (Nelsen 2006, chapter 4).
+
+Arguments are normal scores, x = Φ⁻¹(u) and y = Φ⁻¹(v), which keep their digits in both tails.
+Every family is symmetric in its two arguments.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy import special
+
+from phistar.bivariate.newton import Range, Real
+
+PERFECT_DEPENDENCE = "one column is a function of the other, with no scatter"
+
+
+@dataclass(frozen=True)
+class Copula(ABC):
+    """A family of copulas. Its `free` parameters are those that the optimiser moves."""
+
+    family: ClassVar[str]
+    ranges: ClassVar[tuple[Range, ...]]
+
+    @classmethod
+    @abstractmethod
+    def from_free(cls, free: Real) -> Self: ...
+
+    @property
+    @abstractmethod
+    def free(self) -> tuple[float, ...]: ...
+
+    @classmethod
+    @abstractmethod
+    def near(cls, tau: float) -> Self:
+        """A member with roughly this Kendall's τ."""
+
+    @property
+    @abstractmethod
+    def tau(self) -> float:
+        """Kendall's rank correlation, which can be compared between families."""
+
+    @abstractmethod
+    def log_density(self, x: Real, y: Real) -> Real:
+        """ln c(u, v)."""
+
+    @abstractmethod
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        """ln P(Y ≤ y | X = x)."""
+
+    @abstractmethod
+    def log_cdf(self, x: Real, y: Real) -> Real:
+        """ln P(X ≤ x, Y ≤ y)."""
+
+    def log_survival(self, x: Real, y: Real) -> Real:
+        """ln P(X > x, Y > y)."""
+        either_below = np.expm1(self.log_cdf(x, y))
+        return np.log(special.ndtr(-x) + special.ndtr(-y) + either_below)
+
+    def conditional_quantile(self, x: Real, probability: Real) -> Real:
+        """The y at which P(Y ≤ y | X = x) is `probability`, by bisection."""
+        y = np.zeros(np.broadcast(x, probability).shape)
+        with np.errstate(divide="ignore"):
+            for step in 8 * 0.5 ** np.arange(32):
+                y += np.where(self.log_conditional(x, y) < np.log(probability), step, -step)
+        return y
+
+
+@dataclass(frozen=True)
+class Clayton(Copula):
+    """C = (u^−θ + v^−θ − 1)^(−1/θ), θ > 0: tightest at the faint end."""
+
+    theta: Real
+
+    family = "clayton"
+    ranges = (Range(1e-3, np.log(200), None, PERFECT_DEPENDENCE),)
+
+    @classmethod
+    def from_free(cls, free: Real) -> Self:
+        return cls(np.expm1(free[0]))
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return (np.log1p(self.theta),)
+
+    @classmethod
+    def near(cls, tau: float) -> Self:
+        return cls(max(2 * tau / (1 - tau), 0.0))
+
+    @property
+    def tau(self) -> float:
+        return float(self.theta / (self.theta + 2))
+
+    def _terms(self, x: Real, y: Real) -> tuple[Real, Real, Real]:
+        """ln u, ln v and ln C."""
+        log_u, log_v = special.log_ndtr(x), special.log_ndtr(y)
+        low, high = np.minimum(log_u, log_v), np.maximum(log_u, log_v)
+        rest = -np.exp(self.theta * (low - high)) * np.expm1(self.theta * high)
+        return log_u, log_v, low - np.log1p(rest) / self.theta
+
+    def log_density(self, x: Real, y: Real) -> Real:
+        log_u, log_v, log_c = self._terms(x, y)
+        return np.log1p(self.theta) + (self.theta + 1) * (2 * log_c - log_u - log_v) - log_c
+
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        log_u, _, log_c = self._terms(x, y)
+        return (self.theta + 1) * (log_c - log_u)
+
+    def log_cdf(self, x: Real, y: Real) -> Real:
+        return self._terms(x, y)[2]
+
+
+@dataclass(frozen=True)
+class Gumbel(Copula):
+    """C = exp(−A), A = (a^θ + b^θ)^(1/θ), a = −ln u, b = −ln v: tightest at the bright end."""
+
+    theta: Real
+
+    family = "gumbel"
+    ranges = (Range(5e-4, np.log(100), None, PERFECT_DEPENDENCE),)
+
+    @classmethod
+    def from_free(cls, free: Real) -> Self:
+        return cls(np.exp(free[0]))
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return (np.log(self.theta),)
+
+    @classmethod
+    def near(cls, tau: float) -> Self:
+        return cls(1 / (1 - tau))
+
+    @property
+    def tau(self) -> float:
+        return float(1 - 1 / self.theta)
+
+    def _terms(self, x: Real, y: Real) -> tuple[Real, Real, Real]:
+        """a, b and A."""
+        a, b = -special.log_ndtr(x), -special.log_ndtr(y)
+        low, high = np.minimum(a, b), np.maximum(a, b)
+        return a, b, high * (1 + (low / high) ** self.theta) ** (1 / self.theta)
+
+    def log_density(self, x: Real, y: Real) -> Real:
+        a, b, norm = self._terms(x, y)
+        shares = np.log(a / norm) + np.log(b / norm)
+        return a + b - norm + (self.theta - 1) * shares + np.log1p((self.theta - 1) / norm)
+
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        a, _, norm = self._terms(x, y)
+        return a - norm + (self.theta - 1) * np.log(a / norm)
+
+    def log_cdf(self, x: Real, y: Real) -> Real:
+        return -self._terms(x, y)[2]
+
+
+@dataclass(frozen=True)
+class Frank(Copula):
+    """C = −ln(1 − θ g(u) g(v)/g(1))/θ, g(t) = (1 − e^(−θt))/θ: loose in both tails."""
+
+    theta: Real
+
+    family = "frank"
+    ranges = (Range(-4.5, 4.5, PERFECT_DEPENDENCE, PERFECT_DEPENDENCE),)
+
+    @classmethod
+    def from_free(cls, free: Real) -> Self:
+        # θ = 0 is independence, where the formula is 0/0.
+        return cls(4 * np.sinh(np.where(free[0] == 0, 1e-9, free[0])))
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return (np.arcsinh(self.theta / 4),)
+
+    @classmethod
+    def near(cls, tau: float) -> Self:
+        return cls(9 * tau / (1 - tau**2))
+
+    @property
+    def tau(self) -> float:
+        size = abs(self.theta)
+        if size < 0.01:
+            return float(self.theta / 9)
+        debye = special.spence(np.exp(-size)) / size
+        return float(np.sign(self.theta) * (1 - 4 * (1 - debye) / size))
+
+    def _g(self, t: Real) -> Real:
+        return np.expm1(-self.theta * t) / -self.theta
+
+    def _terms(self, x: Real, y: Real) -> tuple[Real, Real, Real, Real]:
+        """u, v, and the weights of Y ≤ y and Y > y given x; they sum to g(1) − θ g(u) g(v)."""
+        u, v = special.ndtr(x), special.ndtr(y)
+        below = np.exp(-self.theta * u) * self._g(v)
+        return u, v, below, np.exp(-self.theta * v) * self._g(1 - v)
+
+    def log_density(self, x: Real, y: Real) -> Real:
+        u, v, below, above = self._terms(x, y)
+        return np.log(self._g(1.0)) - self.theta * (u + v) - 2 * np.log(below + above)
+
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        *_, below, above = self._terms(x, y)
+        return np.log(below / (below + above))
+
+    def log_cdf(self, x: Real, y: Real) -> Real:
+        u, v, below, above = self._terms(x, y)
+        share = self.theta * self._g(u) * self._g(v) / self._g(1.0)
+        small, large = np.log1p(-np.minimum(share, 0.5)), np.log((below + above) / self._g(1.0))
+        return np.log(np.where(share < 0.5, small, large) / -self.theta)
+
+    def log_survival(self, x: Real, y: Real) -> Real:
+        return self.log_cdf(-x, -y)

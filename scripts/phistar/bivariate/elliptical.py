@@ -1,0 +1,160 @@
+"""The Gaussian and Student-t copulas, as functions of normal scores."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy import ndimage, special
+
+from phistar.arrays import Floats
+from phistar.bivariate.copulas import PERFECT_DEPENDENCE, Copula
+from phistar.bivariate.newton import Range, Real
+
+_CORRELATION = Range(-5, 5, PERFECT_DEPENDENCE, PERFECT_DEPENDENCE)
+
+# Gauss–Legendre in t over 0 to 1, for an integral from a − 18 t³ up to a.
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)
+_DEPTHS = 18 * ((_NODES + 1) / 2) ** 3
+_DEPTH_WEIGHTS = 27 * ((_NODES + 1) / 2) ** 2 * _WEIGHTS
+
+# The table of Student's quantiles reaches ten cells past its use, where a spline's edge is felt.
+_CELL = 0.1
+_LARGEST_SCORE = 9.0
+_SCORES = _CELL * np.arange(101)
+_LOG_DEGREES = _CELL * np.arange(-4, 57)
+
+
+@dataclass(frozen=True)
+class Elliptical(Copula):
+    """A copula whose density depends on q = (x² − 2ρxy + y²)/(1 − ρ²) in its own variates."""
+
+    rho: Real
+
+    @abstractmethod
+    def _variate(self, score: Real) -> Real: ...
+
+    @abstractmethod
+    def _beyond(self, q: Real) -> Real:
+        """The probability outside the ellipse q, whose last axis is the quadrature's."""
+
+    @property
+    def tau(self) -> float:
+        return float(2 / np.pi * np.arcsin(self.rho))
+
+    def log_cdf(self, x: Real, y: Real) -> Real:
+        """Plackett's identity, ∂C/∂ρ = P(beyond q) / (2π √(1 − ρ²)), integrated in atanh ρ.
+
+        Starting from ρ = −1 makes every term positive, so small probabilities stay accurate.
+        """
+        first, second = self._variate(x)[..., None], self._variate(y)[..., None]
+        stretch = np.exp(np.arctanh(self.rho)[..., None] - _DEPTHS)
+        q = (first + second) ** 2 * ((1 + stretch**-2) / 4)
+        q += (first - second) ** 2 * ((1 + stretch**2) / 4)
+        gained = np.vecdot(self._beyond(q), _DEPTH_WEIGHTS / (np.pi * (stretch + 1 / stretch)))
+        opposed = special.ndtr(np.minimum(x, y)) - special.ndtr(-np.maximum(x, y))
+        return np.log(np.maximum(opposed, 0) + gained)
+
+    def log_survival(self, x: Real, y: Real) -> Real:
+        return self.log_cdf(-x, -y)
+
+
+@dataclass(frozen=True)
+class Gaussian(Elliptical):
+    """c = (1 − ρ²)^(−½) exp((x² + y² − q)/2).
+
+    This is Eq. 10 of Andreani et al. (2014), which misprints the exponent −½ as −1.
+    """
+
+    family = "gaussian"
+    ranges: ClassVar[tuple[Range, ...]] = (_CORRELATION,)
+
+    @classmethod
+    def from_free(cls, free: Real) -> Self:
+        return cls(np.tanh(free[0]))
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return (np.arctanh(self.rho),)
+
+    @classmethod
+    def near(cls, tau: float) -> Self:
+        return cls(np.sin(np.pi / 2 * tau))
+
+    def _variate(self, score: Real) -> Real:
+        return np.asarray(score)
+
+    def _beyond(self, q: Real) -> Real:
+        # The cap keeps exp off its slow path for underflow.
+        return np.exp(-0.5 * np.minimum(q, 1200))
+
+    def _residual(self, x: Real, y: Real) -> Real:
+        return (y - self.rho * x) * (1 - self.rho**2) ** -0.5
+
+    def log_density(self, x: Real, y: Real) -> Real:
+        return 0.5 * (y**2 - self._residual(x, y) ** 2 - np.log1p(-(self.rho**2)))
+
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        return special.log_ndtr(self._residual(x, y))
+
+    def conditional_quantile(self, x: Real, probability: Real) -> Real:
+        return self.rho * x + np.sqrt(1 - self.rho**2) * special.ndtri(probability)
+
+
+@dataclass(frozen=True)
+class Student(Elliptical):
+    """The copula of Student's bivariate t with 2 ≤ ν ≤ 100: tight in both tails, with outliers."""
+
+    nu: Real
+
+    family = "student"
+    ranges = (_CORRELATION, Range(0.01, 0.5))
+
+    @classmethod
+    def from_free(cls, free: Real) -> Self:
+        return cls(np.tanh(free[0]), 1 / free[1])
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return np.arctanh(self.rho), 1 / self.nu
+
+    @classmethod
+    def near(cls, tau: float) -> Self:
+        return cls(Gaussian.near(tau).rho, 8.0)
+
+    def _variate(self, score: Real) -> Real:
+        """The t variate with this normal score, from a table: `stdtrit` would be the whole cost."""
+        row = (np.log(self.nu) - _LOG_DEGREES[0]) / _CELL
+        column = (np.clip(score, -_LARGEST_SCORE, _LARGEST_SCORE) + _SCORES[-1]) / _CELL
+        cells = np.array(np.broadcast_arrays(row, column))
+        found = ndimage.map_coordinates(_quantile_spline(), cells.reshape(2, -1), prefilter=False)
+        return np.sinh(found).reshape(cells.shape[1:])
+
+    def _beyond(self, q: Real) -> Real:
+        nu = np.asarray(self.nu)[..., None]
+        return (1 + q / nu) ** (-nu / 2)
+
+    def _residual(self, first: Real, second: Real) -> Real:
+        """Given the first variate, this is t-distributed with ν + 1 degrees of freedom."""
+        variance = (self.nu + first**2) * ((1 - self.rho**2) / (self.nu + 1))
+        return (second - self.rho * first) / np.sqrt(variance)
+
+    def log_density(self, x: Real, y: Real) -> Real:
+        nu, first, second = self.nu, self._variate(x), self._variate(y)
+        q = first**2 + (second - self.rho * first) ** 2 / (1 - self.rho**2)
+        constant = np.log(nu / 2) + 2 * (special.gammaln(nu / 2) - special.gammaln((nu + 1) / 2))
+        margins = (nu + 1) / 2 * np.log((1 + first**2 / nu) * (1 + second**2 / nu))
+        return constant - np.log1p(-(self.rho**2)) / 2 + margins - (nu / 2 + 1) * np.log1p(q / nu)
+
+    def log_conditional(self, x: Real, y: Real) -> Real:
+        residual = self._residual(self._variate(x), self._variate(y))
+        return np.log(special.stdtr(self.nu + 1, residual))
+
+
+@cache
+def _quantile_spline() -> Floats:
+    """Cubic spline coefficients of asinh t over ln ν and the normal score."""
+    degrees = np.exp(_LOG_DEGREES)[:, None]
+    lower = np.arcsinh(special.stdtrit(degrees, special.ndtr(-_SCORES)))
+    return np.asarray(ndimage.spline_filter(np.hstack([lower[:, :0:-1], -lower])))

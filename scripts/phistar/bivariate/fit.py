@@ -1,0 +1,144 @@
+"""Fitting a bivariate luminosity function, in two steps or jointly."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from phistar.arrays import Floats
+from phistar.bivariate.copulas import Clayton, Copula, Frank, Gumbel
+from phistar.bivariate.elliptical import Gaussian, Student
+from phistar.bivariate.likelihood import alike_groups, gaussianise, log_likelihood, log_observed
+from phistar.bivariate.marginal_fit import MarginalFit, MarginalSpace, fit_marginal
+from phistar.bivariate.measurements import FEWEST_DETECTIONS, Measurements
+from phistar.bivariate.model import BivariateModel
+from phistar.bivariate.newton import Real, maximise
+from phistar.errors import FitError, PhistarError, suggestion
+
+COPULAS: dict[str, type[Copula]] = {
+    copula.family: copula for copula in (Gaussian, Student, Clayton, Gumbel, Frank)
+}
+
+
+@dataclass(frozen=True)
+class BivariateFit:
+    model: BivariateModel
+    log_likelihood: float
+    parameter_count: int
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.parameter_count - self.log_likelihood)
+
+
+def fit_bivariate(
+    x: Measurements,
+    y: Measurements,
+    *,
+    copula: str = "gaussian",
+    marginals: tuple[str, str] = ("lognormal", "lognormal"),
+    method: Literal["joint", "two_step"] = "joint",
+    fit_minimum: bool = True,
+    start: BivariateModel | None = None,
+) -> BivariateFit:
+    """The maximum-likelihood model of two quantities with upper limits.
+
+    `two_step` fits each marginal alone and then the copula (Andreani et al. 2014, section 2.2).
+    It ignores selection limits, and is biased if one quantity's limits follow the other quantity.
+    `joint` fits everything at once and has neither fault. Under selection limits it holds both
+    L_min at 0, since the cut hides them. `start` is a fit of the same families to similar data.
+    """
+    if copula not in COPULAS:
+        raise PhistarError(f"There is no copula {copula!r}. {suggestion(copula, COPULAS)}")
+    if method not in {"joint", "two_step"}:
+        raise PhistarError(f"The method is 'joint' or 'two_step', not {method!r}.")
+    if len(x) != len(y):
+        raise PhistarError(f"{x.name!r} has {len(x)} values, but {y.name!r} has {len(y)}.")
+    if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):
+        fit_minimum = False
+    if method == "joint" and start is not None:
+        return _fit_jointly(x, y, start, fit_minimum)
+    starts = (start.x, start.y) if start else (None, None)
+    first, second = (
+        fit_marginal(data, family=family, fit_minimum=fit_minimum, start=guess)
+        for data, family, guess in zip((x, y), marginals, starts, strict=True)
+    )
+    two_step = fit_copula(x, y, (first, second), start.copula if start else COPULAS[copula])
+    return _fit_jointly(x, y, two_step.model, fit_minimum) if method == "joint" else two_step
+
+
+def fit_copula(
+    x: Measurements,
+    y: Measurements,
+    marginals: tuple[MarginalFit, MarginalFit],
+    start: Copula | type[Copula],
+) -> BivariateFit:
+    """The second of the two steps: the best copula of `start`'s family for these marginals."""
+    _require_enough_in_both(x, y)
+    first, second = (fit.marginal for fit in marginals)
+    groups = [
+        (gaussianise(group[0], first), gaussianise(group[1], second), group[0].count)
+        for group in alike_groups(x.without_selection(), y.without_selection())
+    ]
+    if isinstance(start, type):
+        correlation = np.corrcoef(np.log(x.value), np.log(y.value))[0, 1]
+        start = start.near(Gaussian(0.9 * correlation).tau)
+
+    def objective(point: Floats) -> Real:
+        copula = start.from_free(point)
+        return sum(log_observed(copula, *scores) @ count for *scores, count in groups)
+
+    what = f"The {start.family} copula of {x.name!r} and {y.name!r}"
+    point, height = maximise(objective, start.free, start.ranges, rows=len(x), what=what)
+    # The marginals' likelihoods hold the probabilities of the limits too.
+    counted_twice = sum(
+        special.log_ndtr(axis.value) @ count
+        for *scores, count in groups
+        for axis in scores
+        if axis.is_limit
+    )
+    return BivariateFit(
+        BivariateModel(first, second, start.from_free(point)),
+        height + sum(fit.log_likelihood for fit in marginals) - counted_twice,
+        len(point) + sum(fit.parameter_count for fit in marginals),
+    )
+
+
+def _fit_jointly(
+    x: Measurements, y: Measurements, start: BivariateModel, fit_minimum: bool
+) -> BivariateFit:
+    x.require_enough()
+    y.require_enough()
+    _require_enough_in_both(x, y)
+    groups = alike_groups(x, y)
+    first = MarginalSpace(type(start.x), x.value.min(), fit_minimum)
+    second = MarginalSpace(type(start.y), y.value.min(), fit_minimum)
+    middle, end = len(first.ranges), len(first.ranges) + len(second.ranges)
+
+    def model_at(point: Floats) -> BivariateModel:
+        return BivariateModel(
+            first.marginal(point[:middle]),
+            second.marginal(point[middle:end]),
+            start.copula.from_free(point[end:]),
+        )
+
+    def objective(point: Floats) -> Real:
+        return log_likelihood(model_at(point), groups)
+
+    point, height = maximise(
+        objective,
+        first.point(start.x) + second.point(start.y) + start.copula.free,
+        first.ranges + second.ranges + start.copula.ranges,
+        rows=len(x),
+        what=f"The joint {start.copula.family} fit to {x.name!r} and {y.name!r}",
+    )
+    return BivariateFit(model_at(point), height, len(point))
+
+
+def _require_enough_in_both(x: Measurements, y: Measurements) -> None:
+    if (both := x.count @ ~(x.is_limit | y.is_limit)) < FEWEST_DETECTIONS:
+        raise FitError(
+            f"Too few galaxies are detected in both {x.name!r} and {y.name!r}: {both:.0f}, "
+            f"and a fit needs {FEWEST_DETECTIONS}."
+        )

@@ -1,0 +1,87 @@
+"""A goodness-of-fit test for a copula that allows for upper limits and selection limits.
+
+The residuals are a Cramér–von Mises comparison on a grid. Their null distribution comes from the
+ordinary bootstrap, by centring each replicate's residuals on the sample's (Babu & Rao 2004), so
+the test needs no model of how the limits arose.
+"""
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats
+from phistar.bivariate.copulas import Copula
+from phistar.bivariate.likelihood import (
+    Scores,
+    alike_groups,
+    gaussianise,
+    log_observed,
+    log_selected,
+)
+from phistar.bivariate.measurements import Measurements
+from phistar.bivariate.model import BivariateModel
+
+GRID_QUANTILES = np.arange(1, 7) / 7
+# A score that no galaxy exceeds: the grid's last row and column are the marginals.
+TOP = 8.0
+ROWS_AT_ONCE = 512
+
+
+def residual_grid(data: Measurements) -> Floats:
+    """The values at which the sample and all its replicates are compared with their models."""
+    return np.quantile(data.value[~data.is_limit], GRID_QUANTILES)
+
+
+def copula_residuals(
+    model: BivariateModel, x: Measurements, y: Measurements, grid: tuple[Floats, Floats]
+) -> Floats:
+    """The share of galaxies with X ≤ a and Y ≤ b less its expectation, at each grid point.
+
+    A galaxy with a limit counts by its probability under the model. The misfit of the marginals
+    is removed to first order, as it is by ranks in the empirical copula.
+    """
+    copula = model.copula
+    a = np.append(model.x.score(grid[0]), TOP)[:, None, None]
+    b = np.append(model.y.score(grid[1]), TOP)[None, :, None]
+    excess = np.zeros((a.size, b.size))
+    with np.errstate(all="ignore"):
+        for begin in range(0, len(x), ROWS_AT_ONCE):
+            rows = np.arange(begin, min(begin + ROWS_AT_ONCE, len(x)))
+            for first, second in alike_groups(x.subset(rows), y.subset(rows)):
+                scores = gaussianise(first, model.x), gaussianise(second, model.y)
+                counted = _observed(copula, *scores, a, b) - _expected(copula, *scores, a, b)
+                excess += counted @ first.count
+        a, b = a[:-1, :, 0], b[:, :-1, 0]
+        by_x = np.exp(copula.log_conditional(a, b)) * excess[:-1, -1:]
+        by_y = np.exp(copula.log_conditional(b, a)) * excess[-1:, :-1]
+    return np.asarray((excess[:-1, :-1] - by_x - by_y) / x.count.sum())
+
+
+def goodness_of_fit(residuals: Floats, deviations: Floats) -> float:
+    """The p-value, from each replicate's residuals less the sample's; small means a poor fit."""
+    as_large = (deviations**2).sum(axis=(1, 2)) >= (residuals**2).sum()
+    return float((1 + as_large.sum()) / (1 + len(as_large)))
+
+
+def _observed(copula: Copula, x: Scores, y: Scores, a: Floats, b: Floats) -> Floats:
+    """P(X ≤ a, Y ≤ b) for each galaxy, given what was measured."""
+    share = np.ones(1)
+    if x.is_limit or y.is_limit:
+        lowered = _lowered(x, a), _lowered(y, b)
+        share = np.exp(log_observed(copula, *lowered) - log_observed(copula, x, y))
+    return np.where(_can_be_below(x, a) & _can_be_below(y, b), np.nan_to_num(share), 0.0)
+
+
+def _expected(copula: Copula, x: Scores, y: Scores, a: Floats, b: Floats) -> Floats:
+    """P(X ≤ a, Y ≤ b) for each galaxy, given only that it was selected."""
+    first, second = Scores(a, True, x.floor), Scores(b, True, y.floor)
+    share = np.exp(log_observed(copula, first, second) - log_selected(copula, x, y))
+    return np.where(_can_be_below(first, a) & _can_be_below(second, b), share, 0.0)
+
+
+def _lowered(scores: Scores, ceiling: Floats) -> Scores:
+    return scores._replace(value=np.minimum(scores.value, ceiling)) if scores.is_limit else scores
+
+
+def _can_be_below(scores: Scores, ceiling: Floats) -> Flags:
+    if not scores.is_limit:
+        return np.asarray(scores.value <= ceiling)
+    return ceiling > (-np.inf if scores.floor is None else scores.floor)

@@ -1,0 +1,111 @@
+"""Fitting one marginal distribution, by censored likelihood or to the cumulative distribution."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from phistar.arrays import Floats
+from phistar.bivariate.marginals import MARGINALS, Marginal
+from phistar.bivariate.measurements import Measurements
+from phistar.bivariate.newton import Range, Real, maximise
+from phistar.bivariate.nonparametric import KaplanMeier, kaplan_meier
+from phistar.errors import PhistarError, suggestion
+
+# The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
+SMALLEST_GAP = 1e-3
+
+
+@dataclass(frozen=True)
+class MarginalSpace:
+    """The optimiser's view of a family: its free parameters, then ln(1 − L_min/smallest)."""
+
+    family: type[Marginal]
+    smallest: float
+    fit_minimum: bool
+
+    @property
+    def ranges(self) -> tuple[Range, ...]:
+        return self.family.ranges + (Range(np.log(SMALLEST_GAP), 0.0),) * self.fit_minimum
+
+    def point(self, marginal: Marginal) -> tuple[float, ...]:
+        gap = max(1 - marginal.L_min / self.smallest, SMALLEST_GAP)
+        return marginal.free + (np.log(gap),) * self.fit_minimum
+
+    def marginal(self, point: Real) -> Marginal:
+        minimum = self.smallest * (1 - np.exp(point[-1])) if self.fit_minimum else 0.0
+        return self.family.from_free(point, minimum)
+
+
+@dataclass(frozen=True)
+class MarginalFit:
+    marginal: Marginal
+    log_likelihood: float
+    parameter_count: int
+    minimum_at_edge: bool
+    """Whether L_min ran up to the smallest value, there being no interior optimum."""
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.parameter_count - self.log_likelihood)
+
+
+def fit_marginal(
+    data: Measurements,
+    *,
+    family: str = "lognormal",
+    method: Literal["likelihood", "ecdf"] = "likelihood",
+    fit_minimum: bool = True,
+    start: Marginal | None = None,
+) -> MarginalFit:
+    """The distribution of the galaxies in the sample; selection limits play no part.
+
+    `likelihood` maximises Π p(detections) Π F(limits) (Andreani et al. 2014, Eq. 11). `ecdf`
+    minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the detections (their Appendix A), F̂ being the
+    Kaplan–Meier estimate. L_min is the first optimum met on the way up from 0, or from `start`.
+    """
+    if family not in MARGINALS:
+        raise PhistarError(f"There is no marginal {family!r}. {suggestion(family, MARGINALS)}")
+    data.require_enough()
+    space = MarginalSpace(MARGINALS[family], data.value.min(), fit_minimum)
+    detections, limits = data.subset(~data.is_limit), data.subset(data.is_limit)
+
+    def log_likelihood(point: Floats) -> Real:
+        marginal = space.marginal(point)
+        total = marginal.log_density(detections.value) @ detections.count
+        if len(limits):
+            total += special.log_ndtr(marginal.score(limits.value)) @ limits.count
+        return total
+
+    if method == "ecdf":
+        steps = kaplan_meier(data)
+        height = steps.midpoint
+        weight = steps.count / np.sqrt(height * (1 - height))
+
+        def objective(point: Floats) -> Real:
+            return -((space.marginal(point).cdf(steps.value) - height) ** 2 @ weight)
+    elif method == "likelihood":
+        objective = log_likelihood
+    else:
+        raise PhistarError(f"A marginal is fitted by 'likelihood' or 'ecdf', not {method!r}.")
+
+    if start is None:
+        log_value = np.log(data.value)
+        start = space.family.near(log_value.mean(), log_value.std())
+    what = f"The {family} fit to {data.name!r}"
+    point, height_reached = maximise(
+        objective, space.point(start), space.ranges, rows=len(data), what=what
+    )
+    return MarginalFit(
+        space.marginal(point),
+        float(log_likelihood(point)) if method == "ecdf" else height_reached,
+        len(point),
+        fit_minimum and bool(point[-1] <= space.ranges[-1].lower),
+    )
+
+
+def ecdf_misfit(marginal: Marginal, steps: KaplanMeier) -> float:
+    """√Σ(F − F̂)² / N over the N detections: our reading of Appendix A's undefined "rms"."""
+    distance = marginal.cdf(steps.value) - steps.midpoint
+    return float(np.sqrt(distance**2 @ steps.count) / steps.count.sum())

@@ -1,0 +1,230 @@
+"""The distributions of one luminosity L above a minimum (Andreani et al. 2014, section 2.3).
+
+Each is written in s = ln(L − L_min), so that its density in L is p(s) / (L − L_min).
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy import special
+
+from phistar.bivariate.newton import Range, Real
+
+# Φ(−37) is near the smallest double.
+LARGEST_SCORE = 37.0
+
+_NARROWS = "the distribution shrinks to a single value"
+_WIDENS = "the distribution widens without end, as it does for a power law"
+_LOCATION = Range(-300, 300, _WIDENS, _WIDENS)
+
+
+@dataclass(frozen=True)
+class Marginal(ABC):
+    """A family of distributions. Its `free` parameters are those that the optimiser moves."""
+
+    family: ClassVar[str]
+    ranges: ClassVar[tuple[Range, ...]]
+    L_min: Real = field(default=0.0, kw_only=True)
+
+    @classmethod
+    @abstractmethod
+    def from_free(cls, free: Real, minimum: Real) -> Self: ...
+
+    @property
+    @abstractmethod
+    def free(self) -> tuple[float, ...]: ...
+
+    @classmethod
+    @abstractmethod
+    def near(cls, mean: float, spread: float) -> Self:
+        """A member with roughly this mean and standard deviation of ln L."""
+
+    @abstractmethod
+    def _log_density(self, s: Real) -> Real: ...
+
+    @abstractmethod
+    def _cdf(self, s: Real) -> Real: ...
+
+    @abstractmethod
+    def _score(self, s: Real) -> Real: ...
+
+    @abstractmethod
+    def _excess_at(self, score: Real) -> Real: ...
+
+    def _log_excess(self, value: Real) -> Real:
+        return np.log(np.maximum(value - self.L_min, 1e-300))
+
+    def log_density(self, value: Real) -> Real:
+        """ln of the probability per unit L, for L above L_min."""
+        s = self._log_excess(value)
+        return self._log_density(s) - s
+
+    def density_per_dex(self, value: Real) -> Real:
+        per_dex = np.exp(self.log_density(value)) * value * np.log(10)
+        return np.where(value > self.L_min, per_dex, 0.0)
+
+    def cdf(self, value: Real) -> Real:
+        return self._cdf(self._log_excess(value))
+
+    def score(self, value: Real) -> Real:
+        """The Gaussianised value z = Φ⁻¹(F(L)) (Eqs. 2 to 5)."""
+        return self._score(self._log_excess(value)).clip(-LARGEST_SCORE, LARGEST_SCORE)
+
+    def value_at(self, score: Real) -> Real:
+        """The inverse of `score`."""
+        return self.L_min + self._excess_at(score)
+
+
+@dataclass(frozen=True)
+class Lognormal(Marginal):
+    """s is normal, with mean μ and standard deviation σ (Eq. 15, with 1/(L − L_min) for 1/L)."""
+
+    mu: Real
+    sigma: Real
+
+    family = "lognormal"
+    ranges = (_LOCATION, Range(-7, 2.5, _NARROWS, _WIDENS))
+
+    @classmethod
+    def from_free(cls, free: Real, minimum: Real) -> Self:
+        return cls(free[0], np.exp(free[1]), L_min=minimum)
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return self.mu, np.log(self.sigma)
+
+    @classmethod
+    def near(cls, mean: float, spread: float) -> Self:
+        return cls(mean, spread)
+
+    def _log_density(self, s: Real) -> Real:
+        return -0.5 * self._score(s) ** 2 - np.log(self.sigma * np.sqrt(2 * np.pi))
+
+    def _cdf(self, s: Real) -> Real:
+        return special.ndtr(self._score(s))
+
+    def _score(self, s: Real) -> Real:
+        return (s - self.mu) * (1 / self.sigma)
+
+    def _excess_at(self, score: Real) -> Real:
+        return np.exp(self.mu + self.sigma * score)
+
+
+@dataclass(frozen=True)
+class Schechter(Marginal):
+    """The gamma distribution, p ∝ t^α e^(−t) in t = (L − L_min)/L*. It needs α > −1."""
+
+    L_star: Real
+    alpha: Real
+
+    family = "schechter"
+    ranges = (_LOCATION, Range(-5, 12, "α falls to −1, where it cannot be normalised", _NARROWS))
+
+    @classmethod
+    def from_free(cls, free: Real, minimum: Real) -> Self:
+        # The mean and the shape are orthogonal; L* and α are not.
+        return cls(np.exp(free[0] - free[1]), np.expm1(free[1]), L_min=minimum)
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return np.log(self.L_star * (self.alpha + 1)), np.log1p(self.alpha)
+
+    @classmethod
+    def near(cls, mean: float, spread: float) -> Self:
+        shape = max(spread**-2, 1 / spread)
+        return cls(np.exp(mean - special.digamma(shape)), shape - 1)
+
+    def _log_density(self, s: Real) -> Real:
+        log_t = s - np.log(self.L_star)
+        return (self.alpha + 1) * log_t - np.exp(log_t) - special.gammaln(self.alpha + 1)
+
+    def _cdf(self, s: Real) -> Real:
+        return special.gammainc(self.alpha + 1, np.exp(s) / self.L_star)
+
+    def _score(self, s: Real) -> Real:
+        shape, t = np.broadcast_arrays(self.alpha + 1, np.exp(s) / self.L_star)
+        score = np.asarray(special.ndtri(self._cdf(s)))
+        far = score > 3  # There the CDF is too near 1 to keep its digits.
+        score[far] = -special.ndtri(special.gammaincc(shape[far], t[far]))
+        return score
+
+    def _excess_at(self, score: Real) -> Real:
+        shape, tail = self.alpha + 1, special.ndtr(-np.abs(score))
+        low, high = special.gammaincinv(shape, tail), special.gammainccinv(shape, tail)
+        return self.L_star * np.where(score < 0, low, high)
+
+
+@dataclass(frozen=True)
+class Exponential(Marginal):
+    """F = 1 − e^(−t), in t = (L − L_min)/L*."""
+
+    L_star: Real
+
+    family = "exponential"
+    ranges: ClassVar[tuple[Range, ...]] = (_LOCATION,)
+
+    @classmethod
+    def from_free(cls, free: Real, minimum: Real) -> Self:
+        return cls(np.exp(free[0]), L_min=minimum)
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return (np.log(self.L_star),)
+
+    @classmethod
+    def near(cls, mean: float, spread: float) -> Self:
+        return cls(np.exp(mean + spread))
+
+    @property
+    def _power(self) -> Real:
+        return 1.0
+
+    def _log_hazard(self, s: Real) -> Real:
+        """ln(−ln(1 − F))."""
+        return self._power * (s - np.log(self.L_star))
+
+    def _log_density(self, s: Real) -> Real:
+        log_hazard = self._log_hazard(s)
+        return np.log(self._power) + log_hazard - np.exp(log_hazard)
+
+    def _cdf(self, s: Real) -> Real:
+        return -np.expm1(-np.exp(self._log_hazard(s)))
+
+    def _score(self, s: Real) -> Real:
+        return -special.ndtri_exp(-np.exp(self._log_hazard(s)))
+
+    def _excess_at(self, score: Real) -> Real:
+        return self.L_star * (-special.log_ndtr(-score)) ** (1 / self._power)
+
+
+@dataclass(frozen=True)
+class Weibull(Exponential):
+    """F = 1 − exp(−t^shape), in t = (L − L_min)/L*."""
+
+    shape: Real
+
+    family = "weibull"
+    ranges = (_LOCATION, Range(-3, 7, _WIDENS, _NARROWS))
+
+    @classmethod
+    def from_free(cls, free: Real, minimum: Real) -> Self:
+        return cls(np.exp(free[0]), np.exp(free[1]), L_min=minimum)
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        return np.log(self.L_star), np.log(self.shape)
+
+    @classmethod
+    def near(cls, mean: float, spread: float) -> Self:
+        return cls(np.exp(mean + spread / 2), 1 / spread)
+
+    @property
+    def _power(self) -> Real:
+        return self.shape
+
+
+MARGINALS: dict[str, type[Marginal]] = {
+    marginal.family: marginal for marginal in (Lognormal, Schechter, Weibull, Exponential)
+}

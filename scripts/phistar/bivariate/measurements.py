@@ -1,0 +1,113 @@
+"""One quantity measured for each galaxy, some of the values being upper limits."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Flags, Floats, Integers
+from phistar.errors import FitError, PhistarError
+
+FEWEST_GALAXIES = 10
+FEWEST_DETECTIONS = 5
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """Positive, linear values. Make them with `measured`, which checks them."""
+
+    name: str
+    value: Floats
+    is_limit: Flags
+    """Censoring: the galaxy is in the sample, and its true value is below `value`."""
+    selection_limit: Floats | None
+    """Truncation: with a true value below this, the galaxy would not be in the sample."""
+    count: Floats
+    """How many times each row counts: 1, except in a bootstrap replicate."""
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def subset(self, rows: Flags | Integers) -> "Measurements":
+        floor = None if self.selection_limit is None else self.selection_limit[rows]
+        return Measurements(
+            self.name, self.value[rows], self.is_limit[rows], floor, self.count[rows]
+        )
+
+    def resampled(self, multiplicities: Floats | Integers) -> "Measurements":
+        """The bootstrap replicate that holds each row so many times."""
+        return replace(self, count=self.count * multiplicities).subset(multiplicities > 0)
+
+    def without_selection(self) -> "Measurements":
+        return replace(self, selection_limit=None)
+
+    def require_enough(self) -> None:
+        """Refuse data that cannot determine a distribution."""
+        if (galaxies := self.count.sum()) < FEWEST_GALAXIES:
+            raise FitError(
+                f"Too few galaxies: {self.name!r} has {galaxies:.0f}, "
+                f"and a fit needs {FEWEST_GALAXIES}."
+            )
+        if self.is_limit.all():
+            raise FitError(
+                f"Every value of {self.name!r} is an upper limit, so there is nothing to fit. "
+                "The flag is 1 for a limit and 0 for a detection."
+            )
+        if (distinct := len(np.unique(self.value[~self.is_limit]))) < FEWEST_DETECTIONS:
+            raise FitError(
+                f"Too few detections: {self.name!r} has {distinct} distinct, "
+                f"and a fit needs {FEWEST_DETECTIONS}."
+            )
+
+
+def measured(
+    values: ArrayLike,
+    *,
+    upper_limit: ArrayLike | None = None,
+    selection_limit: ArrayLike | None = None,
+    name: str = "values",
+) -> Measurements:
+    """Check one column of linear values.
+
+    `upper_limit` is 1 or true where the value is a limit. `selection_limit`, in the values' unit,
+    is one number or one for each galaxy. `name` is for messages.
+    """
+    value = _filled(values)
+    if value.ndim != 1:
+        raise PhistarError(f"{name!r} must be one column, but has the shape {value.shape}.")
+    _refuse(~np.isfinite(value), f"{name!r} is missing or infinite")
+    _refuse(
+        value <= 0,
+        f"{name!r} is not positive",
+        "Give linear values, not logarithms, and for a non-detection its upper limit.",
+    )
+    flag = _beside(value, 0 if upper_limit is None else upper_limit, f"{name!r} has limit flags")
+    _refuse((flag != 0) & (flag != 1), f"The upper-limit flag of {name!r} is neither 0 nor 1")
+    is_limit = flag == 1
+    floor = None
+    if selection_limit is not None:
+        floor = _beside(value, selection_limit, f"{name!r} has selection limits")
+        _refuse(~(floor >= 0), f"The selection limit of {name!r} is missing or negative")
+        _refuse(
+            np.where(is_limit, value <= floor, value < floor),
+            f"{name!r} is below its selection limit",
+            "Such galaxies cannot be in the sample: check the limit's unit, or cut them.",
+        )
+    return Measurements(name, value, is_limit, floor, np.ones(len(value)))
+
+
+def _filled(values: ArrayLike) -> Floats:
+    """Plain floats, with NaN for masked entries."""
+    return np.asarray(np.ma.asarray(values, dtype=float).filled(np.nan))
+
+
+def _beside(value: Floats, other: ArrayLike, what: str) -> Floats:
+    column = _filled(other)
+    if column.shape not in {(), value.shape}:
+        raise PhistarError(f"{what} of shape {column.shape} for its {len(value)} values.")
+    return np.broadcast_to(column, value.shape)
+
+
+def _refuse(is_bad: Flags, fault: str, advice: str = "") -> None:
+    if is_bad.any():
+        raise PhistarError(f"{fault} in {is_bad.sum()} of {len(is_bad)} rows. {advice}".strip())

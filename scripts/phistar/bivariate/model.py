@@ -1,0 +1,30 @@
+"""A bivariate luminosity function: two marginals joined by a copula."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats
+from phistar.bivariate.copulas import Copula
+from phistar.bivariate.marginals import Marginal
+
+
+@dataclass(frozen=True)
+class BivariateModel:
+    """ψ(x, y) = c(F(x), G(y)) f(x) g(y), normalised to 1 (Andreani et al. 2014, Eq. 7)."""
+
+    x: Marginal
+    y: Marginal
+    copula: Copula
+
+    def density_per_dex(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """The probability per dex of x and per dex of y, which is ψ x y ln²10."""
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        dependence = np.exp(self.copula.log_density(self.x.score(x), self.y.score(y)).clip(max=700))
+        return np.asarray(self.x.density_per_dex(x) * self.y.density_per_dex(y) * dependence)
+
+    def conditional_quantile(self, x: ArrayLike, probability: ArrayLike) -> Floats:
+        """The y below which this share of the galaxies at x lie; 0.5 gives the median relation."""
+        score = self.x.score(np.asarray(x, dtype=float))
+        return np.asarray(self.y.value_at(self.copula.conditional_quantile(score, probability)))
