@@ -32,9 +32,7 @@ class Bootstrapped(Generic[Result]):
 
     def select(self, part: Callable[[Result], Part | FitError]) -> "Bootstrapped[Part]":
         """One part of the result, which may fail in replicates where the rest does not."""
-        best = part(self.best)
-        if isinstance(best, FitError):
-            raise best
+        best = required(part(self.best))
         parts = [each if isinstance(each, FitError) else part(each) for each in self.replicates]
         return Bootstrapped(best, parts, self.fraction)
 
@@ -62,12 +60,19 @@ def attempt(fit: Callable[..., Result], *arguments: Any, **options: Any) -> Resu
         return failure.with_traceback(None)
 
 
+def required(outcome: Result | FitError) -> Result:
+    """The outcome of an `attempt`, whose failure is raised again."""
+    if isinstance(outcome, FitError):
+        raise outcome
+    return outcome
+
+
 def resamples(
     x: Measurements, y: Measurements, replicates: Iterable[int], *, seed: int, draws: int
 ) -> Iterable[tuple[Measurements, Measurements]]:
     """The galaxies of each numbered replicate."""
     for replicate in replicates:
-        multiplicities = bootstrap_multiplicities(len(x), seed, replicate, draws=draws)
+        multiplicities = bootstrap_multiplicities(len(x), seed, replicate, draws=min(draws, len(x)))
         yield x.resampled(multiplicities), y.resampled(multiplicities)
 
 

@@ -13,6 +13,8 @@ from phistar.bivariate.newton import Range, Real, maximise
 from phistar.bivariate.nonparametric import KaplanMeier, kaplan_meier
 from phistar.errors import PhistarError, suggestion
 
+MarginalMethod = Literal["likelihood", "ecdf"]
+
 # The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
 SMALLEST_GAP = 1e-3
 
@@ -55,7 +57,7 @@ def fit_marginal(
     data: Measurements,
     *,
     family: str = "lognormal",
-    method: Literal["likelihood", "ecdf"] = "likelihood",
+    method: MarginalMethod = "likelihood",
     fit_minimum: bool = True,
     start: Marginal | None = None,
 ) -> MarginalFit:

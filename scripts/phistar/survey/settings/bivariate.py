@@ -1,7 +1,58 @@
-"""Settings of this part of the survey file."""
+"""The survey file's `bivariate` block."""
 
-from phistar.survey.settings.base import Settings
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from phistar.survey.settings.base import Name, Settings
+
+Method = Literal["joint", "two_step"]
 
 
-class BivariateSettings(Settings):
-    pass
+class Quantity(Settings):
+    """A column of positive, linear values. Its name alone will do."""
+
+    column: str
+    upper_limit: str | None = None
+    """The column that is 1 where the value is an upper limit."""
+    selection_limit: Annotated[float, Field(gt=0, strict=True)] | str | None = None
+    """The least value that would have put a galaxy in the sample: a number, or a column."""
+    marginal: Literal["lognormal", "schechter", "weibull", "exponential"] = "lognormal"
+    label: str | None = None
+    unit: str | None = None
+    """For tables and figures only: nothing is converted."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, block: Any) -> Any:
+        return {"column": block} if isinstance(block, str) else block
+
+
+class Pair(Settings):
+    x: Quantity
+    y: Quantity
+    copula: Literal["gaussian", "student", "clayton", "gumbel", "frank"] = "gaussian"
+    """With the two marginals, the model behind the density and the conditional distribution."""
+
+
+class BivariateFitSettings(Settings):
+    """What the fits depend on."""
+
+    pairs: dict[Name, Pair] = Field(min_length=1, max_length=100)
+    method: Method = "joint"
+    fit_minimum: bool = True
+    """Whether the marginals have an L_min, or start at 0."""
+    compare: bool = True
+    """Whether to fit every other marginal, copula and method too."""
+
+
+class BivariateBootstrap(Settings):
+    replicates: int = Field(200, ge=10, le=10_000)
+    batch: int = Field(100, ge=1, le=10_000)
+    """Replicates in one job."""
+    draws: int = Field(5000, ge=100, le=10_000_000)
+    """The most galaxies in a replicate. Errors of larger samples are scaled by √(draws/N)."""
+
+
+class BivariateSettings(BivariateFitSettings):
+    bootstrap: BivariateBootstrap = BivariateBootstrap()

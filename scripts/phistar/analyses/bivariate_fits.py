@@ -1,0 +1,154 @@
+"""Every fit that a survey file asks of a pair of columns, in the sample and in its replicates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.bivariate.bootstrap import attempt, required, resamples
+from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
+from phistar.bivariate.goodness import copula_residuals, residual_grid
+from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marginal
+from phistar.bivariate.marginals import MARGINALS
+from phistar.bivariate.measurements import Measurements, measured
+from phistar.errors import FitError
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.settings.bivariate import BivariateFitSettings, Method, Pair, Quantity
+
+
+class MarginalChoice(NamedTuple):
+    axis: str
+    family: str
+    method: MarginalMethod = "likelihood"
+
+
+class ModelChoice(NamedTuple):
+    method: Method
+    copula: str = "gaussian"
+    marginals: tuple[str, str] = ("lognormal", "lognormal")
+
+
+@dataclass(frozen=True)
+class PairFits:
+    """The fits to one pair, in the sample or in a replicate; a failure stands in for its fit."""
+
+    marginals: dict[MarginalChoice, MarginalFit | FitError]
+    models: dict[ModelChoice, BivariateFit | FitError]
+    residuals: dict[ModelChoice, Floats | FitError]
+
+
+@dataclass(frozen=True)
+class PairProblem:
+    """One pair's data, and the fits that are wanted of it."""
+
+    pair: Pair
+    settings: BivariateFitSettings
+    rows: Integers
+    """The rows of the sample that have both values."""
+    x: Measurements
+    y: Measurements
+    grid: tuple[Floats, Floats]
+
+    @property
+    def standard(self) -> ModelChoice:
+        """The model whose ρ is reported, whichever one is adopted."""
+        return ModelChoice(self.settings.method)
+
+    @property
+    def adopted(self) -> ModelChoice:
+        families = self.pair.x.marginal, self.pair.y.marginal
+        return ModelChoice(self.settings.method, self.pair.copula, families)
+
+    @property
+    def copulas(self) -> list[ModelChoice]:
+        families = COPULAS if self.settings.compare else [self.pair.copula]
+        return [self.adopted._replace(copula=family) for family in families]
+
+    @property
+    def methods(self) -> list[ModelChoice]:
+        return list(map(ModelChoice, get_args(Method))) if self.settings.compare else [self.standard]
+
+    @property
+    def marginals(self) -> list[MarginalChoice]:
+        if self.settings.compare:
+            choices = product("xy", MARGINALS, get_args(MarginalMethod))
+            return [MarginalChoice(*choice) for choice in choices]
+        families = *self.standard.marginals, *self.adopted.marginals
+        return list(dict.fromkeys(map(MarginalChoice, "xyxy", families)))
+
+
+def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
+    """Check a pair's columns. A galaxy that lacks either value is left out."""
+    x_values, y_values = rows.numbers(pair.x.column), rows.numbers(pair.y.column)
+    known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
+
+    def read(quantity: Quantity, values: Floats) -> Measurements:
+        flag, floor = quantity.upper_limit, quantity.selection_limit
+        data = measured(
+            values[known],
+            upper_limit=rows.flags(flag)[known] if flag else None,
+            selection_limit=rows.numbers(floor)[known] if isinstance(floor, str) else floor,
+            name=quantity.column,
+        )
+        data.require_enough()
+        return data
+
+    x, y = read(pair.x, x_values), read(pair.y, y_values)
+    return PairProblem(pair, settings, known, x, y, (residual_grid(x), residual_grid(y)))
+
+
+def fit_pair(problem: PairProblem) -> PairFits:
+    """Every fit to the sample. Only a failure of the standard or the adopted model is an error."""
+    fits = _fit_all(problem, problem.x, problem.y, None)
+    required(fits.models[problem.standard])
+    required(fits.models[problem.adopted])
+    return fits
+
+
+def bootstrap_pair(
+    problem: PairProblem, best: PairFits, replicates: Iterable[int], *, seed: int, draws: int
+) -> list[PairFits]:
+    """Every fit again, marginals included, in each of the numbered replicates."""
+    samples = resamples(problem.x, problem.y, replicates, seed=seed, draws=draws)
+    return [_fit_all(problem, x, y, best) for x, y in samples]
+
+
+def _fit_all(
+    problem: PairProblem, x: Measurements, y: Measurements, best: PairFits | None
+) -> PairFits:
+    """In a replicate each fit starts from `best`, and one that failed there is not tried."""
+    fit_minimum = problem.settings.fit_minimum
+    fits = PairFits({}, {}, {})
+
+    def marginal(choice: MarginalChoice) -> MarginalFit:
+        return fit_marginal(
+            x if choice.axis == "x" else y,
+            family=choice.family,
+            method=choice.method,
+            fit_minimum=fit_minimum,
+            start=required(best.marginals[choice]).marginal if best else None,
+        )
+
+    def model(choice: ModelChoice) -> BivariateFit:
+        start = required(best.models[choice]).model if best else None
+        if choice.method == "joint":
+            return fit_bivariate(x, y, **choice._asdict(), fit_minimum=fit_minimum, start=start)
+        first, second = (
+            required(fits.marginals[each]) for each in map(MarginalChoice, "xy", choice.marginals)
+        )
+        return fit_copula(x, y, (first, second), start.copula if start else COPULAS[choice.copula])
+
+    def residuals(choice: ModelChoice) -> Floats:
+        fitted = required(fits.models[choice]).model
+        if choice.method == "joint":
+            return copula_residuals(fitted, x, y, problem.grid)
+        return copula_residuals(fitted, x.without_selection(), y.without_selection(), problem.grid)
+
+    fits.marginals.update({choice: attempt(marginal, choice) for choice in problem.marginals})
+    models = dict.fromkeys(problem.methods + problem.copulas)
+    fits.models.update({choice: attempt(model, choice) for choice in models})
+    fits.residuals.update({choice: attempt(residuals, choice) for choice in problem.copulas})
+    return fits
