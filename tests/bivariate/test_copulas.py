@@ -38,7 +38,9 @@ def test_cdf_and_survival_are_integrals_of_the_conditional(copula):
 
     def integral(low, high, y):
         x = low + (high - low) * (nodes + 1) / 2
-        return (high - low) / 2 * weights @ (stats.norm.pdf(x) * np.exp(copula.log_conditional(x, y)))
+        return (
+            (high - low) / 2 * weights @ (stats.norm.pdf(x) * np.exp(copula.log_conditional(x, y)))
+        )
 
     for x, y in [(-3.0, -2.5), (-2.0, 0.5), (0.3, -0.3), (1.0, 1.0), (2.0, -1.0)]:
         assert np.exp(copula.log_cdf(x, y)) == pytest.approx(integral(-9, x, y), rel=1e-4)
@@ -49,14 +51,18 @@ def test_cdf_and_survival_are_integrals_of_the_conditional(copula):
 @pytest.mark.parametrize("rho", [-0.999, -0.5, 0.0, 0.9, 0.999])
 def test_gaussian_cdf_agrees_with_scipy(rho):
     expected = stats.multivariate_normal(cov=[[1, rho], [rho, 1]]).cdf(np.column_stack([X, Y]))
-    assert np.exp(Gaussian(rho).log_cdf(X, Y)) == pytest.approx(expected, abs=1e-5 if rho < 0.95 else 1e-4)
+    assert np.exp(Gaussian(rho).log_cdf(X, Y)) == pytest.approx(
+        expected, abs=1e-5 if rho < 0.95 else 1e-4
+    )
 
 
 @pytest.mark.parametrize("nu", [2.0, 3.3, 40.0, 100.0])
 def test_student_density_holds_far_into_the_tails(nu):
     x = np.linspace(-7.7, 7.7, 41)
     y = 0.9 * x[::-1] + 0.1
-    variates = np.column_stack([-np.sign(z) * stats.t.ppf(stats.norm.sf(abs(z)), nu) for z in (x, y)])
+    variates = np.column_stack(
+        [-np.sign(z) * stats.t.ppf(stats.norm.sf(abs(z)), nu) for z in (x, y)]
+    )
     joint = stats.multivariate_t(shape=[[1, 0.6], [0.6, 1]], df=nu).logpdf(variates)
     expected = joint - stats.t.logpdf(variates, nu).sum(axis=1)
     assert Student(0.6, nu).log_density(x, y) == pytest.approx(expected, abs=2e-4)

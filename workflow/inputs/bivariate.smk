@@ -1,1 +1,50 @@
-# bivariate
+"""The files and settings of a bivariate analysis."""
+
+BIVARIATE = "results/{sample}/bivariate/{pair}"
+WORDING = {"label", "unit"}
+
+
+def bootstrap_batches(sample, step):
+    """The outputs of the jobs that hold a sample's bootstrap replicates."""
+    survey, population = PLAN.split(sample)
+    count = survey.analyses_of(population).bivariate.bootstrap.replicates
+    return outputs_of(step, sample=sample, batch=PLAN.batches("bivariate", count))
+
+
+def bivariate_replicates(wildcards):
+    return bootstrap_batches(wildcards.sample, rules.bivariate_bootstrap)
+
+
+def bivariate_fit_settings(wildcards):
+    unused = {"bootstrap": True, "pairs": {"__all__": {"x": WORDING, "y": WORDING}}}
+    return as_param(analyses_of(wildcards).bivariate, exclude=unused)
+
+
+def bivariate_bootstrap_settings(wildcards):
+    return as_param(analyses_of(wildcards).bivariate.bootstrap)
+
+
+def bivariate_draws(wildcards):
+    return analyses_of(wildcards).bivariate.bootstrap.draws
+
+
+def bivariate_pair(wildcards):
+    pair = analyses_of(wildcards).bivariate.pairs[wildcards.pair]
+    return as_param(pair, exclude={"x": {"label"}, "y": {"label"}})
+
+
+def bivariate_labels(wildcards):
+    pair = analyses_of(wildcards).bivariate.pairs[wildcards.pair]
+    quantities = {"x": pair.x, "y": pair.y}
+    return {axis: [each.label or each.column, each.unit] for axis, each in quantities.items()}
+
+
+@targets_of("bivariate")
+def bivariate_targets(sample, settings):
+    steps = rules.bivariate_figures, rules.bivariate_tables
+    return [
+        file
+        for pair in settings.pairs
+        for step in steps
+        for file in outputs_of(step, sample=sample, pair=pair)
+    ]

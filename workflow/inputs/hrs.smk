@@ -1,1 +1,29 @@
-# hrs
+"""What the Herschel Reference Survey has beyond its bivariate analysis."""
+
+HRS_BANDS = (250, 350, 500)
+HRS_SIMULATIONS = [
+    name for name, survey in PLAN.surveys.items() if survey.simulation and survey.simulation.hrs
+]
+
+
+def hrs_simulation(wildcards):
+    return as_param(survey_of(wildcards).simulation.hrs)
+
+
+def hrs_replicates(wildcards):
+    return bootstrap_batches(wildcards.sample, rules.hrs_bootstrap)
+
+
+def hrs_replicate_count(wildcards):
+    return analyses_of(wildcards).bivariate.bootstrap.replicates
+
+
+@survey_targets
+def hrs_targets(survey):
+    """For any survey of the HRS's catalogue that fits the paper's three pairs."""
+    is_hrs = survey.name in HRS_SIMULATIONS or (survey.archive and survey.archive.archive == "hrs")
+    pairs = survey.analyses.bivariate.pairs if survey.analyses.bivariate else ()
+    if not is_hrs or any(f"k_{band}" not in pairs for band in HRS_BANDS):
+        return []
+    steps = rules.hrs_figures, rules.hrs_tables
+    return [file for step in steps for file in outputs_of(step, sample=survey.name)]

@@ -1,1 +1,104 @@
-# hrs
+rule hrs_catalogue:
+    input:
+        cortese=archive_file("cortese", simulated=None),
+        ciesla=archive_file("ciesla", simulated=None),
+        saga=archive_file("saga", simulated=None),
+        checked="results/{survey}/work/inputs.json",
+    output:
+        catalogue="results/{survey}/catalogue/hrs.fits",
+    log:
+        "results/{survey}/logs/hrs_catalogue.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        code=code("hrs_catalogue"),
+    script:
+        "../../scripts/hrs_catalogue.py"
+
+
+rule hrs_simulate:
+    output:
+        catalogue="results/{survey}/catalogue/simulated.fits",
+        truth="results/{survey}/work/truth.json",
+    log:
+        "results/{survey}/logs/hrs_simulate.log",
+    wildcard_constraints:
+        survey=any_of(HRS_SIMULATIONS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        settings=hrs_simulation,
+        seed=seed,
+        code=code("hrs_simulate"),
+    script:
+        "../../scripts/hrs_simulate.py"
+
+
+rule hrs_bootstrap:
+    input:
+        rows="results/{sample}/work/rows.pickle",
+    output:
+        replicates="results/{sample}/work/hrs/replicates/{batch}.pickle",
+    log:
+        "results/{sample}/logs/hrs_bootstrap/{batch}.log",
+    group:
+        "replicates"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        seed=seed,
+        code=code("hrs_bootstrap"),
+    script:
+        "../../scripts/hrs_bootstrap.py"
+
+
+rule hrs_tables:
+    input:
+        rows="results/{sample}/work/rows.pickle",
+        replicates=hrs_replicates,
+    output:
+        sensitivity=table("results/{sample}/hrs/sensitivity"),
+        gehan=table("results/{sample}/hrs/gehan"),
+        k_band=table("results/{sample}/hrs/k_band"),
+        summary="results/{sample}/hrs/summary.json",
+        drawn="results/{sample}/work/hrs/drawn.pickle",
+    log:
+        "results/{sample}/logs/hrs_tables.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        seed=seed,
+        replicates=hrs_replicate_count,
+        origin=origin,
+        code=code("hrs_tables"),
+    script:
+        "../../scripts/hrs_tables.py"
+
+
+rule hrs_figures:
+    input:
+        drawn=rules.hrs_tables.output.drawn,
+        curves=expand(rules.bivariate_tables.output.curves, pair=[f"k_{band}" for band in HRS_BANDS], allow_missing=True),
+    output:
+        gaussianised=figure("results/{sample}/hrs/gaussianised"),
+        k_band=figure("results/{sample}/hrs/k_band"),
+    log:
+        "results/{sample}/logs/hrs_figures.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        bands=HRS_BANDS,
+        origin=origin,
+        code=code("hrs_figures"),
+    script:
+        "../../scripts/hrs_figures.py"

@@ -69,7 +69,9 @@ class PairProblem:
 
     @property
     def methods(self) -> list[ModelChoice]:
-        return list(map(ModelChoice, get_args(Method))) if self.settings.compare else [self.standard]
+        return (
+            list(map(ModelChoice, get_args(Method))) if self.settings.compare else [self.standard]
+        )
 
     @property
     def marginals(self) -> list[MarginalChoice]:

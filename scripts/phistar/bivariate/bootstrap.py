@@ -30,6 +30,10 @@ class Bootstrapped(Generic[Result]):
     fraction: float = 1.0
     """A replicate's size over the sample's: below 1 in the m-out-of-n bootstrap."""
 
+    def share(self, result: Result) -> float:
+        """The size of the data behind one of the results, over the sample's."""
+        return 1.0 if result is self.best else self.fraction
+
     def select(self, part: Callable[[Result], Part | FitError]) -> "Bootstrapped[Part]":
         """One part of the result, which may fail in replicates where the rest does not."""
         best = required(part(self.best))

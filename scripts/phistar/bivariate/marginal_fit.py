@@ -1,5 +1,6 @@
 """Fitting one marginal distribution, by censored likelihood or to the cumulative distribution."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from phistar.arrays import Floats
 from phistar.bivariate.marginals import MARGINALS, Marginal
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.newton import Range, Real, maximise
-from phistar.bivariate.nonparametric import KaplanMeier, kaplan_meier
+from phistar.bivariate.nonparametric import kaplan_meier
 from phistar.errors import PhistarError, suggestion
 
 MarginalMethod = Literal["likelihood", "ecdf"]
@@ -47,6 +48,8 @@ class MarginalFit:
     parameter_count: int
     minimum_at_edge: bool
     """Whether L_min ran up to the smallest value, there being no interior optimum."""
+    misfit: float | None = None
+    """Of an `ecdf` fit: √Σ(F − F̂)² / N, our reading of Appendix A's undefined "rms"."""
 
     @property
     def aic(self) -> float:
@@ -64,50 +67,46 @@ def fit_marginal(
     """The distribution of the galaxies in the sample; selection limits play no part.
 
     `likelihood` maximises Π p(detections) Π F(limits) (Andreani et al. 2014, Eq. 11). `ecdf`
-    minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the detections (their Appendix A), F̂ being the
+    minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the N detections (their Appendix A), F̂ being the
     Kaplan–Meier estimate. L_min is the first optimum met on the way up from 0, or from `start`.
     """
     if family not in MARGINALS:
         raise PhistarError(f"There is no marginal {family!r}. {suggestion(family, MARGINALS)}")
+    if method not in {"likelihood", "ecdf"}:
+        raise PhistarError(f"A marginal is fitted by 'likelihood' or 'ecdf', not {method!r}.")
     data.require_enough()
     space = MarginalSpace(MARGINALS[family], data.value.min(), fit_minimum)
+    if start is None:
+        log_value = np.log(data.value)
+        start = space.family.near(log_value.mean(), log_value.std())
+
+    def best_by(merit: Callable[[Marginal], Real]) -> tuple[Floats, float]:
+        return maximise(
+            lambda point: merit(space.marginal(point)),
+            space.point(start),
+            space.ranges,
+            rows=len(data),
+            what=f"The {family} fit to {data.name!r}",
+        )
+
     detections, limits = data.subset(~data.is_limit), data.subset(data.is_limit)
 
-    def log_likelihood(point: Floats) -> Real:
-        marginal = space.marginal(point)
+    def log_likelihood(marginal: Marginal) -> Real:
         total = marginal.log_density(detections.value) @ detections.count
         if len(limits):
             total += special.log_ndtr(marginal.score(limits.value)) @ limits.count
         return total
 
-    if method == "ecdf":
-        steps = kaplan_meier(data)
-        height = steps.midpoint
-        weight = steps.count / np.sqrt(height * (1 - height))
-
-        def objective(point: Floats) -> Real:
-            return -((space.marginal(point).cdf(steps.value) - height) ** 2 @ weight)
-    elif method == "likelihood":
-        objective = log_likelihood
+    misfit = None
+    if method == "likelihood":
+        point, height = best_by(log_likelihood)
     else:
-        raise PhistarError(f"A marginal is fitted by 'likelihood' or 'ecdf', not {method!r}.")
-
-    if start is None:
-        log_value = np.log(data.value)
-        start = space.family.near(log_value.mean(), log_value.std())
-    what = f"The {family} fit to {data.name!r}"
-    point, height_reached = maximise(
-        objective, space.point(start), space.ranges, rows=len(data), what=what
-    )
-    return MarginalFit(
-        space.marginal(point),
-        float(log_likelihood(point)) if method == "ecdf" else height_reached,
-        len(point),
-        fit_minimum and bool(point[-1] <= space.ranges[-1].lower),
-    )
-
-
-def ecdf_misfit(marginal: Marginal, steps: KaplanMeier) -> float:
-    """√Σ(F − F̂)² / N over the N detections: our reading of Appendix A's undefined "rms"."""
-    distance = marginal.cdf(steps.value) - steps.midpoint
-    return float(np.sqrt(distance**2 @ steps.count) / steps.count.sum())
+        steps = kaplan_meier(data)
+        target = steps.midpoint
+        weight = steps.count / np.sqrt(target * (1 - target))
+        point, _ = best_by(lambda marginal: -((marginal.cdf(steps.value) - target) ** 2 @ weight))
+        distance = space.marginal(point).cdf(steps.value) - target
+        misfit = float(np.sqrt(distance**2 @ steps.count) / steps.count.sum())
+        height = float(log_likelihood(space.marginal(point)))
+    at_edge = fit_minimum and bool(point[-1] <= space.ranges[-1].lower)
+    return MarginalFit(space.marginal(point), height, len(point), at_edge, misfit)

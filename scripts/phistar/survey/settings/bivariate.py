@@ -48,10 +48,12 @@ class BivariateFitSettings(Settings):
 
 class BivariateBootstrap(Settings):
     replicates: int = Field(200, ge=10, le=10_000)
-    batch: int = Field(100, ge=1, le=10_000)
-    """Replicates in one job."""
     draws: int = Field(5000, ge=100, le=10_000_000)
     """The most galaxies in a replicate. Errors of larger samples are scaled by √(draws/N)."""
+
+    def fraction(self, count: int) -> float:
+        """A replicate's size over that of a sample of `count` galaxies."""
+        return min(self.draws / count, 1.0)
 
 
 class BivariateSettings(BivariateFitSettings):

@@ -1,0 +1,24 @@
+"""Write one pair's tables and summary, with bootstrap errors."""
+
+from phistar.analyses.bivariate import ranking_tables, summarise_pair
+from phistar.analyses.bivariate_curves import curve_tables
+from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.report.summary import write_summary
+from phistar.report.tables import write_table
+from phistar.survey.settings.bivariate import BivariateBootstrap, Pair
+from phistar.workflow.job import Job, load, save
+
+job = Job()
+name = job.wildcards.pair
+pair = Pair.model_validate(job.params.pair)
+bootstrap = BivariateBootstrap.model_validate(job.params.bootstrap)
+problem, best = load(job.input.fits)[name]
+replicates = [each for batch in job.input.replicates for each in load(batch)[name]]
+fits = Bootstrapped(best, replicates[: bootstrap.replicates], bootstrap.fraction(len(problem.x)))
+
+summary = summarise_pair(problem, pair, fits)
+curves = curve_tables(problem, pair, fits)
+for table_name, table in (ranking_tables(summary) | curves).items():
+    write_table(job.output[table_name], table, job.origin)
+write_summary(job.output.summary, {"bivariate": {name: summary}})
+save(job.output.curves, (curves, summary["rho"]))

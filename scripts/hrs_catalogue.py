@@ -1,0 +1,13 @@
+"""Assemble the Herschel Reference Survey's catalogue from its three public tables."""
+
+from astropy.table import Table
+
+from phistar.report.files import replacing
+from phistar.survey.archives.hrs import assemble
+from phistar.survey.tables import read_catalogue
+from phistar.workflow.job import Job
+
+job = Job()
+tables = {name: read_catalogue(job.input[name]) for name in ("cortese", "ciesla", "saga")}
+with replacing(job.output.catalogue) as scratch:
+    Table(assemble(**tables)).write(scratch, overwrite=True)

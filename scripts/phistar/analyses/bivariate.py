@@ -1,0 +1,171 @@
+"""A pair's fitted numbers with their bootstrap errors: the summary, and the two rankings."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from phistar.analyses.bivariate_fits import (
+    MarginalChoice,
+    ModelChoice,
+    PairFits,
+    PairProblem,
+    bootstrap_pair,
+    fit_pair,
+    read_pair,
+)
+from phistar.analyses.results import Measurement, ResultTable, Summary
+from phistar.bivariate.bootstrap import Bootstrapped, attempt, required
+from phistar.bivariate.goodness import goodness_of_fit
+from phistar.errors import FitError
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.settings.bivariate import BivariateSettings, Pair
+
+Record = dict[str, Measurement]
+
+AT_EDGE = "L_min is at the smallest value"
+
+
+def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summary:
+    """The summary that the rules write, but for the comparisons of other models."""
+    settings = settings.model_copy(update={"compare": False})
+    replicates, draws = range(settings.bootstrap.replicates), settings.bootstrap.draws
+    summary = {}
+    for name, pair in settings.pairs.items():
+        problem = read_pair(rows, pair, settings)
+        best = fit_pair(problem)
+        again = bootstrap_pair(problem, best, replicates, seed=seed, draws=draws)
+        fits = Bootstrapped(best, again, settings.bootstrap.fraction(len(problem.x)))
+        summary[name] = summarise_pair(problem, pair, fits)
+    return {"bivariate": summary}
+
+
+def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
+    """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
+    standard = fits.select(lambda each: each.models[problem.standard])
+    adopted = fits.select(lambda each: each.models[problem.adopted]).select(lambda fit: fit.model)
+    rho, error = standard.best.model.copula.rho, standard.error(lambda fit: fit.model.copula.rho)
+    summary: dict[str, Any] = {
+        "rho": Measurement(float(rho), float(error)),
+        "count": Measurement(len(problem.x)),
+        "methods": {
+            choice.method: _or_cause(_copula_record, fits, choice) for choice in problem.methods
+        },
+        "copulas": _copula_records(problem, fits),
+    }
+    for axis in "xy":
+        unit = getattr(pair, axis).unit
+        parameters = _measure(adopted.select(lambda model: vars(getattr(model, axis))), unit)
+        limits = Measurement(int(getattr(problem, axis).is_limit.sum()))
+        summary[axis] = {"limits": limits, **parameters, "likelihood": {}, "ecdf": {}}
+        for choice in problem.marginals:
+            if choice.axis == axis:
+                record = _or_cause(_marginal_record, fits, choice, unit)
+                summary[axis][choice.method][choice.family] = record
+    return summary
+
+
+def ranking_tables(summary: Any) -> dict[str, ResultTable]:
+    """The marginals and the copulas in a pair's summary, the best first."""
+    marginals = [
+        {"axis": Measurement(axis), "method": Measurement(method), **row}
+        for axis in "xy"
+        for method, score in (("likelihood", "delta_aic"), ("ecdf", "misfit"))
+        for row in _ranked(summary[axis][method], score)
+    ]
+    return {
+        "marginals": records_table(
+            "Marginals of the galaxies in the sample, ranked by AIC or by the misfit of the "
+            "cumulative distribution. delta_aic is from the lognormal; mu is of ln(L - L_min).",
+            marginals,
+        ),
+        "copulas": records_table(
+            "Copulas ranked by AIC. delta_aic is from the Gaussian, and tau is Kendall's. "
+            "A small p_value rejects the copula.",
+            _ranked(summary["copulas"], "delta_aic"),
+        ),
+    }
+
+
+def records_table(description: str, records: list[Record]) -> ResultTable:
+    """One row for each record, with a column for every value and error that any of them has."""
+    columns: dict[str, Any] = {}
+    for name in dict.fromkeys(name for record in records for name in record):
+        known = [record[name] for record in records if name in record]
+        blank = Measurement("" if isinstance(known[0].value, str) else np.nan)
+        cells = [record.get(name, blank) for record in records]
+        columns[name] = [cell.value for cell in cells]
+        if any(cell.error is not None for cell in known):
+            columns[f"{name}_error"] = np.array([cell.error for cell in cells], dtype=float)
+    return ResultTable(description, dict(sorted(columns.items(), key=lambda c: c[0] == "note")))
+
+
+def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
+    """A family that could not be fitted comes last."""
+    order = sorted(records, key=lambda name: records[name].get(score, Measurement(np.inf)).value)
+    return [
+        {"rank": Measurement(rank), "family": Measurement(name), **records[name]}
+        for rank, name in enumerate(order, start=1)
+    ]
+
+
+def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[str, Record]:
+    def record(choice: ModelChoice) -> Record:
+        found = _copula_record(fits, choice)
+        if problem.settings.compare:
+            found |= _delta_aic(fits, "models", choice, choice._replace(copula="gaussian"))
+        residuals = fits.select(lambda each: each.residuals[choice])
+        deviations = attempt(residuals.deviations, np.asarray)
+        if not isinstance(deviations, FitError):
+            found["p_value"] = Measurement(goodness_of_fit(residuals.best, deviations))
+        return found
+
+    return {choice.copula: _or_cause(record, choice) for choice in problem.copulas}
+
+
+def _copula_record(fits: Bootstrapped[PairFits], choice: ModelChoice) -> Record:
+    copula = fits.select(lambda each: each.models[choice]).select(lambda fit: fit.model.copula)
+    return _measure(copula.select(lambda each: {"tau": each.tau, **vars(each)}))
+
+
+def _marginal_record(
+    fits: Bootstrapped[PairFits], choice: MarginalChoice, unit: str | None
+) -> Record:
+    fit = fits.select(lambda each: each.marginals[choice])
+    record = _measure(fit.select(lambda each: vars(each.marginal)), unit)
+    if choice.method == "likelihood":
+        record |= _delta_aic(fits, "marginals", choice, choice._replace(family="lognormal"))
+    else:
+        # For the same distances the misfit goes as 1/√N, and a replicate may be smaller.
+        record |= _measure(
+            fit.select(lambda each: {"misfit": each.misfit * fit.share(each) ** 0.5})
+        )
+    return record | ({"note": Measurement(AT_EDGE)} if fit.best.minimum_at_edge else {})
+
+
+def _delta_aic(fits: Bootstrapped[PairFits], kind: str, choice: Any, reference: Any) -> Record:
+    def difference(each: PairFits) -> dict[str, float]:
+        ours, theirs = (required(getattr(each, kind)[key]) for key in (choice, reference))
+        # A likelihood grows with the sample, and a replicate may be smaller.
+        return {"delta_aic": (ours.aic - theirs.aic) / fits.share(each)}
+
+    return _measure(fits.select(lambda each: attempt(difference, each)))
+
+
+def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -> Record:
+    """Where too many replicates fail, there is no error. `unit` is that of the luminosities."""
+    errors = attempt(numbers.error, lambda each: list(each.values()))
+    return {
+        name: Measurement(
+            float(value),
+            None if isinstance(errors, FitError) else float(errors[index]),
+            unit if name.startswith("L_") else None,
+        )
+        for index, (name, value) in enumerate(numbers.best.items())
+    }
+
+
+def _or_cause(record: Callable[..., Record], *arguments: Any) -> Record:
+    """A model that cannot be fitted gets the reason in place of numbers."""
+    outcome = attempt(record, *arguments)
+    return {"note": Measurement(str(outcome))} if isinstance(outcome, FitError) else outcome

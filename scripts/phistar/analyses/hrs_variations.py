@@ -1,0 +1,111 @@
+"""How the HRS's ρ depends on the choices behind it, and a guess at why the paper's is higher."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from phistar.arrays import Integers
+from phistar.bivariate.bootstrap import attempt
+from phistar.bivariate.elliptical import Gaussian
+from phistar.bivariate.fit import fit_bivariate
+from phistar.bivariate.marginal_fit import fit_marginal
+from phistar.bivariate.measurements import Measurements, measured
+from phistar.bivariate.newton import Real, maximise
+from phistar.bivariate.nonparametric import gehan_test
+from phistar.errors import FitError
+from phistar.resampling.replicates import bootstrap_multiplicities
+from phistar.survey.archives.hrs import BANDS
+from phistar.survey.catalogue import Catalogue
+
+Findings = dict[tuple[str, str, int], float | FitError]
+"""By population, variation and band."""
+
+MISPRINT = "misprinted_eq_10"
+
+
+def _two_step(x: Measurements, y: Measurements, *, fit_minimum: bool = True) -> float:
+    return float(fit_bivariate(x, y, method="two_step", fit_minimum=fit_minimum).model.copula.rho)
+
+
+def _joint(x: Measurements, y: Measurements) -> float:
+    return float(fit_bivariate(x, y, fit_minimum=False).model.copula.rho)
+
+
+def _as_detections(data: Measurements) -> Measurements:
+    return replace(data, is_limit=np.zeros_like(data.is_limit))
+
+
+def _with_misprint(x: Measurements, y: Measurements) -> float:
+    """A WRONG estimate, on purpose: Eq. 10 as printed, with the limits taken as detections.
+
+    Its prefactor 1/|Σ|, for |Σ|^(−½), rewards a large |ρ| whatever the data.
+    """
+    scores = [fit_marginal(data).marginal.score(data.value) for data in (x, _as_detections(y))]
+
+    def objective(point: Real) -> Real:
+        copula = Gaussian.from_free(point)
+        return (copula.log_density(*scores) - np.log1p(-(copula.rho**2)) / 2) @ x.count
+
+    # It peaks at both signs of ρ, and higher at that of the correlation.
+    start = [np.sign(scores[0] * scores[1] @ x.count)]
+    point, _ = maximise(objective, start, Gaussian.ranges, rows=len(x), what="Eq. 10 as printed")
+    return float(Gaussian.from_free(point).rho)
+
+
+VARIATIONS: dict[str, Callable[[Measurements, Measurements], float]] = {
+    "standard": _two_step,
+    "limits_at_1_sigma": lambda x, y: _two_step(
+        x, replace(y, value=np.where(y.is_limit, y.value / 3, y.value))
+    ),
+    "limits_as_detections": lambda x, y: _two_step(x, _as_detections(y)),
+    "limits_dropped": lambda x, y: _two_step(x.subset(~y.is_limit), y.subset(~y.is_limit)),
+    "no_minimum": lambda x, y: _two_step(x, y, fit_minimum=False),
+    "joint_no_minimum": lambda x, y: _joint(x.without_selection(), y),
+    "joint_with_k_cut": _joint,
+}
+
+
+def read_bands(rows: Catalogue) -> tuple[Measurements, dict[int, Measurements]]:
+    """The K-band luminosities with their selection limits, and those in each SPIRE band."""
+    k = measured(rows.numbers("L_K"), selection_limit=rows.numbers("L_K_selection"), name="L_K")
+    return k, {
+        band: measured(
+            rows.numbers(f"L_{band}"), upper_limit=rows.numbers(f"limit_{band}"), name=f"L_{band}"
+        )
+        for band in BANDS
+    }
+
+
+def examine(rows: Catalogue, *, seed: int, replicates: Iterable[int | None]) -> list[Findings]:
+    """Every variation's ρ, and Gehan's Z, in each replicate. None is the sample itself."""
+    k, spire = read_bands(rows)
+    early = rows.flags("early")
+    populations = {"late": ~early, "all": np.ones_like(early)}
+
+    def findings(replicate: int | None) -> Findings:
+        def times(count: int) -> Integers:
+            if replicate is None:
+                return np.ones(count, dtype=int)
+            return bootstrap_multiplicities(count, seed, replicate)
+
+        found: Findings = {}
+        for population, member in populations.items():
+            drawn = times(member.sum())
+            x, *others = (data.subset(member).resampled(drawn) for data in (k, *spire.values()))
+            for name, variation in VARIATIONS.items():
+                found[population, name, BANDS[0]] = attempt(variation, x, others[0])
+            for band, y in zip(BANDS, others, strict=True):
+                found[population, MISPRINT, band] = attempt(_with_misprint, x, y)
+        drawn = times(len(early))
+        for band, y in spire.items():
+            found["all", "gehan", band] = attempt(
+                _gehan_z, y.resampled(drawn * ~early), y.resampled(drawn * early)
+            )
+        return found
+
+    return [findings(replicate) for replicate in replicates]
+
+
+def _gehan_z(late: Measurements, early: Measurements) -> float:
+    return gehan_test(late, early).z

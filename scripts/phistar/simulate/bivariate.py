@@ -1,0 +1,72 @@
+"""Mocks of a bivariate sample: new galaxies from a model, under the real ones' limits."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from phistar.arrays import Floats
+from phistar.bivariate.copulas import Copula
+from phistar.bivariate.marginals import LARGEST_SCORE
+from phistar.bivariate.measurements import Measurements
+from phistar.bivariate.model import BivariateModel
+from phistar.bivariate.nonparametric import kaplan_meier
+from phistar.errors import PhistarError
+
+MOST_ROUNDS = 10_000
+
+
+def mock_pair(
+    model: BivariateModel, x: Measurements, y: Measurements, rng: np.random.Generator
+) -> tuple[Measurements, Measurements]:
+    """One mock galaxy for each real one, with its selection limits and its sensitivity."""
+    axes = (x, model.x), (y, model.y)
+    floors = [
+        np.full(len(data), -LARGEST_SCORE)
+        if data.selection_limit is None
+        else marginal.score(data.selection_limit)
+        for data, marginal in axes
+    ]
+    mocks = []
+    for (data, marginal), score in zip(
+        axes, _draw_scores(model.copula, *floors, rng=rng), strict=True
+    ):
+        value, threshold = marginal.value_at(score), _draw_thresholds(data, rng)
+        mocks.append(replace(data, value=np.maximum(value, threshold), is_limit=value < threshold))
+    return mocks[0], mocks[1]
+
+
+def _draw_scores(
+    copula: Copula, x_floor: Floats, y_floor: Floats, *, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Draw above the stricter floor, and reject what falls below the other."""
+    strict, lax = np.maximum(x_floor, y_floor), np.minimum(x_floor, y_floor)
+    first, second = np.empty((2, len(strict)))
+    wanted = np.arange(len(strict))
+    for _ in range(MOST_ROUNDS):
+        above, conditional = 1 - rng.random((2, len(wanted)))
+        first[wanted] = -special.ndtri(above * special.ndtr(-strict[wanted]))
+        second[wanted] = copula.conditional_quantile(first[wanted], conditional)
+        wanted = wanted[second[wanted] < lax[wanted]]
+        if not len(wanted):
+            x_first = x_floor >= y_floor
+            return np.where(x_first, first, second), np.where(x_first, second, first)
+    raise PhistarError(
+        f"The model cannot be simulated: it has almost nothing above both selection limits of "
+        f"{len(wanted)} galaxies."
+    )
+
+
+def _draw_thresholds(data: Measurements, rng: np.random.Generator) -> Floats:
+    """The value below which each galaxy would be an upper limit.
+
+    A limit is that value. A detection says only that it is lower, so it is drawn from the
+    Kaplan–Meier distribution of the limits below (Davison & Hinkley 1997, section 3.5).
+    """
+    if not data.is_limit.any():
+        return np.zeros(len(data))
+    steps = kaplan_meier(replace(data, is_limit=~data.is_limit))
+    threshold, cdf = np.append(0.0, steps.value), np.append(steps.cdf_below[0], steps.cdf)
+    below = cdf[np.searchsorted(threshold, data.value) - 1]
+    drawn = threshold[np.searchsorted(cdf, below * rng.random(len(data)))]
+    return np.where(data.is_limit, data.value, drawn)
