@@ -1,6 +1,7 @@
 """What the Herschel Reference Survey has beyond its bivariate analysis."""
 
 HRS_BANDS = (250, 350, 500)
+HRS_PAIRS = [f"k_{band}" for band in HRS_BANDS]
 HRS_SIMULATIONS = [
     name for name, survey in PLAN.surveys.items() if survey.simulation and survey.simulation.hrs
 ]
@@ -18,12 +19,16 @@ def hrs_replicate_count(wildcards):
     return analyses_of(wildcards).bivariate.bootstrap.replicates
 
 
+def hrs_curves(wildcards):
+    return expand(rules.bivariate_tables.output.curves, sample=wildcards.sample, pair=HRS_PAIRS)
+
+
 @survey_targets
 def hrs_targets(survey):
     """For any survey of the HRS's catalogue that fits the paper's three pairs."""
     is_hrs = survey.name in HRS_SIMULATIONS or (survey.archive and survey.archive.archive == "hrs")
     pairs = survey.analyses.bivariate.pairs if survey.analyses.bivariate else ()
-    if not is_hrs or any(f"k_{band}" not in pairs for band in HRS_BANDS):
+    if not is_hrs or not set(HRS_PAIRS) <= set(pairs):
         return []
     steps = rules.hrs_figures, rules.hrs_tables
     return [file for step in steps for file in outputs_of(step, sample=survey.name)]

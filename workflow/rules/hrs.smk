@@ -86,7 +86,7 @@ rule hrs_tables:
 rule hrs_figures:
     input:
         drawn=rules.hrs_tables.output.drawn,
-        curves=expand(rules.bivariate_tables.output.curves, pair=[f"k_{band}" for band in HRS_BANDS], allow_missing=True),
+        curves=hrs_curves,
     output:
         gaussianised=figure("results/{sample}/hrs/gaussianised"),
         k_band=figure("results/{sample}/hrs/k_band"),

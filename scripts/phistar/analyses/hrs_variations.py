@@ -39,9 +39,10 @@ def _as_detections(data: Measurements) -> Measurements:
 def _with_misprint(x: Measurements, y: Measurements) -> float:
     """A WRONG estimate, on purpose: Eq. 10 as printed, with the limits taken as detections.
 
-    Its prefactor 1/|Σ|, for |Σ|^(−½), rewards a large |ρ| whatever the data.
+    Its prefactor 1/|Σ|, for |Σ|^(−½), rewards a large |ρ| whatever the data. The marginals still
+    allow for the limits, as the paper's step 1 says; its step 4 does not say how ρ does.
     """
-    scores = [fit_marginal(data).marginal.score(data.value) for data in (x, _as_detections(y))]
+    scores = [fit_marginal(data).marginal.score(data.value) for data in (x, y)]
 
     def objective(point: Real) -> Real:
         copula = Gaussian.from_free(point)

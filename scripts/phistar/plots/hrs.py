@@ -37,8 +37,8 @@ def plot_k_band(table: ResultTable) -> Figure:
                     lw=0.8,
                     label=f"HRS {kind}" if complete else None,
                 )
-        axes.set(xlabel="$M_K$ (mag)", xlim=(-18.5, -26.5), yscale="log", ylim=(1e-5, 0.1))
-        axes.legend(loc="lower left", ncols=2)
+        axes.set(xlabel="$M_K$ (mag)", xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
+        axes.legend(loc="upper right", ncols=2)
     panels[0].set_ylabel("φ (Mpc$^{-3}$ mag$^{-1}$)")
     return figure
 

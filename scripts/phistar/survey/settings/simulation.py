@@ -1,7 +1,8 @@
 """Settings of this part of the survey file."""
 
 from phistar.survey.settings.base import Settings
+from phistar.survey.settings.hrs_simulation import HrsSimulation
 
 
 class SimulationSettings(Settings):
-    pass
+    hrs: HrsSimulation | None = None
