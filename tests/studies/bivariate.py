@@ -6,13 +6,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from phistar.bivariate import Measurements, bootstrap_bivariate, measured
 from phistar.bivariate.bootstrap import attempt
 from phistar.errors import FitError
 from phistar.simulate.recovery import Recovery, measure_recovery
-from tests.studies.recovery_table import recovery_table
 
 MU, SIGMA = np.array([0.0, 2.0]), np.array([1.4, 1.2])
 

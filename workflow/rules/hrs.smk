@@ -3,7 +3,7 @@ rule hrs_catalogue:
         cortese=archive_file("cortese", simulated=None),
         ciesla=archive_file("ciesla", simulated=None),
         saga=archive_file("saga", simulated=None),
-        checked="results/{survey}/work/inputs.json",
+        checked=checked_datasets,
     output:
         catalogue="results/{survey}/catalogue/hrs.fits",
     log:

@@ -43,7 +43,6 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
 def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
     """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
     standard = fits.select(lambda each: each.models[problem.standard])
-    adopted = fits.select(lambda each: each.models[problem.adopted]).select(lambda fit: fit.model)
     rho, error = standard.best.model.copula.rho, standard.error(lambda fit: fit.model.copula.rho)
     summary: dict[str, Any] = {
         "rho": Measurement(float(rho), float(error)),
@@ -53,16 +52,7 @@ def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits
         },
         "copulas": _copula_records(problem, fits),
     }
-    for axis in "xy":
-        unit = getattr(pair, axis).unit
-        parameters = _measure(adopted.select(lambda model: vars(getattr(model, axis))), unit)
-        limits = Measurement(int(getattr(problem, axis).is_limit.sum()))
-        summary[axis] = {"limits": limits, **parameters, "likelihood": {}, "ecdf": {}}
-        for choice in problem.marginals:
-            if choice.axis == axis:
-                record = _or_cause(_marginal_record, fits, choice, unit)
-                summary[axis][choice.method][choice.family] = record
-    return summary
+    return summary | {axis: _axis(problem, fits, axis, getattr(pair, axis).unit) for axis in "xy"}
 
 
 def ranking_tables(summary: Any) -> dict[str, ResultTable]:
@@ -107,6 +97,22 @@ def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
         {"rank": Measurement(rank), "family": Measurement(name), **records[name]}
         for rank, name in enumerate(order, start=1)
     ]
+
+
+def _axis(
+    problem: PairProblem, fits: Bootstrapped[PairFits], axis: str, unit: str | None
+) -> Summary:
+    """The adopted model's marginal, and then each family fitted to this column alone."""
+    adopted = fits.select(lambda each: each.models[problem.adopted])
+    alone: dict[str, dict[str, Record]] = {"likelihood": {}, "ecdf": {}}
+    for choice in problem.marginals:
+        if choice.axis == axis:
+            alone[choice.method][choice.family] = _or_cause(_marginal_record, fits, choice, unit)
+    return {
+        "limits": Measurement(int(getattr(problem, axis).is_limit.sum())),
+        **_measure(adopted.select(lambda fit: vars(getattr(fit.model, axis))), unit),
+        **alone,
+    }
 
 
 def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[str, Record]:

@@ -59,7 +59,7 @@ def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
     units = dict.fromkeys(("phi", "phi_error", "kochanek", "kochanek_rescaled"), "1 / (mag Mpc3)")
     description = (
         "The K-band LF from counts in the survey's volume, with Poisson errors, and the bin "
-        "averages of Kochanek et al. (2001) for h = 0.7. The K cut thins bins that are not complete."
+        "averages of Kochanek et al. (2001) for h = 0.7. The K cut thins incomplete bins."
     )
     volume = Measurement(VOLUME, unit="Mpc3")
     table = ResultTable(description, columns, {"M_K": "mag", **units})
