@@ -20,7 +20,7 @@ _NOTHING = re.compile(r'[-=\s,;|"]*')
 
 def read_delimited(text: str, source: str) -> Catalogue:
     """Takes comments, titles, blank rows, and VizieR's rows of units and dashes."""
-    lines = [line for line in re.split(r"\r\n?|\n", text) if not _NOTHING.fullmatch(line)]
+    lines = _first_table(text, source)
     is_comment = [line.lstrip().startswith("#") and not line.startswith("#N/A") for line in lines]
     rows = [line for line, comment in zip(lines, is_comment, strict=True) if not comment]
     if not rows:
@@ -49,6 +49,16 @@ def read_delimited(text: str, source: str) -> Catalogue:
     if not rows:
         raise PhistarError(f"{source} has a header but no rows")
     return replace(Catalogue.of(_parse(rows, names, separator, source), source), units=units)
+
+
+def _first_table(text: str, source: str) -> list[str]:
+    """The lines that hold anything, up to the second table of a VizieR export if there is one."""
+    opening, *tables = re.split(r"\n#Table\b", text)
+    headers = [re.findall(r"(?m)^[^#\s].*", table[:100_000])[:1] for table in tables]
+    if headers and headers[0] in headers[1:]:
+        raise PhistarError(f"{source} holds several tables of the same columns; join them")
+    lines = re.split(r"\r\n?|\n", "\n#".join([opening, *tables[:1]]))
+    return [line for line in lines if not _NOTHING.fullmatch(line)]
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -100,7 +110,7 @@ def _parse(rows: list[str], names: list[str], separator: str, source: str) -> pd
     degrees = [
         name
         for name, column in frame.items()
-        if column.dtype.kind == "i" and column.abs().max() <= 90 and column.eq(0).any()
+        if column.dtype.kind == "i" and column.eq(0).any() and column.abs().max() <= 90
     ]
     if degrees and re.search(r"-0+(?![\d.])", body):
         frame[degrees] = pd.read_csv(io.StringIO(body), usecols=degrees, dtype=float, **options)

@@ -48,10 +48,7 @@ def _read(path: Path) -> Any:
         opening = file.read(_OPENING_BYTES).removeprefix(b"\xef\xbb\xbf")
     kind = next((kind for start, kind in _SIGNATURES.items() if re.search(start, opening)), None)
     if kind == "parquet":
-        import pandas as pd
-
-        table = pd.read_parquet(path, dtype_backend="numpy_nullable")
-        return _with_parquet_units(Catalogue.of(table, path.name), path)
+        return _read_parquet(path)
     if kind == "hdf5":
         return _read_hdf5(path)
     if kind == "votable":
@@ -79,10 +76,14 @@ def _readme_for(path: Path) -> Path | None:
     return readme if found else None
 
 
-def _with_parquet_units(catalogue: Catalogue, path: Path) -> Catalogue:
-    described = Table.read(path, format="parquet", schema_only=True)
-    units = {column.name: str(column.unit) for column in described.itercols() if column.unit}
-    return Catalogue(catalogue.columns, units, catalogue.source)
+def _read_parquet(path: Path) -> Any:
+    """astropy alone knows the units and masks that it wrote; pandas alone keeps nullable ids."""
+    import pandas as pd
+    from pyarrow.parquet import read_schema
+
+    if b"table_meta_yaml" in (read_schema(path).metadata or {}):
+        return Table.read(path, format="parquet")
+    return pd.read_parquet(path, dtype_backend="numpy_nullable")
 
 
 def _read_hdf5(path: Path) -> Any:

@@ -1,0 +1,176 @@
+"""The sample step, against astropy and root finding, and the mistakes that it refuses."""
+
+import numpy as np
+import pytest
+from astropy import units
+from astropy.cosmology import FlatLambdaCDM
+from scipy.optimize import brentq
+
+from phistar.errors import PhistarError
+from phistar.survey import Evolution, describe, make_sample, select, select_population
+
+COSMOLOGY = FlatLambdaCDM(H0=70, Om0=0.25)
+COUNT = 2000
+KEYS = {
+    "cosmology": {"H0": 70, "Om0": 0.25},
+    "columns": {"ra": "ra", "dec": "dec", "redshift": "z", "magnitude": "m"},
+    "limits": {"magnitude": [16, 19], "redshift": [0.01, 0.5]},
+    "footprint": {"boxes": [{"ra": [355, 5], "dec": [0, 5]}]},
+}
+
+
+def galaxies(seed=0):
+    rng = np.random.default_rng(seed)
+    return {
+        "id": np.arange(COUNT),
+        "ra": rng.uniform(-5, 5, COUNT),
+        "dec": rng.uniform(0, 5, COUNT),
+        "z": rng.uniform(0.011, 0.5, COUNT),
+        "m": rng.uniform(16, 19, COUNT),
+        "k0": rng.uniform(-0.2, 0, COUNT),
+        "k1": rng.uniform(0, 3, COUNT),
+        "w": rng.uniform(1, 2, COUNT),
+    }
+
+
+def survey(**changes):
+    return describe(**KEYS | changes)
+
+
+def columns(**more):
+    return {"columns": KEYS["columns"] | more}
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+@pytest.mark.parametrize("Q", [0, 1.5])
+def test_magnitudes_and_visible_ranges_match_root_finding(is_shared, Q):
+    rows = galaxies()
+    form = {"polynomial": [-0.1, 2]} if is_shared else {"polynomial_columns": ["k0", "k1"]}
+    sample = make_sample(rows, survey(k_correction=form | {"pivot": 0.1}))
+    sample = sample.with_evolution(Evolution(Q, 0.1))
+    for i in range(0, COUNT, 100):
+        k0, k1 = (-0.1, 2) if is_shared else (rows["k0"][i], rows["k1"][i])
+
+        def modulus(z, k0=k0, k1=k1):
+            return COSMOLOGY.distmod(z).value + k0 + (k1 - Q) * (z - 0.1)
+
+        absolute = rows["m"][i] - modulus(rows["z"][i])
+        near, far = (
+            np.clip(brentq(lambda z, gap=limit - absolute: modulus(z) - gap, 1e-4, 0.5), 0.01, 0.5)
+            if modulus(0.5) > limit - absolute
+            else 0.5
+            for limit in (16, 19)
+        )
+        volume = np.diff(COSMOLOGY.comoving_volume([near, far]).value)[0]
+        assert -2.5 * sample.log_luminosity[i] == pytest.approx(absolute, abs=1e-5)
+        assert (sample.z_min[i], sample.z_max[i]) == pytest.approx((near, far), rel=1e-5)
+        share = sample.selection.footprint.area / (4 * np.pi)
+        assert sample.vmax[i] == pytest.approx(volume * share, rel=1e-4)
+
+
+def test_luminosities_from_fluxes_match_astropy():
+    rows = galaxies() | {"S": 300 * 10 ** np.random.default_rng(1).exponential(0.3, COUNT)}
+    named = {"ra": "ra", "dec": "dec", "redshift": "z", "flux": {"name": "S", "unit": "mJy"}}
+    described = survey(
+        band={"wavelength": "0.06 mm"},
+        columns=named,
+        limits={"flux": ["300 mJy", None], "redshift": [0.01, 0.5]},
+        k_correction={"spectral_index": -2},
+    )
+    frequency = (60 * units.um).to("Hz", units.spectral())
+    emitted = 4 * np.pi * COSMOLOGY.luminosity_distance(rows["z"]) ** 2 * rows["S"] * units.mJy
+    expected = np.log10((emitted * frequency * (1 + rows["z"])).to_value("Lsun"))
+    np.testing.assert_allclose(make_sample(rows, described).log_luminosity, expected, atol=1e-6)
+
+
+def test_lookback_evolution_matches_astropy():
+    plain = make_sample(galaxies(), survey())
+    evolved = plain.with_evolution(Evolution(1.7, law="lookback"))
+    elapsed = (COSMOLOGY.lookback_time(plain.redshift) * COSMOLOGY.H0).to_value("")
+    ratio = 10 ** (plain.log_luminosity - evolved.log_luminosity)
+    np.testing.assert_allclose(ratio, np.exp(1.7 * elapsed), rtol=1e-5)
+
+
+def test_every_lost_row_is_counted_at_its_cut():
+    rows = galaxies()
+    rows["w"][:5], rows["m"][5:8], rows["m"][8:10], rows["dec"][10:14] = 0.5, 99, 19.1, 6
+    rows["z"][14:20], rows["z"][20] = -99, 0.6
+    selected = select(rows, survey(cuts=["w >= 1"]))
+    left = [count for _, count in selected.cuts]
+    lost = {name: n for (name, _), n in zip(selected.cuts[1:], -np.diff(left), strict=True) if n}
+    assert lost == {
+        "with w >= 1": 5,
+        "with a magnitude": 3,
+        "within the magnitude limits": 2,
+        "inside the footprint": 4,
+        "with a redshift": 6,
+        "with 0.01 < z ≤ 0.5": 1,
+    }
+    np.testing.assert_array_equal(selected.rows.numbers("z"), selected.sample.redshift)
+
+
+def test_weights_restore_the_targets_that_lack_a_redshift():
+    rows = galaxies()
+    lost = np.random.default_rng(2).random(COUNT) < (rows["m"] - 16) / 6 + 0.3 * (rows["ra"] < 0)
+    rows["z"][lost] = np.nan
+    sample = make_sample(rows, survey(completeness={"flux_bins": 5, "sky_nside": 16}))
+    assert sample.weight.sum() == pytest.approx(COUNT)
+    footprint = sample.selection.footprint
+    west, east = footprint.completeness(np.array([356.0, 4]), np.array([2.5, 2.5]))
+    assert west < 0.85 < 1.1 < east
+    assert footprint.effective_area == pytest.approx(footprint.area, rel=0.02)
+
+
+def test_a_volume_limited_sample_is_visible_throughout():
+    sample = make_sample(
+        galaxies(), survey(limits={"magnitude": [None, 19], "redshift": [0.01, 0.5]})
+    )
+    limited = sample.volume_limited(0.2)
+    threshold = 19 - COSMOLOGY.distmod(0.2).value
+    assert len(limited) == np.sum(
+        (sample.redshift <= 0.2) & (-2.5 * sample.log_luminosity <= threshold)
+    )
+    assert np.ptp(limited.vmax) == 0
+
+
+def test_another_magnitude_moves_luminosities_but_not_visibility():
+    rows = galaxies()
+    selected = select(rows | {"total": rows["m"] - 0.25}, survey())
+    _, other = select_population(selected.rows, selected.sample, magnitude="total")
+    np.testing.assert_allclose(other.log_luminosity, selected.sample.log_luminosity + 0.1)
+    np.testing.assert_allclose(other.with_evolution(Evolution()).z_max, selected.sample.z_max)
+
+
+def doubled(rows):
+    return {name: np.r_[values, values[:100]] for name, values in rows.items()}
+
+
+@pytest.mark.parametrize(
+    ("changes", "edit", "cause"),
+    [
+        ({"footprint": {"boxes": [{"ra": [0, 5], "dec": [0, 5]}]}}, dict, "outside the footprint"),
+        (
+            {"footprint": {"boxes": [{"ra": [355, 15], "dec": [0, 5]}]}},
+            dict,
+            "footprint's .* empty",
+        ),
+        ({"limits": {"magnitude": [16, 19.3], "redshift": [0.01, 0.5]}}, dict, "end near 18.9"),
+        ({"limits": {"magnitude": [16, 19], "redshift": [0.6, 0.7]}}, dict, "sample is empty"),
+        ({"k_correction": {"polynomial": [0, -20]}}, dict, "galaxies brighten"),
+        ({}, lambda rows: rows | {"z": rows["z"] * 3e5}, "declare velocities"),
+        ({}, lambda rows: rows | {"dec": rows["dec"] + 90}, "beyond ±90"),
+        ({}, doubled, "100 rows repeat"),
+        (columns(id="id"), doubled, "repeats 100 ids"),
+        (columns(weight="k0"), dict, "'k0' is negative in 2000 rows"),
+    ],
+)
+def test_mistakes_are_refused_before_any_fit(changes, edit, cause):
+    with pytest.raises(PhistarError, match=cause):
+        make_sample(edit(galaxies()), survey(**changes))
+
+
+def test_a_check_can_be_skipped_on_purpose():
+    half = survey(
+        footprint={"boxes": [{"ra": [0, 5], "dec": [0, 5]}]}, skip_checks=["outside_footprint"]
+    )
+    assert len(make_sample(galaxies(), half)) == np.sum(galaxies()["ra"] > 0)
