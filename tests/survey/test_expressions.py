@@ -35,3 +35,8 @@ def test_conditions_never_hold_for_a_null(condition, expected):
 def test_text_is_never_executed(text):
     with pytest.raises(PhistarError, match="cannot read"):
         ROWS.where(text)
+
+
+def test_a_label_spelt_two_ways_is_named():
+    with pytest.raises(PhistarError, match="has 'Late': is that 'late'"):
+        Catalogue.of({"kind": ["late", "Late", "early"]}).where("kind == 'late'")

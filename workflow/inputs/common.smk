@@ -2,10 +2,12 @@
 
 import re
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parents[1]
-ENVIRONMENT = str(ROOT / "envs/phistar.yaml")
+PLATFORM = ".linux-64" if sysconfig.get_platform() == "linux-x86_64" else ""
+ENVIRONMENT = str(ROOT / f"envs/phistar{PLATFORM}.yaml")
 SCRIPTS = ROOT / "scripts"
 # In a checkout, the library beside the scripts comes before any installed copy.
 if (SCRIPTS / "phistar").is_dir():

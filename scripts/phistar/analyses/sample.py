@@ -9,8 +9,9 @@ from phistar.survey.sample import Sample
 
 def cuts_table(cuts: list[tuple[str, int]]) -> ResultTable:
     left = np.array([count for _, count in cuts])
-    columns = {"rows": [name for name, _ in cuts], "lost": -np.diff(left, prepend=left[0])}
-    return ResultTable("The rows lost at each cut, in order.", {**columns, "left": left})
+    names, lost = np.array([name for name, _ in cuts]), -np.diff(left, prepend=left[0])
+    columns = {"rows": names, "lost": lost, "left": left}
+    return ResultTable("The rows lost at each cut, in order.", columns)
 
 
 def summarise_sample(count: int, sample: Sample | None) -> Summary:

@@ -6,6 +6,7 @@ import re
 import sys
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -137,7 +138,7 @@ def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str,
     return [*lines, _noted("  # magnitude_error: COLUMN", "corrects Eddington bias")], limit, False
 
 
-def _rounded(value: float, direction: np.ufunc) -> float:
+def _rounded(value: np.floating[Any], direction: np.ufunc) -> float:
     """To three significant digits."""
     step = 10 ** (np.floor(np.log10(abs(value) or 1)) - 2)
     return float(f"{direction(value / step) * step:.3g}")
@@ -152,7 +153,7 @@ def _boxes(ra: Floats, dec: Floats) -> list[str]:
     order = np.argsort((ra - origin) % 360)
     steps = np.diff(ra[order]) % 360
     # A gap that would hold 30 galaxies at the median spacing parts two fields.
-    fields = np.split(order, np.flatnonzero(steps > max(1, 45 * np.median(steps))) + 1)
+    fields = np.split(order, np.flatnonzero(steps > max(1, 45 * float(np.median(steps)))) + 1)
     boxes = []
     for field in fields:
         west, south = np.floor(np.array([ra[field[0]], dec[field].min()]) * 100) / 100

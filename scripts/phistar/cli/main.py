@@ -1,6 +1,7 @@
 """The `phistar` command. Each subcommand imports its own needs, so that help is instant."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -48,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack ≤ or µ
     parser = _parser()
     options, passed_on = parser.parse_known_args(arguments)
     if passed_on and options.command not in ("run", "validate"):

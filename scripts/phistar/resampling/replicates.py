@@ -24,7 +24,8 @@ def bootstrap_multiplicities(
 def jackknife_covariance(estimates: ArrayLike) -> Floats:
     """(N − 1)/N Σ_k (x_k − x̄)(x_k − x̄)ᵀ, with a row x_k for each region left out."""
     rows = np.asarray(estimates, dtype=float)
-    return np.atleast_2d(np.cov(rows, rowvar=False, ddof=0)) * (len(rows) - 1)
+    covariance: Floats = np.atleast_2d(np.cov(rows, rowvar=False, ddof=0)) * (len(rows) - 1)
+    return covariance
 
 
 def jackknife_error(estimates: ArrayLike) -> Floats:

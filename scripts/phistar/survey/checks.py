@@ -82,7 +82,7 @@ def check_limit_reached(
         counts = np.bincount(np.minimum(above / width, 1000).astype(int))
         short |= counts.max() >= 30 and counts[0] < 0.1 * counts.max()
     if short:
-        reached = scale.apparent(np.quantile(log_flux, 0.01))
+        reached = scale.apparent(float(np.quantile(log_flux, 0.01)))
         cause = f"{source}: the limit is {scale.apparent(faint)}, but the data end near {reached}"
         _refuse(settings, "flux_limit", cause)
 

@@ -15,7 +15,7 @@ from phistar.survey.catalogue import Catalogue
 _SEPARATORS = "\t;|, "
 _LINES_EXAMINED = 100
 _NUMBER_OR_ANGLE = re.compile(r"[-+−<>]?[\d.,: ]*\d[\d.,: ]*([eEdD][-+]?\d+)?")
-_NOTHING = re.compile(r'[-=\s,;|"]*')
+_NOTHING = re.compile(r'[-=\s,;|"]*|```\w*')
 
 
 def read_delimited(text: str, source: str) -> Catalogue:

@@ -46,14 +46,14 @@ class Distances:
     _lookback_per_z: Floats
 
     def comoving(self, redshift: ArrayLike) -> Floats:
-        return np.asarray(redshift) * interpolate(self._comoving_per_z, redshift)
+        return interpolate(self._comoving_per_z, redshift) * np.asarray(redshift, np.float64)
 
     def luminosity(self, redshift: ArrayLike) -> Floats:
-        return (1 + np.asarray(redshift)) * self.comoving(redshift)
+        return self.comoving(redshift) * (1 + np.asarray(redshift, np.float64))
 
     def lookback(self, redshift: ArrayLike) -> Floats:
         """Look-back time in units of 1/H0."""
-        return np.asarray(redshift) * interpolate(self._lookback_per_z, redshift)
+        return interpolate(self._lookback_per_z, redshift) * np.asarray(redshift, np.float64)
 
     def comoving_slope(self, redshift: ArrayLike) -> Floats:
         """dr/dz = c / H(z)."""
@@ -62,8 +62,8 @@ class Distances:
         return slope
 
     def redshift_at(self, comoving: ArrayLike) -> Floats:
-        distance = np.asarray(comoving, dtype=float)
-        return np.interp(distance, np.r_[0, self._comoving_per_z * REDSHIFTS], np.r_[0, REDSHIFTS])
+        nodes = np.r_[0, self._comoving_per_z * REDSHIFTS]
+        return np.asarray(np.interp(np.asarray(comoving, float), nodes, np.r_[0, REDSHIFTS]))
 
 
 @cache

@@ -5,6 +5,7 @@ The text is parsed, never executed: only the operations listed here exist.
 
 import ast
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
@@ -75,9 +76,24 @@ def _truth(node: ast.expr, catalogue: "Catalogue") -> Any:
 def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr, catalogue: "Catalogue") -> Any:
     compare = _OPERATORS[type(operator)]
     if isinstance(right, ast.Constant) and isinstance(right.value, str):
-        return compare(catalogue.text(_column_name(left)), right.value).astype(float)
+        return compare(_labels(_column_name(left), right.value, catalogue), right.value).astype(
+            float
+        )
     first, second = _value(left, catalogue), _value(right, catalogue)
     return np.where(np.isnan(first) | np.isnan(second), 0.5, compare(first, second))
+
+
+def _labels(name: str, wanted: str, catalogue: "Catalogue") -> NDArray[np.str_]:
+    """A column of text, unless it spells the wanted label in a way that would silently miss."""
+
+    def bare(label: str) -> str:
+        return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+
+    labels = catalogue.text(name)
+    spellings = [label for label in np.unique(labels).tolist() if bare(label) == bare(wanted)]
+    if others := [label for label in spellings if label != wanted]:
+        raise catalogue.fault(name, f"has {others[0]!r}: is that {wanted!r}? Spell them alike")
+    return labels
 
 
 def _value(node: ast.expr, catalogue: "Catalogue") -> Any:

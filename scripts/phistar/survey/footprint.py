@@ -44,7 +44,7 @@ class Cells:
     @property
     def areas(self) -> Floats:
         heights = np.diff(np.sin(np.radians(self.latitudes)))
-        return np.outer(np.radians(np.diff(self.longitudes)), heights) * self.inside
+        return np.where(self.inside, np.outer(np.radians(np.diff(self.longitudes)), heights), 0)
 
     def contains(self, ra: Floats, dec: Floats) -> Flags:
         longitude, latitude = convert(ra, dec, "icrs", self.frame)

@@ -1,7 +1,7 @@
 """The galaxies that pass a survey's cuts, each with the range over which it could be seen."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -92,7 +92,7 @@ class Sample:
 
     def subset(self, chosen: Flags | Integers) -> Self:
         """Some of the galaxies, under the same selection."""
-        arrays = {
+        arrays: dict[str, Any] = {
             field.name: values[chosen]
             for field in fields(self)
             if isinstance(values := getattr(self, field.name), np.ndarray)

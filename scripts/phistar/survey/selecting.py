@@ -115,7 +115,7 @@ def _select_by_flux(
     catalogue = _with_sed_fit(catalogue, settings)
     usable_redshift = np.where(cuts.kept, redshift, near)
     curves = k_curves(settings.k_correction, catalogue, usable_redshift, kept=cuts.kept)
-    cuts.require("with a K-correction", np.isfinite(curves.coefficients).all(axis=1))
+    cuts.require("with a K-correction", np.isfinite(curves.coefficients.sum(axis=1)))
     error = read_log_flux_error(catalogue, settings.columns, cuts.kept)
 
     kept = cuts.kept

@@ -94,7 +94,7 @@ class Selection:
         common = self._dimming_without_k()[nodes]
         if coefficients is None or len(coefficients) == 1:
             curve = common + 0.4 * self._shared_k(coefficients)[nodes]
-            steps = np.interp(dimming, curve, np.arange(len(curve)))
+            steps: Floats = np.interp(dimming, curve, np.arange(len(curve)))
         else:
             # Imported here so that surveys with one K(z) never load Numba.
             from phistar.survey.visibility import crossing_nodes
@@ -109,4 +109,5 @@ class Selection:
 
     def _dimming_without_k(self) -> Floats:
         distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.scale.zero_point
-        return distance - self.evolution.brightening(REDSHIFTS, self.distances)
+        dimming: Floats = distance - self.evolution.brightening(REDSHIFTS, self.distances)
+        return dimming

@@ -1,0 +1,68 @@
+"""Imports point one way, and jobs import only what they need."""
+
+import pytest
+
+from helpers import ROOT
+from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
+
+LAYERS = [
+    {"errors.py", "arrays.py"},
+    {"resampling"},
+    {"survey"},
+    {"luminosity", "clustering", "bivariate"},
+    {"simulate"},
+    {"analyses"},
+    {"report"},
+    {"plots", "workflow"},
+    {"cli"},
+    {"__main__.py", "__init__.py"},
+]
+SCRIPTS = sorted(ROOT.glob("scripts/*.py"))
+
+
+def part_of(module):
+    return module.relative_to(LIBRARY).parts[0]
+
+
+def level(part):
+    return next(number for number, layer in enumerate(LAYERS) if part in layer)
+
+
+def test_imports_point_down():
+    wrong = [
+        f"{module.relative_to(LIBRARY)} imports {imported.relative_to(LIBRARY)}"
+        for module in LIBRARY.rglob("*.py")
+        for imported in imported_modules(module)
+        if part_of(imported) != part_of(module)
+        and level(part_of(imported)) >= level(part_of(module))
+    ]
+    assert not wrong
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
+def test_a_script_has_the_rule_of_its_name_and_tracks_its_code(script):
+    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    rule = rules.partition(f"rule {script.stem}:")[2].partition("\nrule ")[0]
+    assert f"scripts/{script.name}" in rule
+    assert "conda:" in rule and "log:" in rule
+    # A download is never repeated, and verification always is.
+    assert f'code("{script.stem}")' in rule or script.stem in ("download", "verify")
+
+
+def test_a_script_that_draws_saves_nothing_for_later_jobs():
+    """So restyling a figure refits nothing."""
+    for script in SCRIPTS:
+        if LIBRARY / "plots/style.py" in imported_closure(script):
+            assert "save(" not in script.read_text(), script.name
+            assert "write_summary(" not in script.read_text(), script.name
+
+
+def test_no_module_hides_an_import_behind_a_lazy_package():
+    """The digests follow concrete modules, so `from phistar.survey import Sample` escapes them."""
+    lazy = [f"from phistar.{stub.parent.name} import " for stub in LIBRARY.glob("*/__init__.pyi")]
+    for module in ROOT.glob("scripts/**/*.py"):
+        for line in module.read_text().splitlines():
+            for opening in filter(line.strip().startswith, lazy):
+                package = LIBRARY / opening.split()[1].removeprefix("phistar.")
+                names = [name.split()[0] for name in line.strip().removeprefix(opening).split(", ")]
+                assert all((package / f"{name}.py").exists() for name in names), (module, line)
