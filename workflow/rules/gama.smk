@@ -1,13 +1,13 @@
 rule sed_fit:
     input:
         catalogue=catalogue_file,
-        checked=ancient("results/{survey}/work/inputs.json"),
+        checked=checked_datasets,
     output:
         columns="results/{survey}/work/sed_fit.pickle",
     log:
         "results/{survey}/logs/sed_fit.log",
     conda:
-        str(ROOT / "envs/kcorrect.yaml")
+        ENVIRONMENT
     resources:
         mem_mb=memory(20),
     params:
