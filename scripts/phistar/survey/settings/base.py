@@ -18,7 +18,7 @@ from pydantic import (
 from phistar.errors import suggestion
 
 DATA_PREFIX = "data:"
-NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}"
+NAME_PATTERN = r"\w[\w.+-]{0,63}"
 
 
 class Settings(BaseModel):
