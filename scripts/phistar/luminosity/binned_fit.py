@@ -14,6 +14,7 @@ from phistar.luminosity.models import Model
 FEWEST_IN_BIN = 5
 # In dex or in slope. A parameter that is less certain than this is not measured.
 LARGEST_ERROR = 2.0
+MAX_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,13 @@ def fit_binned(lf: BinnedLF, error: Floats, start: Model) -> BinnedFit:
     # φ spans many decades, so a fit in the logarithm comes first: it converges from far away.
     with np.errstate(over="ignore", under="ignore"):
         rough = least_squares(
-            lambda vector: np.log(predicted(vector) / phi + 1e-300) * phi / sigma, start.vector
+            lambda vector: np.log(predicted(vector) / phi + 1e-300) * phi / sigma,
+            start.vector,
+            max_nfev=MAX_STEPS,
         )
-        found = least_squares(lambda vector: (predicted(vector) - phi) / sigma, rough.x)
+        found = least_squares(
+            lambda vector: (predicted(vector) - phi) / sigma, rough.x, max_nfev=MAX_STEPS
+        )
     left, singular, right = np.linalg.svd(found.jac, full_matrices=False)
     if not found.success or singular.min() * LARGEST_ERROR < 1:
         raise FitError(f"The binned luminosity function does not determine a {name} function.")

@@ -12,15 +12,13 @@ from phistar.arrays import Floats, Integers, kernel
 from phistar.errors import FitError
 from phistar.luminosity.jswml import REDSHIFT_BINS, RadialDensity, Shells, choose_shells
 from phistar.luminosity.jswml_solver import NO_REGION, Visibility, solve_shells
-from phistar.luminosity.smoothed import smoothed_lf
+from phistar.luminosity.mean_probability import MeanProbability
 from phistar.survey.sample import Sample
 
 SLICE_BIN_WIDTH = 0.1  # dex, which is 0.25 mag
 FEWEST_IN_SLICE_BIN = 10
 # A bin must be complete for this share of the K-corrections; the rest may be wild.
 COMPLETE_SHARE = 0.99
-# The mean probability's denominator varies only with K(z), so this many galaxies give its mean.
-DENOMINATOR_GALAXIES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +81,7 @@ def scan_evolution(
     expected = np.empty((len(omitted), len(Q), len(shells.redshift)))
     sums = np.zeros((2, len(omitted), len(Q), 2, len(slices.usable)))
     ln_probability = np.full((len(omitted), len(Q)), np.nan)
+    mean_ln_probability = MeanProbability(sample, shells)
     start = previous = None
     for cell, q in enumerate(Q):
         evolved = at_evolution(sample, q)
@@ -112,23 +111,6 @@ def join_scans(scans: Sequence[Scan]) -> Scan:
         omitted=tuple(region for scan in scans for region in scan.omitted),
         **{name: np.concatenate([getattr(scan, name) for scan in scans]) for name in by_region},
     )
-
-
-def mean_ln_probability(sample: Sample, visibility: Visibility, density: RadialDensity) -> float:
-    """(1/N) Σ W_i ln p_i, with p_i = m_j φ(L_i) / Σ_k m_k ∫ φ dL.
-
-    φ is the smoothed luminosity function, and the integral covers the luminosities at which
-    galaxy i would be seen in shell k.
-    """
-    volume = density.volume_within(visibility.far) - density.volume_within(visibility.near)
-    luminosity = sample.log_luminosity
-    phi = smoothed_lf(luminosity, sample.weight / volume, (luminosity.min(), luminosity.max()))
-    numerator = np.log(density.mass[visibility.shell] * phi(luminosity))
-
-    chosen = sample.subset(np.arange(0, len(sample), -(-len(sample) // DENOMINATOR_GALAXIES)))
-    seen = [phi.integral(*chosen.luminosity_limits(z)) for z in density.shells.redshift]
-    denominator = np.average(np.log(density.mass @ seen), weights=chosen.weight)
-    return float(np.mean(sample.weight * (numerator - denominator)))
 
 
 def complete_range(sample: Sample, near: float, far: float) -> tuple[float, float]:

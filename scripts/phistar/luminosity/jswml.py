@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, binned_lf
+from phistar.luminosity.even_table import interpolate_evenly
 from phistar.luminosity.jswml_solver import Solution, Visibility, solve_shells
 from phistar.luminosity.vmax import visible_range
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
 REDSHIFT_BINS = 65
+POSITION_STEPS = 1 << 15
 # The densities on the two sides of an edge are compared only by galaxies that could be seen across
 # it. With none, their ratio has no maximum-likelihood value.
 FEWEST_LINKS = 10
@@ -31,6 +33,8 @@ class Shells:
     selection: Selection
     edges: Floats
     redshift: Floats
+    _positions: Floats
+    """`position` at even steps of redshift, among which are all of the edges."""
 
     @property
     def volume(self) -> Floats:
@@ -38,16 +42,17 @@ class Shells:
 
     def position(self, redshift: ArrayLike) -> Floats:
         """The number of shells within a redshift; the last counts by its share of volume."""
-        enclosed = self.selection.volume(self.edges)
-        return np.interp(self.selection.volume(redshift), enclosed, np.arange(len(enclosed)))
+        return interpolate_evenly(redshift, self.selection.redshift_range, self._positions)
 
     def density_evolution(self, P: Floats | float) -> Floats:
         """P(z) in each shell, along a last axis."""
         return 10 ** (0.4 * np.multiply.outer(P, self.redshift))
 
     def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
+        # The margin puts a galaxy that lies on an edge in the nearer shell, despite rounding.
+        shell = (self.position(sample.redshift) - 1e-9).astype(np.intp)
         return Visibility(
-            shell=_shell_of(sample.redshift, self.edges),
+            shell=shell,
             near=self.position(sample.z_min),
             far=self.position(sample.z_max),
             weight=sample.weight,
@@ -81,8 +86,7 @@ class RadialDensity:
 
     def volume_within(self, position: Floats) -> Floats:
         """∫ Δ P dV out to a position in shells, in Mpc³."""
-        shell = np.minimum(position.astype(np.intp), len(self.mass) - 1)
-        return np.asarray(np.cumsum(self.mass)[shell] - (shell + 1 - position) * self.mass[shell])
+        return interpolate_evenly(position, (0, len(self.mass)), np.append(0, np.cumsum(self.mass)))
 
     def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
         near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
@@ -140,7 +144,10 @@ def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
     count = np.bincount(shell, minlength=len(edges) - 1)
     total = np.bincount(shell, first.redshift, minlength=len(edges) - 1)
     redshift = np.divide(total, count, out=(edges[1:] + edges[:-1]) / 2, where=count > 0)
-    return Shells(first.selection, edges, redshift)
+    steps = np.linspace(edges[0], edges[-1], bins * (POSITION_STEPS // bins) + 1)
+    volume = first.selection.volume
+    positions = np.interp(volume(steps), volume(edges), np.arange(len(edges)))
+    return Shells(first.selection, edges, redshift, positions)
 
 
 def fit_radial_density(
@@ -165,4 +172,4 @@ def jswml_lf(
 
 def _shell_of(redshift: Floats, edges: Floats) -> Integers:
     """Shells are closed above, as the survey's redshift range is."""
-    return np.searchsorted(edges[1:-1], redshift)
+    return np.searchsorted(edges[1:-1] + 1e-12, redshift)

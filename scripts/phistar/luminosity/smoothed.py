@@ -6,27 +6,31 @@ import numpy as np
 from scipy.special import ndtr
 
 from phistar.arrays import Floats
+from phistar.luminosity.even_table import interpolate_evenly
 
 NODES = 2048
 
 
 @dataclass(frozen=True, eq=False)
 class SmoothedLF:
-    """φ per dex at even steps of log luminosity, and zero beyond them."""
+    """φ per dex at even steps of log luminosity between the bounds."""
 
-    log_luminosity: Floats
+    bounds: tuple[float, float]
     phi: Floats
     bandwidth: float
 
     def __call__(self, log_luminosity: Floats) -> Floats:
-        return np.interp(log_luminosity, self.log_luminosity, self.phi, left=0, right=0)
+        return interpolate_evenly(log_luminosity, self.bounds, self.phi)
 
     def integral(self, lower: Floats, upper: Floats) -> Floats:
-        x = self.log_luminosity
+        """∫ φ dx, taking φ as zero beyond the bounds."""
         # Summed from the bright end, where φ is far below the rounding error of the total.
-        strips = np.diff(x) * (self.phi[1:] + self.phi[:-1]) / 2
+        strips = np.ptp(self.bounds) / (NODES - 1) * (self.phi[1:] + self.phi[:-1]) / 2
         brighter = np.append(np.cumsum(strips[::-1])[::-1], 0)
-        return np.interp(lower, x, brighter) - np.interp(upper, x, brighter)
+        above_lower, above_upper = (
+            interpolate_evenly(x, self.bounds, brighter) for x in (lower, upper)
+        )
+        return above_lower - above_upper
 
 
 def smoothed_lf(log_luminosity: Floats, density: Floats, bounds: tuple[float, float]) -> SmoothedLF:
@@ -50,4 +54,4 @@ def smoothed_lf(log_luminosity: Floats, density: Floats, bounds: tuple[float, fl
     gaussian = np.exp(-0.5 * (np.arange(-reach, reach + 1) * step / bandwidth) ** 2)
     blurred = np.convolve(gridded, gaussian)[reach : reach + NODES]
     within = ndtr((bounds[1] - nodes) / bandwidth) - ndtr((bounds[0] - nodes) / bandwidth)
-    return SmoothedLF(nodes, blurred / (np.sqrt(2 * np.pi) * bandwidth * within), bandwidth)
+    return SmoothedLF(bounds, blurred / (np.sqrt(2 * np.pi) * bandwidth * within), bandwidth)
