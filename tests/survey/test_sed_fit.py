@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from kcorrect.kcorrect import Kcorrect
+
+from phistar.errors import PhistarError
+from phistar.survey import describe, make_sample
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.sed_fit import fit_seds
+
+BANDS = [f"sdss_{band}0" for band in "ugriz"]
+
+
+def survey(bands=BANDS):
+    photometry = {band: {"magnitude": band, "error": 0.02} for band in bands}
+    return describe(
+        columns={"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "sdss_r0"},
+        limits={"magnitude": [None, 19], "redshift": [0.01, 0.4]},
+        footprint={"boxes": [{"ra": [0, 1], "dec": [0, 1]}]},
+        k_correction={
+            "pivot": 0.1,
+            "poor_fit": "sed_chi2 >= 10",
+            "sed_fit": {"band": "sdss_r0", "blue_band": "sdss_g0", "photometry": photometry},
+        },
+    )
+
+
+def test_k_follows_kcorrect_and_poor_fits_take_the_mean():
+    rng = np.random.default_rng(0)
+    templates = Kcorrect(responses=BANDS, redshift_range=[0, 0.5], nredshift=60)
+    z = rng.uniform(0.02, 0.38, 40)
+    mixture = rng.dirichlet(np.ones(5), 40) / templates.Amatrix(0.1)[2]
+    magnitude = -2.5 * np.log10(templates.reconstruct(redshift=z, coeffs=mixture))
+    magnitude += 18.99 - magnitude[:, [2]]
+    magnitude[0, 3] += 1  # a poor fit
+    magnitude[1, [0, 1, 4]] = -9999  # too few bands
+    magnitude[2, 0] = 99  # four bands are enough
+    position = {"RA": rng.random(40), "DEC": rng.random(40), "Z": z}
+    sample = make_sample(position | dict(zip(BANDS, magnitude.T, strict=True)), survey())
+
+    expected = templates.kcorrect(redshift=z, coeffs=mixture, band_shift=0.1)[:, 2]
+    found = sample.selection.k_correction(z, sample.k_coefficients)
+    np.testing.assert_allclose(found[2:], expected[2:], atol=0.02)
+    mean = sample.k_coefficients[2:].mean(axis=0)
+    np.testing.assert_allclose(sample.k_coefficients[:2], [mean, mean])
+
+
+def test_an_unknown_filter_is_named():
+    rows = Catalogue({name: np.full(3, 0.1) for name in ("RA", "DEC", "Z")})
+    with pytest.raises(PhistarError, match="no filter 'sdss_uu0'. Did you mean 'sdss_u0'"):
+        fit_seds(rows, survey(["sdss_uu0", *BANDS[1:]]))
