@@ -114,3 +114,9 @@ def test_gehan_equals_a_count_over_all_pairs(seed):
     data = measured(value, upper_limit=is_limit)
     first = np.arange(50) < 20
     assert gehan_test(data.subset(first), data.subset(~first)).z == pytest.approx(expected)
+
+
+def test_rounded_values_do_not_become_a_spike_at_the_minimum():
+    values = np.ceil(2 * np.random.default_rng(1).lognormal(0, 1, 1000))
+    assert (values == 1).mean() > 0.2
+    assert fit_marginal(measured(values)).marginal.sigma == pytest.approx(1, abs=0.15)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phistar.bivariate import Measurements, bootstrap_bivariate, measured
-from phistar.bivariate.bootstrap import attempt
+from phistar.bivariate import Measurements, bootstrap_bivariate, fit_bivariate, measured
+from phistar.bivariate.bootstrap import attempt, resamples
+from phistar.bivariate.goodness import copula_residuals, goodness_of_fit, residual_grid
 from phistar.errors import FitError
 from phistar.simulate.recovery import Recovery, measure_recovery
+from tests.studies.recovery_table import recovery_table
 
 MU, SIGMA = np.array([0.0, 2.0]), np.array([1.4, 1.2])
 
@@ -56,13 +58,19 @@ SCENARIOS = {
     "30% limits in y": Scenario(limits=(0, 0.3)),
     "60% limits in y": Scenario(limits=(0, 0.6)),
     "60% limits in both": Scenario(limits=(0.6, 0.6)),
-    "60% limits in both, weak": Scenario(rho=0.3, limits=(0.6, 0.6)),
-    "Cut in x, 30% limits in y": Scenario(limits=(0, 0.3), cut=(True, False)),
+    "60% limits in y, weak": Scenario(rho=0.3, limits=(0, 0.6)),
+    "Cut in x": Scenario(cut=(True, False)),
+    "Cut in both": Scenario(cut=(True, True)),
     "Cut in x, 60% limits in y": Scenario(limits=(0, 0.6), cut=(True, False)),
     "Cut in x, 30% limits in both": Scenario(limits=(0.3, 0.3), cut=(True, False)),
     "60% limits in y that follow x": Scenario(limits=(0, 0.6), limits_follow_x=True),
     "Two steps: 60% limits in y": Scenario(limits=(0, 0.6), method="two_step"),
     "Two steps: 60% limits in both": Scenario(limits=(0.6, 0.6), method="two_step"),
+    # Outside what the paper's method allows for: these show how wrong it then is.
+    "Two steps, misused: cut in x": Scenario(cut=(True, False), method="two_step"),
+    "Two steps, misused: limits follow x": Scenario(
+        limits=(0, 0.6), limits_follow_x=True, method="two_step"
+    ),
 }
 
 
@@ -76,3 +84,38 @@ def recover_rho(scenario: Scenario, *, simulations: int, replicates: int) -> Rec
     found = [attempt(estimate, seed) for seed in range(simulations)]
     values, errors = np.transpose([(np.nan,) * 2 if isinstance(f, FitError) else f for f in found])
     return measure_recovery(scenario.rho, values, errors)
+
+
+def rejection_rate(scenario: Scenario, copula: str, *, simulations: int, replicates: int) -> float:
+    """How often the goodness-of-fit test rejects a copula at the 5% level."""
+
+    def p_value(seed: int) -> float:
+        x, y = scenario.draw(seed)
+        grid = residual_grid(x), residual_grid(y)
+        best = fit_bivariate(x, y, copula=copula).model
+        residuals = copula_residuals(best, x, y, grid)
+        again = [
+            copula_residuals(fit_bivariate(*sample, start=best).model, *sample, grid)
+            for sample in resamples(x, y, range(replicates), seed=seed, draws=len(x))
+        ]
+        return goodness_of_fit(residuals, np.array(again) - residuals)
+
+    return float(np.mean([p_value(seed) <= 0.05 for seed in range(simulations)]))
+
+
+def main() -> None:
+    sizes = {"simulations": 250, "replicates": 40}
+    print(recovery_table({name: recover_rho(each, **sizes) for name, each in SCENARIOS.items()}))
+    print("\n| Simulation (Gaussian copula) | Copula fitted | Rejected at 5% |\n|---|---|--:|")
+    for name, copula, simulations in [
+        ("30% limits in y", "gaussian", 200),
+        ("Cut in x, 60% limits in y", "gaussian", 200),
+        ("30% limits in y", "gumbel", 50),
+        ("30% limits in y", "frank", 50),
+    ]:
+        rate = rejection_rate(SCENARIOS[name], copula, simulations=simulations, replicates=39)
+        print(f"| {name} | {copula} | {rate:.1%} of {simulations} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -13,7 +13,7 @@ from scipy import special
 
 from phistar.bivariate.newton import Range, Real
 
-PERFECT_DEPENDENCE = "one column is a function of the other, with no scatter"
+PERFECT_DEPENDENCE = "the dependence becomes perfect, as when one column is a function of the other"
 
 
 @dataclass(frozen=True)

@@ -112,8 +112,8 @@ def _fit_jointly(
     y.require_enough()
     _require_enough_in_both(x, y)
     groups = alike_groups(x, y)
-    first = MarginalSpace(type(start.x), x.value.min(), fit_minimum)
-    second = MarginalSpace(type(start.y), y.value.min(), fit_minimum)
+    first = MarginalSpace(type(start.x), x, fit_minimum=fit_minimum)
+    second = MarginalSpace(type(start.y), y, fit_minimum=fit_minimum)
     middle, end = len(first.ranges), len(first.ranges) + len(second.ranges)
 
     def model_at(point: Floats) -> BivariateModel:

@@ -1,6 +1,6 @@
 """A goodness-of-fit test for a copula that allows for upper limits and selection limits.
 
-The residuals are a Cramér–von Mises comparison on a grid. Their null distribution comes from the
+The residuals are an Anderson–Darling comparison on a grid. Their null distribution comes from the
 ordinary bootstrap, by centring each replicate's residuals on the sample's (Babu & Rao 2004), so
 the test needs no model of how the limits arose.
 """
@@ -19,10 +19,13 @@ from phistar.bivariate.likelihood import (
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
 
-GRID_QUANTILES = np.arange(1, 7) / 7
+GRID_QUANTILES = np.array([0.03, 0.08, *np.arange(1, 7) / 7, 0.92, 0.97])
 # A score that no galaxy exceeds: the grid's last row and column are the marginals.
 TOP = 8.0
-ROWS_AT_ONCE = 512
+ROWS_AT_ONCE = 256
+# Added to each residual's variance, as a share of their mean: the bootstrap understates the
+# variance in corners that hold hardly any galaxies.
+VARIANCE_FLOOR = 0.25
 
 
 def residual_grid(data: Measurements) -> Floats:
@@ -56,9 +59,14 @@ def copula_residuals(
 
 
 def goodness_of_fit(residuals: Floats, deviations: Floats) -> float:
-    """The p-value, from each replicate's residuals less the sample's; small means a poor fit."""
-    as_large = (deviations**2).sum(axis=(1, 2)) >= (residuals**2).sum()
-    return float((1 + as_large.sum()) / (1 + len(as_large)))
+    """The p-value, from each replicate's residuals less the sample's; small means a poor fit.
+
+    Residuals are divided by their scatter, which gives weight to the tails, where copulas differ.
+    """
+    squares = np.concatenate([residuals[None], deviations]) ** 2
+    variance = squares.mean(axis=0) + VARIANCE_FLOOR * squares.mean()
+    statistic = (squares / variance).sum(axis=(1, 2))
+    return float(np.mean(statistic >= statistic[0]))
 
 
 def _observed(copula: Copula, x: Scores, y: Scores, a: Floats, b: Floats) -> Floats:

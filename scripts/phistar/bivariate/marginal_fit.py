@@ -20,20 +20,21 @@ MarginalMethod = Literal["likelihood", "ecdf"]
 SMALLEST_GAP = 1e-3
 
 
-@dataclass(frozen=True)
 class MarginalSpace:
     """The optimiser's view of a family: its free parameters, then ln(1 − L_min/smallest)."""
 
-    family: type[Marginal]
-    smallest: float
-    fit_minimum: bool
-
-    @property
-    def ranges(self) -> tuple[Range, ...]:
-        return self.family.ranges + (Range(np.log(SMALLEST_GAP), 0.0),) * self.fit_minimum
+    def __init__(self, family: type[Marginal], data: Measurements, *, fit_minimum: bool) -> None:
+        self.family, self.fit_minimum, self.smallest = family, fit_minimum, data.value.min()
+        self.least_gap = SMALLEST_GAP
+        is_smallest = data.value == self.smallest
+        if np.count_nonzero(is_smallest & ~data.is_limit) > 1:
+            # Rounded values: they lie up to half a step lower, and must not become a spike.
+            step = data.value[~is_smallest].min() / self.smallest - 1
+            self.least_gap = float(np.clip(step / 2, SMALLEST_GAP, 0.5))
+        self.ranges = family.ranges + (Range(np.log(self.least_gap), 0.0),) * fit_minimum
 
     def point(self, marginal: Marginal) -> tuple[float, ...]:
-        gap = max(1 - marginal.L_min / self.smallest, SMALLEST_GAP)
+        gap = max(1 - marginal.L_min / self.smallest, self.least_gap)
         return marginal.free + (np.log(gap),) * self.fit_minimum
 
     def marginal(self, point: Real) -> Marginal:
@@ -75,7 +76,7 @@ def fit_marginal(
     if method not in {"likelihood", "ecdf"}:
         raise PhistarError(f"A marginal is fitted by 'likelihood' or 'ecdf', not {method!r}.")
     data.require_enough()
-    space = MarginalSpace(MARGINALS[family], data.value.min(), fit_minimum)
+    space = MarginalSpace(MARGINALS[family], data, fit_minimum=fit_minimum)
     if start is None:
         log_value = np.log(data.value)
         start = space.family.near(log_value.mean(), log_value.std())

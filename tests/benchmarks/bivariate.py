@@ -1,0 +1,64 @@
+"""A bivariate fit with its bootstrap, beside the same job done with SciPy and pyvinecopulib."""
+
+import numpy as np
+import pyvinecopulib
+from scipy import stats
+from tests.benchmarks.timing import print_table, race
+from tests.studies.bivariate import Scenario
+
+from phistar.bivariate import bootstrap_bivariate
+
+REPLICATES = 200
+
+
+def peer_rho(x, y, *, fit_minimum=True):
+    """The paper's two steps. To pyvinecopulib, a limit is a discrete value that spans 0 to u."""
+    upper, lower, kinds = [], [], []
+    for data in (x, y):
+        censored = stats.CensoredData.left_censored(data.value, data.is_limit)
+        logs = np.log(data.value)
+        # A good start, without which SciPy is slower and often wrong.
+        start = {"scale": np.exp(logs.mean()), "loc" if fit_minimum else "floc": 0.0}
+        u = stats.lognorm.cdf(data.value, *stats.lognorm.fit(censored, logs.std(), **start))
+        upper.append(u)
+        lower.append(np.where(data.is_limit, 0.0, u))
+        kinds.append("d" if data.is_limit.any() else "c")
+    copula = pyvinecopulib.Bicop(pyvinecopulib.BicopFamily.gaussian, var_types=kinds)
+    copula.fit(np.column_stack(upper + lower))
+    return copula.parameters.item()
+
+
+def compare(limits, size, peer_replicates):
+    x, y = Scenario(limits=limits, size=size).draw(1)
+    found = {}
+
+    def ours():
+        fits = bootstrap_bivariate(x, y, replicates=REPLICATES, method="two_step")
+        found["ours"] = fits.best.copula.rho, fits.error(lambda model: model.copula.rho)
+
+    def peer():
+        draws = np.random.default_rng(1).integers(size, size=(peer_replicates, size))
+        found["peer"] = [peer_rho(x, y), *(peer_rho(x.subset(i), y.subset(i)) for i in draws)]
+
+    seconds = race({"ours": ours, "peer": peer}, repeats=1 if size > 999 else 2)
+    peer_seconds = seconds["peer"] * (1 + REPLICATES) / (1 + peer_replicates)
+    return [
+        size,
+        f"{limits[0]:.0%}, {limits[1]:.0%}",
+        seconds["ours"],
+        peer_seconds,
+        1 + peer_replicates,
+        peer_seconds / seconds["ours"],
+        f"{found['ours'][0]:.4f}",
+        f"{found['peer'][0]:.4f}",
+    ]
+
+
+def main(quick: bool) -> None:
+    print(f"Two three-parameter lognormals and a Gaussian copula, with {REPLICATES} replicates.")
+    print("The peer's time is scaled from the number of its fits that were run.\n")
+    sizes = {300: 5} if quick else {300: REPLICATES, 30_000: 20}
+    cases = [(limits, *job) for job in sizes.items() for limits in [(0, 0.3), (0.3, 0.3)]]
+    header = ["Galaxies", "Limits in x, y", "phistar (s)", "SciPy + pyvinecopulib (s)"]
+    header += ["Peer fits run", "Ratio", "ρ", "Peer's ρ"]
+    print_table(header, [compare(*case) for case in cases])
