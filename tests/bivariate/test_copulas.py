@@ -52,7 +52,7 @@ def test_cdf_and_survival_are_integrals_of_the_conditional(copula):
 def test_gaussian_cdf_agrees_with_scipy(rho):
     expected = stats.multivariate_normal(cov=[[1, rho], [rho, 1]]).cdf(np.column_stack([X, Y]))
     assert np.exp(Gaussian(rho).log_cdf(X, Y)) == pytest.approx(
-        expected, abs=1e-5 if rho < 0.95 else 1e-4
+        expected, abs=1e-7
     )
 
 

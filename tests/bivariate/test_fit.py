@@ -145,7 +145,7 @@ def test_goodness_of_fit_rejects_the_wrong_copula_only():
 @pytest.mark.parametrize(
     ("values", "options", "cause"),
     [
-        (np.log(VALUES[0]), {}, "'gas' is not positive in 5. of 100 rows. Give linear values"),
+        (np.log(VALUES[0]), {}, "'gas' is not positive in 48 of 100 rows. Give linear values"),
         (np.append(VALUES[0, 1:], 0), {}, "'gas' is not positive in 1 of"),
         (np.ma.masked_greater(VALUES[0], 5), {}, "'gas' is missing or infinite"),
         (VALUES, {}, "must be one column"),

@@ -14,11 +14,9 @@ from phistar.bivariate.newton import Range, Real
 
 _CORRELATION = Range(-5, 5, PERFECT_DEPENDENCE, PERFECT_DEPENDENCE)
 
-# Gauss–Legendre in t over 0 to 1, for an integral from −∞ up to a at the points a + 4 ln t.
-# The CDF is then good to 1e-5 for |ρ| < 0.95, and to 1e-3 of itself far into the tails.
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
-_DEPTHS = -4 * np.log((_NODES + 1) / 2)
-_DEPTH_WEIGHTS = 4 * _WEIGHTS / (_NODES + 1)
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+# √ν ln W, where W = √(χ²/ν) divides a pair of normal variates to make a pair of t variates.
+_LOG_DIVISORS = np.arange(-12, 4.6, 0.5)
 
 # The table of Student's quantiles reaches ten cells past its use, where a spline's edge is felt.
 _CELL = 0.1
@@ -40,22 +38,25 @@ class Elliptical(Copula):
     def _beyond(self, q: Real) -> Real:
         """The probability outside the ellipse q, whose last axis is the quadrature's."""
 
+    @abstractmethod
+    def _uncorrelated_cdf(self, first: Real, second: Real) -> Real:
+        """The CDF for ρ = 0, at variates whose last axis has length 1."""
+
     @property
     def tau(self) -> float:
         return float(2 / np.pi * np.arcsin(self.rho))
 
     def log_cdf(self, x: Real, y: Real) -> Real:
-        """Plackett's identity, ∂C/∂ρ = P(beyond q) / (2π √(1 − ρ²)), integrated in atanh ρ.
-
-        Starting from ρ = −1 makes every term positive, so small probabilities stay accurate.
-        """
+        """Plackett's identity, ∂C/∂ρ = P(beyond q) / (2π √(1 − ρ²)), integrated in atanh ρ."""
         first, second = self._variate(x)[..., None], self._variate(y)[..., None]
-        stretch = np.exp(np.arctanh(self.rho)[..., None] - _DEPTHS)
-        q = (first + second) ** 2 * ((1 + stretch**-2) / 4)
-        q += (first - second) ** 2 * ((1 + stretch**2) / 4)
-        gained = np.vecdot(self._beyond(q), _DEPTH_WEIGHTS / (np.pi * (stretch + 1 / stretch)))
-        opposed = special.ndtr(np.minimum(x, y)) - special.ndtr(-np.maximum(x, y))
-        return np.log(np.maximum(opposed, 0) + gained)
+        half = np.arctanh(self.rho)[..., None] / 2
+        angle = half * (_NODES + 1)
+        q = (first + second) ** 2 * ((1 + np.exp(-2 * angle)) / 4)
+        q += (first - second) ** 2 * ((1 + np.exp(2 * angle)) / 4)
+        gained = np.vecdot(self._beyond(q), half * _WEIGHTS / (2 * np.pi * np.cosh(angle)))
+        at_zero = self._uncorrelated_cdf(first, second)
+        # For ρ < 0 the two terms can cancel, down to their rounding.
+        return np.log(np.maximum(at_zero + gained, 1e-13 * at_zero))
 
     def log_survival(self, x: Real, y: Real) -> Real:
         return self.log_cdf(-x, -y)
@@ -89,6 +90,9 @@ class Gaussian(Elliptical):
     def _beyond(self, q: Real) -> Real:
         # The cap keeps exp off its slow path for underflow.
         return np.exp(-0.5 * np.minimum(q, 1200))
+
+    def _uncorrelated_cdf(self, first: Real, second: Real) -> Real:
+        return (special.ndtr(first) * special.ndtr(second))[..., 0]
 
     def _residual(self, x: Real, y: Real) -> Real:
         return (y - self.rho * x) * (1 - self.rho**2) ** -0.5
@@ -135,6 +139,14 @@ class Student(Elliptical):
     def _beyond(self, q: Real) -> Real:
         nu = np.asarray(self.nu)[..., None]
         return (1 + q / nu) ** (-nu / 2)
+
+    def _uncorrelated_cdf(self, first: Real, second: Real) -> Real:
+        """The mean of Φ(xW) Φ(yW), by the trapezium rule in ln W."""
+        nu = np.asarray(self.nu)[..., None]
+        divisor = np.exp(_LOG_DIVISORS / np.sqrt(nu))
+        weight = np.exp(nu * (np.log(divisor) - (divisor**2 - 1) / 2))
+        both = special.ndtr(first * divisor) * special.ndtr(second * divisor)
+        return np.vecdot(both, weight / weight.sum(axis=-1, keepdims=True))
 
     def _residual(self, first: Real, second: Real) -> Real:
         """Given the first variate, this is t-distributed with ν + 1 degrees of freedom."""

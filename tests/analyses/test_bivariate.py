@@ -1,0 +1,107 @@
+"""A user's pair of columns, from the survey file's block to the summary, tables and mocks."""
+
+import numpy as np
+import pytest
+from tests.studies.bivariate import Scenario
+
+from phistar.analyses.bivariate import estimate, ranking_tables, summarise_pair
+from phistar.analyses.bivariate_curves import curve_tables
+from phistar.analyses.bivariate_fits import bootstrap_pair, fit_pair, read_pair
+from phistar.analyses.bivariate_mocks import fit_mocks
+from phistar.analyses.results import Origin, leaves
+from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.errors import PhistarError
+from phistar.plots.bivariate import plot_density, plot_marginals
+from phistar.plots.style import save_figure
+from phistar.survey.catalogue import Catalogue
+from phistar.survey.description import describe
+
+
+def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys):
+    columns, pair = {}, {"copula": copula}
+    for axis, name, data in zip("xy", ("MHI", "MH2"), scenario.draw(1), strict=True):
+        columns |= {name: data.value, f"{name}_LIMIT": data.is_limit.astype(int)}
+        pair[axis] = {"column": name, "upper_limit": f"{name}_LIMIT"}
+        if data.selection_limit is not None:
+            columns[f"{name}_CUT"] = data.selection_limit
+            pair[axis]["selection_limit"] = f"{name}_CUT"
+    block = {"pairs": {"gas": pair}, "bootstrap": {"replicates": replicates, "draws": draws}, **keys}
+    return Catalogue.of(columns), describe(analyses={"bivariate": block}).analyses.bivariate
+
+
+@pytest.fixture(scope="module")
+def analysed():
+    rows, settings = gas_survey(Scenario(limits=(0.1, 0.3), size=200))
+    rows.columns["MH2"][:5] = -99
+    pair = settings.pairs["gas"]
+    problem = read_pair(rows, pair, settings)
+    best = fit_pair(problem)
+    # In two batches, as the workflow does it.
+    batches = [bootstrap_pair(problem, best, b, seed=1, draws=5000) for b in ([0], range(1, 10))]
+    fits = Bootstrapped(best, batches[0] + batches[1])
+    return rows, settings, summarise_pair(problem, pair, fits), curve_tables(problem, pair, fits)
+
+
+def test_the_call_in_memory_gives_the_workflows_rho(analysed):
+    rows, settings, summary, _ = analysed
+    assert summary["count"].value == 195
+    assert estimate(rows, settings, seed=1)["bivariate"]["gas"]["rho"] == summary["rho"]
+
+
+def test_the_true_families_rank_first_and_everything_has_an_error(analysed):
+    copulas, marginals = (ranking_tables(analysed[2])[name].columns for name in ("copulas", "marginals"))
+    assert copulas["family"][0] == "gaussian"
+    assert copulas["delta_aic"] == sorted(copulas["delta_aic"])
+    assert marginals["family"][0] == "lognormal"
+    assert len(marginals["family"]) == 16
+    for columns in (copulas, marginals):
+        for name in (name for name in columns if f"{name}_error" in columns):
+            assert (np.isnan(columns[name]) == np.isnan(columns[f"{name}_error"])).all()
+
+
+def test_the_tables_describe_the_simulated_distribution(analysed):
+    tables = analysed[3]
+    x, y, psi = (tables["density"].columns[name].reshape(61, 61) for name in ("x", "y", "psi"))
+    assert np.trapezoid(np.trapezoid(psi, y), x[:, 0]) == pytest.approx(1, abs=0.03)
+    curve = tables["conditional"].columns
+    true_median = np.exp(2 + 0.8 * 1.2 / 1.4 * np.log(curve["x"]))
+    assert (np.abs(np.log10(curve["median"] / true_median)) < 4 * curve["median_error_dex"]).all()
+    assert np.log(curve["high_68"] / curve["median"])[20] == pytest.approx(1.2 * 0.6, rel=0.2)
+
+
+def test_labels_stay_text_in_the_figures(analysed, tmp_path):
+    *_, summary, tables = analysed
+    labels = {"x": (r"$\oops$", None), "y": ("M_H2", "$")}
+    for figure in (plot_density(tables, summary["rho"], labels), plot_marginals(tables, labels)):
+        save_figure(tmp_path / "figure.png", figure, Origin("gas"))
+        assert r"\$\oops\$" in figure.axes[0].get_xlabel()
+
+
+def test_small_replicates_give_the_error_of_the_whole_sample():
+    rows, settings = gas_survey(Scenario(size=20_000), replicates=100, draws=500, fit_minimum=False)
+    rho = estimate(rows, settings, seed=1)["bivariate"]["gas"]["rho"]
+    assert rho.error == pytest.approx((1 - 0.8**2) / np.sqrt(20_000), rel=0.22)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "copula"),
+    [
+        (Scenario(limits=(0.2, 0.4), size=3000), "gumbel"),
+        (Scenario(limits=(0, 0.4), cut=(True, False), size=3000), "gaussian"),
+        (Scenario(cut=(True, True), size=3000), "gaussian"),
+    ],
+)
+def test_mocks_have_the_real_limits_and_give_back_their_model(scenario, copula):
+    rows, settings = gas_survey(scenario, replicates=20, draws=500, copula=copula)
+    mocks = fit_mocks(rows, settings)
+    found = dict(leaves(estimate(mocks.draw(np.random.default_rng(1)), mocks.settings, seed=1)))
+    share = found["bivariate.gas.y.limits"].value / 3000
+    assert share == pytest.approx(scenario.limits[1], abs=0.04)
+    assert ("bivariate.gas.rho" in mocks.truth) == (copula == "gaussian")
+    for path, value in mocks.truth.items():
+        assert abs(found[path].value - value) < 4 * found[path].error
+
+
+def test_the_misprint_is_no_setting():
+    with pytest.raises(PhistarError, match="method"):
+        gas_survey(Scenario(), method="misprinted_eq_10")
