@@ -1,9 +1,12 @@
 """Write the HRS's K-band LF, Gehan's test, and the sensitivity of ρ."""
 
-from phistar.analyses.hrs import gehan, k_band_lf, sensitivity
+from pathlib import Path
+
+from phistar.analyses.hrs import gehan, k_band_lf, quoted_in_passing, sensitivity
 from phistar.analyses.hrs_variations import examine
 from phistar.analyses.results import merge
 from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.report.published import read_paper
 from phistar.report.summary import write_summary
 from phistar.report.tables import write_table
 from phistar.workflow.job import Job, load, save
@@ -13,12 +16,14 @@ rows = load(job.input.rows)
 (best,) = examine(rows, seed=job.params.seed, replicates=[None])
 replicates = [each for batch in job.input.replicates for each in load(batch)]
 findings = Bootstrapped(best, replicates[: job.params.replicates])
+paper = read_paper(Path(job.input.published))
 results = {
     "k_band": k_band_lf(rows),
     "gehan": gehan(rows, findings),
-    "sensitivity": sensitivity(findings),
+    "sensitivity": sensitivity(findings, {value.path: value.value for value in paper.values}),
 }
 for name, (table, _) in results.items():
     write_table(job.output[name], table, job.origin)
-write_summary(job.output.summary, merge(*(summary for _, summary in results.values())))
+summaries = [summary for _, summary in results.values()]
+write_summary(job.output.summary, merge(*summaries, quoted_in_passing(rows)))
 save(job.output.drawn, (results["k_band"][0], rows.flags("early")))

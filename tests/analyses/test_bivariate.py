@@ -25,7 +25,11 @@ def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys
         if data.selection_limit is not None:
             columns[f"{name}_CUT"] = data.selection_limit
             pair[axis]["selection_limit"] = f"{name}_CUT"
-    block = {"pairs": {"gas": pair}, "bootstrap": {"replicates": replicates, "draws": draws}, **keys}
+    block = {
+        "pairs": {"gas": pair},
+        "bootstrap": {"replicates": replicates, "draws": draws},
+        **keys,
+    }
     return Catalogue.of(columns), describe(analyses={"bivariate": block}).analyses.bivariate
 
 
@@ -49,7 +53,9 @@ def test_the_call_in_memory_gives_the_workflows_rho(analysed):
 
 
 def test_the_true_families_rank_first_and_everything_has_an_error(analysed):
-    copulas, marginals = (ranking_tables(analysed[2])[name].columns for name in ("copulas", "marginals"))
+    copulas, marginals = (
+        ranking_tables(analysed[2])[name].columns for name in ("copulas", "marginals")
+    )
     assert copulas["family"][0] == "gaussian"
     assert copulas["delta_aic"] == sorted(copulas["delta_aic"])
     assert marginals["family"][0] == "lognormal"

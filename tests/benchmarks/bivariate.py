@@ -34,7 +34,7 @@ def compare(limits, size, peer_replicates):
 
     def ours():
         fits = bootstrap_bivariate(x, y, replicates=REPLICATES, method="two_step")
-        found["ours"] = fits.best.copula.rho, fits.error(lambda model: model.copula.rho)
+        found["ours"] = fits.best.rho, fits.error(lambda model: model.rho)
 
     def peer():
         draws = np.random.default_rng(1).integers(size, size=(peer_replicates, size))

@@ -51,9 +51,7 @@ def test_cdf_and_survival_are_integrals_of_the_conditional(copula):
 @pytest.mark.parametrize("rho", [-0.999, -0.5, 0.0, 0.9, 0.999])
 def test_gaussian_cdf_agrees_with_scipy(rho):
     expected = stats.multivariate_normal(cov=[[1, rho], [rho, 1]]).cdf(np.column_stack([X, Y]))
-    assert np.exp(Gaussian(rho).log_cdf(X, Y)) == pytest.approx(
-        expected, abs=1e-7
-    )
+    assert np.exp(Gaussian(rho).log_cdf(X, Y)) == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.parametrize("nu", [2.0, 3.3, 40.0, 100.0])

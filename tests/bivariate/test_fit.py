@@ -34,7 +34,7 @@ def test_without_limits_rho_is_the_correlation_of_the_logarithms(method):
     x, y = Scenario().draw(1)
     fit = fit_bivariate(x, y, method=method, fit_minimum=False)
     logs = np.log([x.value, y.value])
-    assert fit.model.copula.rho == pytest.approx(np.corrcoef(logs)[0, 1], abs=1e-4)
+    assert fit.model.rho == pytest.approx(np.corrcoef(logs)[0, 1], abs=1e-4)
     normal = stats.multivariate_normal(logs.mean(axis=1), np.cov(logs, ddof=0))
     assert fit.log_likelihood == pytest.approx(normal.logpdf(logs.T).sum() - logs.sum(), abs=1e-3)
 
@@ -83,7 +83,7 @@ def test_aic_finds_the_copula_that_pyvinecopulib_simulated(family):
 def test_two_step_fit_agrees_with_the_peers():
     benchmark = pytest.importorskip("tests.benchmarks.bivariate")
     x, y = Scenario(limits=(0.3, 0.4)).draw(1)
-    ours = fit_bivariate(x, y, method="two_step", fit_minimum=False).model.copula.rho
+    ours = fit_bivariate(x, y, method="two_step", fit_minimum=False).model.rho
     assert ours == pytest.approx(benchmark.peer_rho(x, y, fit_minimum=False), abs=1e-3)
 
 
@@ -102,8 +102,8 @@ def test_rho_depends_on_neither_units_nor_the_order_of_the_axes(seed):
     scaled = measured(
         x.value * unit, upper_limit=x.is_limit, selection_limit=x.selection_limit * unit
     )
-    rho = fit_bivariate(x, y).model.copula.rho
-    assert fit_bivariate(y, scaled).model.copula.rho == pytest.approx(rho, abs=1e-3)
+    rho = fit_bivariate(x, y).model.rho
+    assert fit_bivariate(y, scaled).model.rho == pytest.approx(rho, abs=1e-3)
 
 
 def test_density_is_normalised_and_gives_the_conditional_quantiles():
@@ -131,8 +131,8 @@ def test_rho_is_unbiased_and_its_errors_are_right(name):
 def test_only_the_joint_fit_survives_limits_that_two_steps_cannot_model(name):
     scenario = SCENARIOS[f"Two steps, misused: {name}"]
     x, y = Scenario(**vars(scenario) | {"size": 10_000}).draw(1)
-    assert fit_bivariate(x, y).model.copula.rho == pytest.approx(0.8, abs=0.02)
-    assert abs(fit_bivariate(x, y, method="two_step").model.copula.rho - 0.8) > 0.03
+    assert fit_bivariate(x, y).model.rho == pytest.approx(0.8, abs=0.02)
+    assert abs(fit_bivariate(x, y, method="two_step").model.rho - 0.8) > 0.03
 
 
 def test_goodness_of_fit_rejects_the_wrong_copula_only():
@@ -171,11 +171,13 @@ def test_too_few_galaxies_are_refused():
         fit_bivariate(*map(measured, VALUES[:, :6]))
     odd = np.arange(100) % 2
     with pytest.raises(FitError, match="Too few galaxies are detected in both"):
-        fit_bivariate(measured(VALUES[0], upper_limit=odd), measured(VALUES[1], upper_limit=1 - odd))
+        fit_bivariate(
+            measured(VALUES[0], upper_limit=odd), measured(VALUES[1], upper_limit=1 - odd)
+        )
 
 
 def test_no_error_is_given_when_many_replicates_fail():
     x, y = measured(VALUES[0], upper_limit=np.arange(100) >= 6), measured(VALUES[1])
     fits = bootstrap_bivariate(x, y, replicates=20, method="two_step")
     with pytest.raises(FitError, match=r"of 20 bootstrap replicates fail.*Too few detections"):
-        fits.error(lambda model: model.copula.rho)
+        fits.error(lambda model: model.rho)

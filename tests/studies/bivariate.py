@@ -6,13 +6,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from tests.studies.recovery_table import recovery_table
 
 from phistar.bivariate import Measurements, bootstrap_bivariate, fit_bivariate, measured
 from phistar.bivariate.bootstrap import attempt, resamples
 from phistar.bivariate.goodness import copula_residuals, goodness_of_fit, residual_grid
 from phistar.errors import FitError
 from phistar.simulate.recovery import Recovery, measure_recovery
-from tests.studies.recovery_table import recovery_table
 
 MU, SIGMA = np.array([0.0, 2.0]), np.array([1.4, 1.2])
 
@@ -79,7 +79,7 @@ def recover_rho(scenario: Scenario, *, simulations: int, replicates: int) -> Rec
         fits = bootstrap_bivariate(
             *scenario.draw(seed), replicates=replicates, seed=seed, method=scenario.method
         )
-        return fits.best.copula.rho, float(fits.error(lambda model: model.copula.rho))
+        return fits.best.rho, float(fits.error(lambda model: model.rho))
 
     found = [attempt(estimate, seed) for seed in range(simulations)]
     values, errors = np.transpose([(np.nan,) * 2 if isinstance(f, FitError) else f for f in found])

@@ -1,4 +1,4 @@
-"""The files and settings of a bivariate analysis."""
+# The files and settings of a bivariate analysis.
 
 BIVARIATE = "results/{sample}/bivariate/{pair}"
 WORDING = {"label", "unit"}

@@ -1,4 +1,4 @@
-"""What the Herschel Reference Survey has beyond its bivariate analysis."""
+# What the Herschel Reference Survey has beyond its bivariate analysis.
 
 HRS_BANDS = (250, 350, 500)
 HRS_PAIRS = [f"k_{band}" for band in HRS_BANDS]

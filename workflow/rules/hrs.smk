@@ -62,6 +62,7 @@ rule hrs_tables:
     input:
         rows="results/{sample}/work/rows.pickle",
         replicates=hrs_replicates,
+        published=ROOT / "config/published/hrs.yaml",
     output:
         sensitivity=table("results/{sample}/hrs/sensitivity"),
         gehan=table("results/{sample}/hrs/gehan"),

@@ -42,10 +42,9 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
 
 def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
     """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
-    standard = fits.select(lambda each: each.models[problem.standard])
-    rho, error = standard.best.model.copula.rho, standard.error(lambda fit: fit.model.copula.rho)
+    rho = fits.select(lambda each: each.models[problem.standard]).select(lambda fit: fit.model.rho)
     summary: dict[str, Any] = {
-        "rho": Measurement(float(rho), float(error)),
+        "rho": Measurement(rho.best, float(rho.error(float))),
         "count": Measurement(len(problem.x)),
         "methods": {
             choice.method: _or_cause(_copula_record, fits, choice) for choice in problem.methods
@@ -92,7 +91,10 @@ def records_table(description: str, records: list[Record]) -> ResultTable:
 
 def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
     """A family that could not be fitted comes last."""
-    order = sorted(records, key=lambda name: records[name].get(score, Measurement(np.inf)).value)
+    scores: dict[str, Any] = {
+        name: row[score].value for name, row in records.items() if score in row
+    }
+    order = sorted(records, key=lambda name: scores.get(name, np.inf))
     return [
         {"rank": Measurement(rank), "family": Measurement(name), **records[name]}
         for rank, name in enumerate(order, start=1)

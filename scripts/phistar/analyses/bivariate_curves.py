@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from phistar.analyses.bivariate_fits import PairFits, PairProblem
@@ -78,7 +79,7 @@ def _conditional(problem: PairProblem, models: Bootstrapped[BivariateModel]) -> 
 
 
 def _gaussianised(problem: PairProblem, model: BivariateModel) -> ResultTable:
-    columns = {"row": problem.rows}
+    columns: dict[str, ArrayLike] = {"row": problem.rows}
     for axis, data, marginal in (("x", problem.x, model.x), ("y", problem.y, model.y)):
         columns[axis] = data.value
         columns[f"{axis}_is_limit"] = data.is_limit

@@ -24,7 +24,7 @@ class BivariateMocks:
     @property
     def truth(self) -> dict[str, float]:
         """The inputs, by their paths in the summary."""
-        inputs = {}
+        inputs: dict[str, float] = {}
         for name, (problem, model) in self.pairs.items():
             found = vars(model.copula).copy() if problem.adopted == problem.standard else {}
             found[f"copulas.{model.copula.family}.tau"] = model.copula.tau

@@ -1,13 +1,15 @@
 """What is particular to Andreani et al. (2014): the K-band LF, Gehan's test, and their ρ."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import get_args
 
 import numpy as np
 
 from phistar.analyses.bivariate import records_table
-from phistar.analyses.hrs_variations import MISPRINT, Findings, read_bands
+from phistar.analyses.hrs_variations import BESIDE_THE_PAPER, MISPRINT, Findings, read_bands
 from phistar.analyses.results import Measurement, ResultTable, Summary, merge
 from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.bivariate.marginal_fit import MarginalMethod, fit_marginal
 from phistar.bivariate.nonparametric import gehan_test
 from phistar.luminosity.binned import binned_lf
 from phistar.luminosity.models import Schechter
@@ -86,21 +88,45 @@ def gehan(rows: Catalogue, findings: Bootstrapped[Findings]) -> tuple[ResultTabl
     return table, {"hrs": {"gehan": records}}
 
 
-def sensitivity(findings: Bootstrapped[Findings]) -> tuple[ResultTable, Summary]:
-    records: list[Any] = []
-    summaries = []
-    for key in findings.best:
+def sensitivity(
+    findings: Bootstrapped[Findings], published: Mapping[str | None, float]
+) -> tuple[ResultTable, Summary]:
+    """`published` holds the paper's values by their paths in the summary."""
+    records, summaries = [], []
+    for key in (key for key in findings.best if key[1] != "gehan"):
         population, variation, band = key
-        if variation != "gehan":
-            rho = _with_error(findings, key)
-            names = {"population": population, "variation": variation, "band": band}
-            records.append({name: Measurement(text) for name, text in names.items()} | {"rho": rho})
-            summaries.append({variation: {population: {f"k_{band}": rho}}})
+        rho = _with_error(findings, key)
+        record = {
+            "population": Measurement(population),
+            "variation": Measurement(variation),
+            "band": Measurement(band),
+            "rho": rho,
+        }
+        if variation in BESIDE_THE_PAPER:
+            within = "" if population == "all" else f"populations.{population}."
+            record["published"] = Measurement(published[f"{within}bivariate.k_{band}.rho"])
+        records.append(record)
+        summaries.append({variation: {population: {f"k_{band}": rho}}})
     description = (
         f"The Gaussian copula's rho under other choices. {MISPRINT} is a diagnostic that is wrong "
         "on purpose: the paper's Eq. 10 as printed, with the limits taken as detections."
     )
     return records_table(description, records), {"hrs": {"sensitivity": merge(*summaries)}}
+
+
+def quoted_in_passing(rows: Catalogue) -> Summary:
+    """The brightest galaxy at 250 µm, and how far the late types' two K-band fits differ."""
+    k, spire = read_bands(rows)
+    late = k.subset(~rows.flags("early"))
+    fits = [vars(fit_marginal(late, method=each).marginal) for each in get_args(MarginalMethod)]
+    first, second = (np.array([np.exp(fit["mu"]), fit["sigma"], fit["L_min"]]) for fit in fits)
+    difference = np.abs(first - second) / np.maximum(first, second).clip(min=1e-300)
+    return {
+        "hrs": {
+            "log_brightest_250": Measurement(float(np.log10(spire[250].value.max())), unit="L☉"),
+            "k_fit_difference": Measurement(float(difference.max())),
+        }
+    }
 
 
 def _with_error(findings: Bootstrapped[Findings], key: tuple[str, str, int]) -> Measurement:

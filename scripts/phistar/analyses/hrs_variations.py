@@ -22,14 +22,16 @@ Findings = dict[tuple[str, str, int], float | FitError]
 """By population, variation and band."""
 
 MISPRINT = "misprinted_eq_10"
+# These are fitted in every band, and the others at 250 µm.
+BESIDE_THE_PAPER = ("standard", MISPRINT)
 
 
 def _two_step(x: Measurements, y: Measurements, *, fit_minimum: bool = True) -> float:
-    return float(fit_bivariate(x, y, method="two_step", fit_minimum=fit_minimum).model.copula.rho)
+    return fit_bivariate(x, y, method="two_step", fit_minimum=fit_minimum).model.rho
 
 
 def _joint(x: Measurements, y: Measurements) -> float:
-    return float(fit_bivariate(x, y, fit_minimum=False).model.copula.rho)
+    return fit_bivariate(x, y, fit_minimum=False).model.rho
 
 
 def _as_detections(data: Measurements) -> Measurements:
@@ -56,6 +58,7 @@ def _with_misprint(x: Measurements, y: Measurements) -> float:
 
 VARIATIONS: dict[str, Callable[[Measurements, Measurements], float]] = {
     "standard": _two_step,
+    MISPRINT: _with_misprint,
     "limits_at_1_sigma": lambda x, y: _two_step(
         x, replace(y, value=np.where(y.is_limit, y.value / 3, y.value))
     ),
@@ -95,9 +98,9 @@ def examine(rows: Catalogue, *, seed: int, replicates: Iterable[int | None]) -> 
             drawn = times(member.sum())
             x, *others = (data.subset(member).resampled(drawn) for data in (k, *spire.values()))
             for name, variation in VARIATIONS.items():
-                found[population, name, BANDS[0]] = attempt(variation, x, others[0])
-            for band, y in zip(BANDS, others, strict=True):
-                found[population, MISPRINT, band] = attempt(_with_misprint, x, y)
+                bands = BANDS if name in BESIDE_THE_PAPER else BANDS[:1]
+                for band, y in zip(bands, others, strict=False):
+                    found[population, name, band] = attempt(variation, x, y)
         drawn = times(len(early))
         for band, y in spire.items():
             found["all", "gehan", band] = attempt(

@@ -49,7 +49,9 @@ class Bootstrapped(Generic[Result]):
                 f"data cannot give an error. The first: {failures[0]}"
             )
         values = [quantity(each) for each in self.replicates if not isinstance(each, FitError)]
-        return np.asarray(np.subtract(values, quantity(self.best)) * np.sqrt(self.fraction))
+        return np.asarray(
+            (np.array(values) - np.array(quantity(self.best))) * np.sqrt(self.fraction)
+        )
 
     def error(self, quantity: Callable[[Result], ArrayLike]) -> Floats:
         """The standard error of any function of the result."""

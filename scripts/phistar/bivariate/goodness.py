@@ -30,7 +30,7 @@ VARIANCE_FLOOR = 0.25
 
 def residual_grid(data: Measurements) -> Floats:
     """The values at which the sample and all its replicates are compared with their models."""
-    return np.quantile(data.value[~data.is_limit], GRID_QUANTILES)
+    return np.asarray(np.quantile(data.value[~data.is_limit], GRID_QUANTILES))
 
 
 def copula_residuals(

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats
 from phistar.bivariate.copulas import Copula
+from phistar.bivariate.elliptical import Elliptical
 from phistar.bivariate.marginals import Marginal
+from phistar.errors import PhistarError
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,13 @@ class BivariateModel:
     x: Marginal
     y: Marginal
     copula: Copula
+
+    @property
+    def rho(self) -> float:
+        """The correlation of a Gaussian or Student copula."""
+        if not isinstance(self.copula, Elliptical):
+            raise PhistarError(f"The {self.copula.family} copula has no ρ; use its `tau`.")
+        return float(self.copula.rho)
 
     def density_per_dex(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """The probability per dex of x and per dex of y, which is ψ x y ln²10."""

@@ -35,7 +35,7 @@ def kaplan_meier(data: Measurements) -> KaplanMeier:
     j-th and nⱼ are known to lie at or below it (Kaplan & Meier 1958).
     """
     value, index = np.unique(data.value, return_inverse=True)
-    detected = np.bincount(index, data.count * ~data.is_limit)
+    detected = np.bincount(index, data.count * ~data.is_limit).astype(float)
     at_or_below = np.cumsum(np.bincount(index, data.count))
     steps = detected > 0
     detected, at_or_below = detected[steps][::-1], at_or_below[steps][::-1]
