@@ -1,6 +1,7 @@
 # All that a survey's summary and report are made of.
 
 import time
+from functools import cache
 
 from phistar.report.failures import failures_since
 from phistar.workflow.digest import LIBRARY
@@ -14,6 +15,7 @@ EXPECTED = ROOT / "config/expected"
 VERIFIABLE = [name for name in PLAN.ready if (EXPECTED / f"{name}.csv").exists()]
 
 
+@cache
 def analysis_files(name):
     """Every result of a survey's analyses, over the whole sample and each population."""
     files = table(f"results/{name}/sample/cuts")
@@ -25,7 +27,7 @@ def analysis_files(name):
             files += ANALYSIS_TARGETS[analysis](sample, getattr(analyses, analysis))
     for function in SURVEY_TARGETS:
         files += function(PLAN.surveys[name])
-    return list(dict.fromkeys(map(str, files)))
+    return [file for file in dict.fromkeys(map(str, files)) if not file.endswith(".pickle")]
 
 
 def summary_parts(wildcards):
@@ -43,10 +45,15 @@ def truth_file(wildcards):
 
 
 def everything_of(names):
-    """The input that is every result of some surveys, so that a deleted one is made again."""
-    return lambda wildcards: [
-        file for name in names for file in (f"results/{name}/report.html", *analysis_files(name))
-    ]
+    """The input that is some surveys' pages, and any result that was deleted from under one."""
+
+    def files(wildcards):
+        for name in names:
+            yield (page := f"results/{name}/report.html")
+            if Path(page).exists():
+                yield from (file for file in analysis_files(name) if not Path(file).exists())
+
+    return lambda wildcards: list(files(wildcards))
 
 
 def survey_pages(wildcards):

@@ -38,6 +38,8 @@ rule report:
         seed=seed,
         origin=origin,
         code=code("report"),
+    message:
+        "Writing {output.page}"
     script:
         "../../scripts/report.py"
 

@@ -38,6 +38,10 @@ class Row:
     given: Measurement | None
 
     @property
+    def is_headline(self) -> bool:
+        return self.given is not None or self.name.count(".") <= 1
+
+    @property
     def pull(self) -> str:
         value, error, given = self.measured.value, self.measured.error, self.given
         if given and error and isinstance(value, float) and isinstance(given.value, int | float):
@@ -148,7 +152,7 @@ def with_error(measured: Measurement | Published) -> str:
     elif not isinstance(value, float):
         return "not determined" if value is None else str(value)
     elif not error:
-        text = f"{value:.5g}"
+        text = f"{value:.{5 if abs(value) >= 100 else 3}g}"
     elif 1e-4 < error < 1e5:
         decimals = max(1 - math.floor(math.log10(error)), 0)
         text = f"{value:.{decimals}f} ± {error:.{decimals}f}"
