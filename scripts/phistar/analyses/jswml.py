@@ -1,6 +1,8 @@
 """The joint fit of luminosity function, radial density and evolution (Loveday et al. 2015)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,13 +12,13 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.binned_fit import BinnedFit, fit_binned
 from phistar.luminosity.evolution_grid import (
-    PARAMETERS,
     Estimate,
     EvolutionFit,
-    GridEdgeError,
     fit_evolution,
+    fit_with_jackknife_variances,
 )
 from phistar.luminosity.evolution_scan import Scan
+from phistar.luminosity.evolution_surface import PARAMETERS, GridEdgeError
 from phistar.luminosity.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.models import MODELS
 from phistar.survey.sample import Sample
@@ -25,6 +27,9 @@ from phistar.survey.settings.jswml import JswmlSettings
 
 WIDENINGS = 3
 BIN_WIDTH = 0.1  # dex
+UNITS = {"M_star": "mag", "log_L_star": "dex(solLum)", "log_phi_star": "dex(Mpc-3)"}
+
+Fitted = TypeVar("Fitted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +39,8 @@ class JswmlResult:
     region: Integers
     found: EvolvingLF
     fits: dict[str, BinnedFit | FitError]
-    """By model. A model that the data do not determine leaves the other results standing."""
+    """By model. A fit that fails leaves the other results standing."""
+    jackknife_variances: Estimate | FitError | None
 
 
 def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summary:
@@ -59,8 +65,15 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     models = settings.models or (
         ["schechter", "double_schechter"] if is_magnitude else ["saunders"]
     )
-    fits = {name: _fit_model(name, found) for name in models}
-    return JswmlResult(evolution, widened, region, found, fits)
+    typical = float(np.median(found.sample.log_luminosity))
+    fits = {
+        name: _attempt(fit_binned, found.lf, found.error, MODELS[name].guess(typical))
+        for name in models
+    }
+    compared = None
+    if settings.compare_jackknife_variances:
+        compared = _attempt(fit_with_jackknife_variances, scan, evolution.P)
+    return JswmlResult(evolution, widened, region, found, fits, compared)
 
 
 def summarise(result: JswmlResult) -> Summary:
@@ -75,13 +88,13 @@ def summarise(result: JswmlResult) -> Summary:
     if not evolution.lf_redshift.error.any():
         branches["held"] = branches.pop("lf_redshift")
         del branches["mean_probability"], branches["grid_widened"]
-    for name, fit in result.fits.items():
-        is_fitted = isinstance(fit, BinnedFit)
-        branches[name] = (
-            _model_summary(fit, found.modes, scale)
-            if is_fitted
-            else {"failure": Measurement(str(fit))}
-        )
+    for name, fit in (result.fits | {"jackknife_variances": result.jackknife_variances}).items():
+        if isinstance(fit, BinnedFit):
+            branches[name] = _model_summary(fit, found.modes, scale)
+        elif isinstance(fit, Estimate):
+            branches[name] = _evolution_summary(fit)
+        elif fit is not None:
+            branches[name] = {"failure": Measurement(str(fit))}
     return {"jswml": branches}
 
 
@@ -96,7 +109,7 @@ def _fit_within_grid(
             fit = fit_evolution(
                 scan,
                 grid_values(settings.P, settings.P_cells),
-                variance=settings.density_variance,
+                clustering=settings.clustering_variance,
                 priors=(settings.P_prior, settings.Q_prior),
             )
         except GridEdgeError as edge:
@@ -143,10 +156,9 @@ def _edges(sample: Sample, settings: JswmlSettings) -> Floats:
     return np.linspace(low, high, bins + 1)
 
 
-def _fit_model(name: str, found: EvolvingLF) -> BinnedFit | FitError:
-    start = MODELS[name].guess(float(np.median(found.sample.log_luminosity)))
+def _attempt(fit: Callable[..., Fitted], *arguments: object) -> Fitted | FitError:
     try:
-        return fit_binned(found.lf, found.error, start)
+        return fit(*arguments)
     except FitError as error:
         return error
 
@@ -175,6 +187,3 @@ def _model_summary(fit: BinnedFit, phi_modes: Floats, scale: Scale) -> Summary:
         for (name, value), error in zip(values.items(), errors, strict=True)
     }
     return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}
-
-
-UNITS = {"M_star": "mag", "log_L_star": "dex(solLum)", "log_phi_star": "dex(Mpc-3)"}

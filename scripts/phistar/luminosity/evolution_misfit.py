@@ -2,8 +2,7 @@
 
     χ² = Σ_j (Δ_j − 1)² / σ_j² + Σ_l (φ_l,near − φ_l,far)² / σ_l²
 
-Each function gives one row of a scan, whose first row must be the whole sample and whose others
-must omit each region once.
+A scan's first row must be the whole sample, and its others must omit each region once.
 """
 
 import numpy as np
@@ -72,18 +71,18 @@ def slice_deviance(scan: Scan, row: int) -> Floats:
     return np.asarray(2 * xlogy(count, phi / common).sum(axis=(1, 2)))
 
 
-def jackknife_chi2(scan: Scan, P: Floats) -> tuple[Floats, Floats]:
-    """Both terms as the paper has them for real data, with jackknife σ, for every row."""
+def jackknife_chi2(scan: Scan, P: Floats) -> Floats:
+    """Both terms by P and Q, with every σ from the jackknife in that cell."""
     rows = range(len(scan.omitted))
-    first = np.empty((len(rows), len(P), len(scan.Q)))
+    first = np.empty((len(P), len(scan.Q)))
     for cell in range(len(P)):
         expected = np.concatenate([expected_counts(scan, P[[cell]], row) for row in rows])
         delta = scan.observed[:, None] / expected
-        first[:, cell] = _sum_of_squares(delta - 1, jackknife_error(delta[1:]) ** 2)
+        first[cell] = _sum_of_squares(delta[0] - 1, jackknife_error(delta[1:]) ** 2)
 
-    phi = scan.slice_phi / np.array([area_kept(scan, row) for row in rows])[:, None, None, None]
-    variance = (jackknife_error(phi[1:]) ** 2).sum(axis=1)
-    return first, _sum_of_squares(phi[:, :, 0] - phi[:, :, 1], variance)
+    variance = (jackknife_error(scan.slice_phi[1:] / area_kept(scan, 1)) ** 2).sum(axis=1)
+    near, far = np.moveaxis(scan.slice_phi[0], 1, 0)
+    return first + _sum_of_squares(near - far, variance)
 
 
 def _sum_of_squares(residual: Floats, variance: Floats) -> Floats:

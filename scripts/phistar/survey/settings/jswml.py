@@ -7,8 +7,6 @@ from pydantic import Field, model_validator
 from phistar.survey.settings.base import File, Range, Settings
 
 LARGEST_EVOLUTION = 50.0
-# With fewer, the scatter that jackknife weights add to a fit is not finite.
-FEWEST_REGIONS_FOR_WEIGHTS = 7
 
 Cells = Annotated[int, Field(ge=5, le=200)]
 Prior = tuple[float, Annotated[float, Field(gt=0)]]
@@ -49,8 +47,8 @@ class JswmlSettings(ScanSettings):
 
     P: Range | float = (-3.0, 6.0)
     P_cells: Cells = 25
-    density_variance: Annotated[float, Field(ge=0)] | Literal["fit", "jackknife"] = "fit"
-    """4πJ₃ in Mpc³; or fitted to the scatter of Δ; or else the jackknife's variance of each Δ."""
+    clustering_variance: float | None = Field(None, ge=0)
+    """4πJ₃ in Mpc³; by default, it is fitted to the scatter of Δ."""
     P_prior: Prior = (2.0, 1.0)
     Q_prior: Prior = (1.0, 1.0)
     range: Range | None = None
@@ -61,6 +59,7 @@ class JswmlSettings(ScanSettings):
     """By default, both Schechter forms for magnitudes, and Saunders's for fluxes."""
     slices: int = Field(5, ge=1, le=20)
     compare_uncapped: bool = False
+    compare_jackknife_variances: bool = False
     references: list[Reference] = []
     reference_density: ReferenceDensity | None = None
 
@@ -69,8 +68,4 @@ class JswmlSettings(ScanSettings):
         for name, given in (("P", self.P), ("Q", self.Q)):
             if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
                 raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
-        if self.density_variance == "jackknife" and self.regions < FEWEST_REGIONS_FOR_WEIGHTS:
-            raise ValueError(
-                f"jackknife variances need {FEWEST_REGIONS_FOR_WEIGHTS} regions or more"
-            )
         return self

@@ -1,0 +1,66 @@
+"""The minimum and the curvature of χ² that is known on a grid of P and Q."""
+
+import numpy as np
+from scipy.interpolate import NdBSpline, make_interp_spline
+from scipy.optimize import minimize
+
+from phistar.arrays import Floats
+from phistar.errors import FitError
+
+PARAMETERS = ("P", "Q")
+
+
+class GridEdgeError(FitError):
+    """χ² is least at the grid's edge. `sides` has −1, 0 or +1 for each of P and Q."""
+
+    def __init__(self, best: Floats, sides: Floats) -> None:
+        axis = int(np.abs(sides).argmax())
+        super().__init__(
+            f"χ² is least at {PARAMETERS[axis]} = {best[axis]:.3g}, the edge of the grid"
+        )
+        self.sides = sides
+
+
+class Grid:
+    """Cubic splines through values on the grid, which refine it. An axis may hold one value."""
+
+    def __init__(self, P: Floats, Q: Floats) -> None:
+        self.axes = (P, Q)
+        self.free = np.array([len(axis) > 1 for axis in self.axes])
+        self.bounds = np.array([axis[[0, -1]] for axis in self.axes])
+
+    def spline(self, values: Floats) -> NdBSpline:
+        knots = [axis[0] + np.array([-1.0, 1.0]) for axis in self.axes]
+        for axis in np.flatnonzero(self.free):
+            along = make_interp_spline(self.axes[axis], values, axis=axis)
+            knots[axis], values = along.t, np.moveaxis(along.c, 0, axis)
+        return NdBSpline(tuple(knots), np.ascontiguousarray(values), tuple(3 * self.free))
+
+    def gradient(self, spline: NdBSpline, point: Floats) -> Floats:
+        return np.array([spline(point, nu=order) for order in np.eye(2, dtype=int)])
+
+    def minimum(self, chi2: Floats) -> Floats:
+        cell = np.unravel_index(chi2.argmin(), chi2.shape)
+        start = np.array([axis[index] for axis, index in zip(self.axes, cell, strict=True)])
+        spline = self.spline(chi2 - chi2.min())
+        found = minimize(
+            spline, start, jac=lambda x: self.gradient(spline, x), bounds=self.bounds, tol=1e-12
+        )
+        return np.asarray(found.x)
+
+    def interior_minimum(self, chi2: Floats) -> Floats:
+        best = self.minimum(chi2)
+        sides = 1.0 * (best >= self.bounds[:, 1]) - (best <= self.bounds[:, 0])
+        if sides.any():
+            raise GridEdgeError(best, sides)
+        return best
+
+    def inverse_curvature(self, chi2: Floats, best: Floats) -> Floats:
+        """The inverse Hessian of χ²/2, with zeros for a parameter that is held."""
+        spline = self.spline(chi2 / 2)
+        orders = np.eye(2, dtype=int)[self.free]
+        hessian = np.array([[spline(best, nu=one + other) for one in orders] for other in orders])
+        hessian = hessian.reshape(len(orders), len(orders))
+        if not np.all(np.linalg.eigvalsh(hessian) > 0):
+            raise FitError("This survey cannot constrain P and Q: χ² has no single minimum.")
+        return np.asarray(orders.T @ np.linalg.inv(hessian) @ orders)
