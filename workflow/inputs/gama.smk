@@ -1,6 +1,33 @@
-"""Inputs, params and targets of SED fits, and of surveys made from GAMA's tables."""
+# Inputs, params and targets of SED fits, and of surveys made from GAMA's tables.
+
+GAMA_TABLES = ("tiling", "distances", "sersic", "extinction", "k_corrections", "stars")
 
 
 def sed_fit_file(wildcards):
     is_fitted = survey_of(wildcards).k_correction.sed_fit
     return f"results/{wildcards.survey}/work/sed_fit.pickle" if is_fitted else []
+
+
+def gama_tables(wildcards):
+    survey = survey_of(wildcards)
+    names = GAMA_TABLES if survey.simulation else survey.archive.files
+    return {name: archive_file(name, simulated=f"{name}.fits")(wildcards) for name in names}
+
+
+def gama_populations(wildcards):
+    """Those that are parts of the sample, and not the sample in another magnitude."""
+    populations = survey_of(wildcards).populations
+    return [name for name, population in populations.items() if not population.magnitude]
+
+
+def gama_population_rows(wildcards):
+    folder = f"results/{wildcards.survey}/populations"
+    return [f"{folder}/{name}/work/rows.pickle" for name in gama_populations(wildcards)]
+
+
+@survey_targets
+def gama_targets(survey):
+    if not (survey.archive and survey.archive.archive == "gama"):
+        return []
+    steps = rules.gama_figures, rules.gama_photometry
+    return [file for step in steps for file in outputs_of(step, survey=survey.name)]

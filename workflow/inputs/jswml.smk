@@ -1,4 +1,4 @@
-"""Inputs, params and targets of the JSWML analysis."""
+# Inputs, params and targets of the JSWML analysis.
 
 from phistar.survey.settings.jswml import ScanSettings
 
@@ -22,7 +22,11 @@ def id_column(wildcards):
 def jswml_populations(survey):
     """The samples that have this analysis, by the name that the figure gives each."""
     splits = {sample: PLAN.split(sample)[1] for sample in PLAN.samples(survey.name)}
-    return {name or "whole sample": sample for sample, name in splits.items() if survey.analyses_of(name).jswml}
+    return {
+        name or "whole sample": sample
+        for sample, name in splits.items()
+        if survey.analyses_of(name).jswml
+    }
 
 
 def jswml_population_names(wildcards):

@@ -15,3 +15,66 @@ rule sed_fit:
         code=code("sed_fit"),
     script:
         "../../scripts/sed_fit.py"
+
+
+rule gama_catalogue:
+    input:
+        unpack(gama_tables),
+        checked=checked_datasets,
+    output:
+        catalogue="results/{survey}/catalogue/gama.fits",
+    log:
+        "results/{survey}/logs/gama_catalogue.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        code=code("gama_catalogue"),
+    script:
+        "../../scripts/gama_catalogue.py"
+
+
+rule gama_photometry:
+    input:
+        catalogue=rules.gama_catalogue.output.catalogue,
+        sample="results/{survey}/work/sample.pickle",
+        populations=gama_population_rows,
+    output:
+        magnitude_differences=table("results/{survey}/photometry/magnitude_differences"),
+        redshift_success=table("results/{survey}/photometry/redshift_success"),
+        weights=table("results/{survey}/photometry/weights"),
+        summary="results/{survey}/photometry/summary.json",
+        tables="results/{survey}/work/photometry.pickle",
+    log:
+        "results/{survey}/logs/gama_photometry.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        populations=gama_populations,
+        origin=origin,
+        code=code("gama_photometry"),
+    script:
+        "../../scripts/gama_photometry.py"
+
+
+rule gama_figures:
+    input:
+        tables=rules.gama_photometry.output.tables,
+    output:
+        magnitude_differences=figure("results/{survey}/photometry/magnitude_differences"),
+        redshift_success=figure("results/{survey}/photometry/redshift_success"),
+        weights=figure("results/{survey}/photometry/weights"),
+    log:
+        "results/{survey}/logs/gama_figures.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        origin=origin,
+        code=code("gama_figures"),
+    script:
+        "../../scripts/gama_figures.py"

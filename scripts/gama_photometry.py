@@ -1,0 +1,23 @@
+"""Tabulate GAMA's magnitude differences, redshift success and weights."""
+
+from phistar.analyses.gama import MAIN_SURVEY, magnitude_differences, success_curve, weights
+from phistar.analyses.results import merge
+from phistar.report.summary import write_summary
+from phistar.report.tables import write_table
+from phistar.survey.tables import read_catalogue
+from phistar.workflow.job import Job, load, save
+
+job = Job()
+catalogue = read_catalogue(job.input.catalogue)
+targets = catalogue.subset(catalogue.where(MAIN_SURVEY))
+populations = dict(zip(job.params.populations, map(load, job.input.populations), strict=True))
+results = {
+    "magnitude_differences": magnitude_differences(targets, populations),
+    "redshift_success": success_curve(targets),
+    "weights": weights(load(job.input.sample)),
+}
+tables = {name: table for name, (table, _) in results.items()}
+for name, table in tables.items():
+    write_table(job.output[name], table, job.origin)
+write_summary(job.output.summary, {"photometry": merge(*(part for _, part in results.values()))})
+save(job.output.tables, tables)
