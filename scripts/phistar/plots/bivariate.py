@@ -18,7 +18,7 @@ Labels = Mapping[str, tuple[str, str | None]]
 
 # Fractions of the peak, as in Figs. 3 to 5 of Andreani et al. (2014).
 LEVELS = np.array([1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9])
-MOST_POINTS = 3000
+MOST_POINTS = 1000
 FAMILIES = ("lognormal", "schechter", "weibull", "exponential")
 LINES = ("-", "--", "-.", ":")
 # By whether x and y are upper limits.
@@ -37,7 +37,9 @@ def plot_density(tables: Mapping[str, ResultTable], rho: Measurement, labels: La
         f"The bivariate distribution, with the {notes['copula'].title()} copula. Left: contours of "
         f"the density per dex², at {', '.join(f'{level:g}' for level in LEVELS)} of its peak. "
         "Middle: the distribution of y at each x. Right: the Gaussianised values, with contours "
-        "from 0.01 of the peak; ρ is for a Gaussian copula and lognormal marginals.",
+        "from 0.01 of the peak; ρ is for a Gaussian copula and lognormal marginals. A joint "
+        "fit describes all galaxies, also those below any selection limit. At most "
+        f"{MOST_POINTS} are drawn.",
         columns=3,
     )
     grid: Columns = tables["density"].columns
@@ -50,13 +52,12 @@ def plot_density(tables: Mapping[str, ResultTable], rho: Measurement, labels: La
     for share, alpha in ((68, 0.3), (95, 0.14)):
         band = np.log10([curve[f"low_{share}"], curve[f"high_{share}"]])
         conditional.fill_between(at, *band, color=BLUE, alpha=alpha, lw=0, label=f"{share}%")
-    conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median")
-    conditional.legend(loc="upper left")
+    conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median", zorder=3)
     for axes in (joint, conditional):
         plot_galaxies(axes, x, y, data)
         axes.set(xlabel=_log_label(*labels["x"]), xlim=_padded(x))
         axes.set(ylabel=_log_label(*labels["y"]), ylim=_padded(y))
-    joint.legend(loc="upper left", frameon=True, framealpha=0.9, edgecolor="none")
+    figure.legend(*conditional.get_legend_handles_labels(), loc="outside lower center", ncols=7)
 
     plot_gaussianised_model(gaussianised, grid, data, rho)
     plot_galaxies(gaussianised, data["z_x"], data["z_y"], data)
@@ -70,8 +71,8 @@ def plot_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
     _contours(axes, grid["z_x"], grid["z_y"], grid["per_z"], LEVELS[3:])
     reach = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
-    text = f"ρ = {rho.value:.3f} ± {rho.error:.3f}"
-    axes.text(0.05, 0.95, text, transform=axes.transAxes, va="top")
+    digits = 1 - int(np.floor(np.log10(rho.error or 1)))
+    axes.set_title(f"$ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}$", fontsize="medium")
 
 
 def plot_galaxies(
@@ -123,7 +124,9 @@ def plot_marginals(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
                 (fit := rows_where(curves, axis=axis, family=family, method="likelihood"))["cdf"]
             ):
                 cumulative.plot(np.log10(fit["value"]), fit["cdf"], **style)
-        histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Share per dex", ylim=(0, None))
+        histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Share per dex")
+        # Schechter and Weibull fits can diverge at L_min.
+        histogram.set_ylim(0, 1.4 * (mass / np.diff(edges)).max())
         cumulative.set(xlabel=_log_label(*labels[axis]), ylabel="Cumulative share", ylim=(0, 1.02))
         departure.set(xlabel="Kaplan–Meier cumulative share", ylabel="Fit − Kaplan–Meier")
     grid[0, 1].legend(loc="lower right")
@@ -140,7 +143,9 @@ def _contours(axes: Axes, x: Floats, y: Floats, density: Floats, levels: Floats)
     shape = (isqrt(len(x)),) * 2
     height = np.log(np.maximum(density / density.max(), 1e-30))
     x, y, height = x.reshape(shape), y.reshape(shape), height.reshape(shape)
-    axes.contour(x, y, height, np.log(levels), colors=BLUE, linewidths=0.7, linestyles="solid")
+    axes.contour(
+        x, y, height, np.log(levels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
+    )
 
 
 def _padded(values: Floats) -> tuple[float, float]:

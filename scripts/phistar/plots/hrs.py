@@ -62,5 +62,5 @@ def plot_gaussianised(
             plot_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
         axes.set(xlabel="$z$ of $L_K$", ylabel=f"$z$ of $νL_ν$ at {band} µm")
     keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in TYPES.values()]
-    panels[0].legend(keys, [f"{kind} types" for kind in TYPES], loc="lower left", ncols=2)
+    figure.legend(keys, [f"{kind} types" for kind in TYPES], loc="outside lower center", ncols=2)
     return figure
