@@ -2,7 +2,7 @@
 
 # Replicates in one job. Results do not depend on these.
 batch_size:
-  bivariate: 50
+  bivariate: 100
   jswml: 5
   photometric_redshifts: 50
   clustering: 25

@@ -15,7 +15,7 @@ job = Job()
 rows = load(job.input.rows)
 (best,) = examine(rows, seed=job.params.seed, replicates=[None])
 replicates = [each for batch in job.input.replicates for each in load(batch)]
-findings = Bootstrapped(best, replicates[: job.params.replicates])
+findings = Bootstrapped(best, replicates)
 paper = read_paper(Path(job.input.published))
 results = {
     "k_band": k_band_lf(rows),

@@ -9,10 +9,10 @@ catalogue:
 cosmology: {H0: 70}  # that of the catalogue's distances: changing it here converts nothing
 cuts: [15 <= distance <= 25]  # HRS 228 is a background galaxy
 analyses:
-  bivariate: &paper
+  bivariate:
     method: two_step
     pairs:
-      k_250:
+      k_250: &k_250
         x: &k {column: L_K, selection_limit: L_K_selection, label: K luminosity, unit: L☉}
         y: {column: L_250, upper_limit: limit_250, label: 250 µm νLν, unit: L☉}
       k_350:
@@ -26,5 +26,5 @@ populations:
   early:
     where: early == 1
     analyses:
-      # 62 galaxies, half of them limits, cannot choose between models.
-      bivariate: {<<: *paper, compare: false}
+      # 62 galaxies, half of them limits, cannot choose between models or bands.
+      bivariate: {method: two_step, compare: false, pairs: {k_250: *k_250}}

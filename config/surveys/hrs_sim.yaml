@@ -23,11 +23,10 @@ simulation:
     flux_limit_scatter: 0.3
 cosmology: {H0: 70}
 analyses:
-  bivariate: &paper
+  bivariate:
     method: two_step
-    bootstrap: {replicates: 50}
     pairs:
-      k_250:
+      k_250: &k_250
         x: &k {column: L_K, selection_limit: L_K_selection, label: K luminosity, unit: L☉}
         y: {column: L_250, upper_limit: limit_250, label: 250 µm νLν, unit: L☉}
       k_350:
@@ -41,5 +40,5 @@ populations:
   early:
     where: early == 1
     analyses:
-      # 62 galaxies, half of them limits, cannot choose between models.
-      bivariate: {<<: *paper, compare: false}
+      # 62 galaxies, half of them limits, cannot choose between models or bands.
+      bivariate: {method: two_step, compare: false, pairs: {k_250: *k_250}}

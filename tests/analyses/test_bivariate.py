@@ -27,7 +27,7 @@ def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys
             pair[axis]["selection_limit"] = f"{name}_CUT"
     block = {
         "pairs": {"gas": pair},
-        "bootstrap": {"replicates": replicates, "draws": draws},
+        "bootstrap": {"replicates": replicates, "draws": draws, "compared": 10},
         **keys,
     }
     return Catalogue.of(columns), describe(analyses={"bivariate": block}).analyses.bivariate
@@ -35,13 +35,14 @@ def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys
 
 @pytest.fixture(scope="module")
 def analysed():
-    rows, settings = gas_survey(Scenario(limits=(0.1, 0.3), size=200))
+    rows, settings = gas_survey(Scenario(limits=(0.1, 0.3), size=200), replicates=30)
     rows.columns["MH2"][:5] = -99
     pair = settings.pairs["gas"]
     problem = read_pair(rows, pair, settings)
     best = fit_pair(problem)
     # In two batches, as the workflow does it.
-    batches = [bootstrap_pair(problem, best, b, seed=1, draws=5000) for b in ([0], range(1, 10))]
+    bootstrap = settings.bootstrap
+    batches = [bootstrap_pair(problem, best, b, bootstrap, seed=1) for b in ([0], range(1, 30))]
     fits = Bootstrapped(best, batches[0] + batches[1])
     return rows, settings, summarise_pair(problem, pair, fits), curve_tables(problem, pair, fits)
 

@@ -4,15 +4,9 @@ BIVARIATE = "results/{sample}/bivariate/{pair}"
 WORDING = {"label", "unit"}
 
 
-def bootstrap_batches(sample, step):
-    """The outputs of the jobs that hold a sample's bootstrap replicates."""
-    survey, population = PLAN.split(sample)
-    count = survey.analyses_of(population).bivariate.bootstrap.replicates
-    return outputs_of(step, sample=sample, batch=PLAN.batches("bivariate", count))
-
-
 def bivariate_replicates(wildcards):
-    return bootstrap_batches(wildcards.sample, rules.bivariate_bootstrap)
+    batches = PLAN.batches("bivariate", analyses_of(wildcards).bivariate.bootstrap.replicates)
+    return outputs_of(rules.bivariate_bootstrap, sample=wildcards.sample, batch=batches)
 
 
 def bivariate_fit_settings(wildcards):
@@ -24,8 +18,8 @@ def bivariate_bootstrap_settings(wildcards):
     return as_param(analyses_of(wildcards).bivariate.bootstrap)
 
 
-def bivariate_draws(wildcards):
-    return analyses_of(wildcards).bivariate.bootstrap.draws
+def bivariate_replicate_settings(wildcards):
+    return as_param(analyses_of(wildcards).bivariate.bootstrap, exclude={"replicates"})
 
 
 def bivariate_pair(wildcards):

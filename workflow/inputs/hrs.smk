@@ -12,11 +12,10 @@ def hrs_simulation(wildcards):
 
 
 def hrs_replicates(wildcards):
-    return bootstrap_batches(wildcards.sample, rules.hrs_bootstrap)
-
-
-def hrs_replicate_count(wildcards):
-    return analyses_of(wildcards).bivariate.bootstrap.replicates
+    """The variations are comparisons, and get as many replicates as those of other models."""
+    bootstrap = analyses_of(wildcards).bivariate.bootstrap
+    batches = PLAN.batches("bivariate", min(bootstrap.compared, bootstrap.replicates), exact=True)
+    return outputs_of(rules.hrs_bootstrap, sample=wildcards.sample, batch=batches)
 
 
 def hrs_curves(wildcards):

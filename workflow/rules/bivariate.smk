@@ -31,7 +31,7 @@ rule bivariate_bootstrap:
         mem_mb=memory(),
     params:
         seed=seed,
-        draws=bivariate_draws,
+        bootstrap=bivariate_replicate_settings,
         code=code("bivariate_bootstrap"),
     script:
         "../../scripts/bivariate_bootstrap.py"

@@ -77,7 +77,6 @@ rule hrs_tables:
         mem_mb=memory(),
     params:
         seed=seed,
-        replicates=hrs_replicate_count,
         origin=origin,
         code=code("hrs_tables"),
     script:

@@ -12,10 +12,11 @@ from phistar.analyses.bivariate_fits import (
     PairProblem,
     bootstrap_pair,
     fit_pair,
+    outcomes,
     read_pair,
 )
 from phistar.analyses.results import Measurement, ResultTable, Summary
-from phistar.bivariate.bootstrap import Bootstrapped, attempt, required
+from phistar.bivariate.bootstrap import Bootstrapped, attempt
 from phistar.bivariate.goodness import goodness_of_fit
 from phistar.errors import FitError
 from phistar.survey.catalogue import Catalogue
@@ -29,20 +30,20 @@ AT_EDGE = "L_min is at the smallest value"
 def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summary:
     """The summary that the rules write, but for the comparisons of other models."""
     settings = settings.model_copy(update={"compare": False})
-    replicates, draws = range(settings.bootstrap.replicates), settings.bootstrap.draws
+    bootstrap = settings.bootstrap
     summary = {}
     for name, pair in settings.pairs.items():
         problem = read_pair(rows, pair, settings)
         best = fit_pair(problem)
-        again = bootstrap_pair(problem, best, replicates, seed=seed, draws=draws)
-        fits = Bootstrapped(best, again, settings.bootstrap.fraction(len(problem.x)))
+        again = bootstrap_pair(problem, best, range(bootstrap.replicates), bootstrap, seed=seed)
+        fits = Bootstrapped(best, again, bootstrap.fraction(len(problem.x)))
         summary[name] = summarise_pair(problem, pair, fits)
     return {"bivariate": summary}
 
 
 def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
     """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
-    rho = fits.select(lambda each: each.models[problem.standard]).select(lambda fit: fit.model.rho)
+    rho = outcomes(fits, "models", problem.standard).select(lambda fit: fit.model.rho)
     summary: dict[str, Any] = {
         "rho": Measurement(rho.best, float(rho.error(float))),
         "count": Measurement(len(problem.x)),
@@ -105,7 +106,7 @@ def _axis(
     problem: PairProblem, fits: Bootstrapped[PairFits], axis: str, unit: str | None
 ) -> Summary:
     """The adopted model's marginal, and then each family fitted to this column alone."""
-    adopted = fits.select(lambda each: each.models[problem.adopted])
+    adopted = outcomes(fits, "models", problem.adopted)
     alone: dict[str, dict[str, Record]] = {"likelihood": {}, "ecdf": {}}
     for choice in problem.marginals:
         if choice.axis == axis:
@@ -121,8 +122,10 @@ def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[
     def record(choice: ModelChoice) -> Record:
         found = _copula_record(fits, choice)
         if problem.settings.compare:
-            found |= _delta_aic(fits, "models", choice, choice._replace(copula="gaussian"))
-        residuals = fits.select(lambda each: each.residuals[choice])
+            found |= _delta_aic(
+                outcomes(fits, "models", choice, choice._replace(copula="gaussian"))
+            )
+        residuals = outcomes(fits, "residuals", choice)
         deviations = attempt(residuals.deviations, np.asarray)
         if not isinstance(deviations, FitError):
             found["p_value"] = Measurement(goodness_of_fit(residuals.best, deviations))
@@ -132,17 +135,19 @@ def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[
 
 
 def _copula_record(fits: Bootstrapped[PairFits], choice: ModelChoice) -> Record:
-    copula = fits.select(lambda each: each.models[choice]).select(lambda fit: fit.model.copula)
+    copula = outcomes(fits, "models", choice).select(lambda fit: fit.model.copula)
     return _measure(copula.select(lambda each: {"tau": each.tau, **vars(each)}))
 
 
 def _marginal_record(
     fits: Bootstrapped[PairFits], choice: MarginalChoice, unit: str | None
 ) -> Record:
-    fit = fits.select(lambda each: each.marginals[choice])
+    fit = outcomes(fits, "marginals", choice)
     record = _measure(fit.select(lambda each: vars(each.marginal)), unit)
     if choice.method == "likelihood":
-        record |= _delta_aic(fits, "marginals", choice, choice._replace(family="lognormal"))
+        record |= _delta_aic(
+            outcomes(fits, "marginals", choice, choice._replace(family="lognormal"))
+        )
     else:
         # For the same distances the misfit goes as 1/√N, and a replicate may be smaller.
         record |= _measure(
@@ -151,13 +156,11 @@ def _marginal_record(
     return record | ({"note": Measurement(AT_EDGE)} if fit.best.minimum_at_edge else {})
 
 
-def _delta_aic(fits: Bootstrapped[PairFits], kind: str, choice: Any, reference: Any) -> Record:
-    def difference(each: PairFits) -> dict[str, float]:
-        ours, theirs = (required(getattr(each, kind)[key]) for key in (choice, reference))
-        # A likelihood grows with the sample, and a replicate may be smaller.
-        return {"delta_aic": (ours.aic - theirs.aic) / fits.share(each)}
-
-    return _measure(fits.select(lambda each: attempt(difference, each)))
+def _delta_aic(both: Bootstrapped[Any]) -> Record:
+    """A fit less its reference. A likelihood grows with the data: a replicate may be smaller."""
+    return _measure(
+        both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.share(two)})
+    )
 
 
 def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -> Record:

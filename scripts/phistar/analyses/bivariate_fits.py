@@ -1,14 +1,14 @@
 """Every fit that a survey file asks of a pair of columns, in the sample and in its replicates."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.bivariate.bootstrap import attempt, required, resamples
+from phistar.bivariate.bootstrap import Bootstrapped, attempt, required, resamples
 from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
 from phistar.bivariate.goodness import copula_residuals, residual_grid
 from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marginal
@@ -16,7 +16,13 @@ from phistar.bivariate.marginals import MARGINALS
 from phistar.bivariate.measurements import Measurements, measured
 from phistar.errors import FitError
 from phistar.survey.catalogue import Catalogue
-from phistar.survey.settings.bivariate import BivariateFitSettings, Method, Pair, Quantity
+from phistar.survey.settings.bivariate import (
+    BivariateBootstrap,
+    BivariateFitSettings,
+    Method,
+    Pair,
+    Quantity,
+)
 
 
 class MarginalChoice(NamedTuple):
@@ -111,11 +117,31 @@ def fit_pair(problem: PairProblem) -> PairFits:
 
 
 def bootstrap_pair(
-    problem: PairProblem, best: PairFits, replicates: Iterable[int], *, seed: int, draws: int
+    problem: PairProblem,
+    best: PairFits,
+    replicates: Sequence[int],
+    settings: BivariateBootstrap,
+    *,
+    seed: int,
 ) -> list[PairFits]:
-    """Every fit again, marginals included, in each of the numbered replicates."""
-    samples = resamples(problem.x, problem.y, replicates, seed=seed, draws=draws)
-    return [_fit_all(problem, x, y, best) for x, y in samples]
+    """The fits again, marginals included, in each of the numbered replicates."""
+    lean = replace(problem, settings=problem.settings.model_copy(update={"compare": False}))
+    samples = resamples(problem.x, problem.y, replicates, seed=seed, draws=settings.draws)
+    return [
+        _fit_all(problem if replicate < settings.compared else lean, x, y, best)
+        for replicate, (x, y) in zip(replicates, samples, strict=True)
+    ]
+
+
+def outcomes(fits: Bootstrapped[PairFits], kind: str, *choices: Any) -> Bootstrapped[Any]:
+    """The `kind` of fit for one choice, or a list for several, in the replicates that tried it."""
+
+    def part(each: PairFits) -> Any:
+        found = [required(getattr(each, kind)[choice]) for choice in choices]
+        return found if len(found) > 1 else found[0]
+
+    tried = [each for each in fits.replicates if set(choices) <= set(getattr(each, kind))]
+    return replace(fits, replicates=tried).select(lambda each: attempt(part, each))
 
 
 def _fit_all(

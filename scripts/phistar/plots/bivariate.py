@@ -61,8 +61,8 @@ def plot_density(tables: Mapping[str, ResultTable], rho: Measurement, labels: La
 
     plot_gaussianised_model(gaussianised, grid, data, rho)
     plot_galaxies(gaussianised, data["z_x"], data["z_y"], data)
-    gaussianised.set(xlabel=f"$z$ of {plain(labels['x'][0])}")
-    gaussianised.set(ylabel=f"$z$ of {plain(labels['y'][0])}")
+    gaussianised.set(xlabel=f"z of {plain(labels['x'][0])}")
+    gaussianised.set(ylabel=f"z of {plain(labels['y'][0])}")
     return figure
 
 
@@ -72,7 +72,9 @@ def plot_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
     reach = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
     digits = 1 - int(np.floor(np.log10(rho.error or 1)))
-    axes.set_title(f"$ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}$", fontsize="medium")
+    axes.set_title(
+        f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"), fontsize="medium"
+    )
 
 
 def plot_galaxies(
@@ -154,8 +156,4 @@ def _padded(values: Floats) -> tuple[float, float]:
 
 
 def _log_label(name: str, unit: str | None) -> str:
-    return (
-        rf"$\log_{{10}}$ ({plain(name)} / {plain(unit)})"
-        if unit
-        else rf"$\log_{{10}}$ {plain(name)}"
-    )
+    return plain(f"log₁₀ ({name} / {unit})" if unit else f"log₁₀ {name}")

@@ -60,7 +60,7 @@ def plot_gaussianised(
         for kind, (colour, *_) in TYPES.items():
             part = rows_where({**data, "type": kinds}, type=kind)
             plot_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
-        axes.set(xlabel="$z$ of $L_K$", ylabel=f"$z$ of $νL_ν$ at {band} µm")
+        axes.set(xlabel="z of K luminosity", ylabel=f"z of {band} µm νLν")
     keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in TYPES.values()]
     figure.legend(keys, [f"{kind} types" for kind in TYPES], loc="outside lower center", ncols=2)
     return figure

@@ -24,11 +24,15 @@ def mock_catalogue(settings: HrsSimulation, rng: np.random.Generator) -> dict[st
 
 
 def truth(settings: HrsSimulation) -> dict[str, float]:
-    """The inputs, by their paths in the summary. The whole sample is a mixture, and has none."""
+    """The inputs, by their paths in the summary. The whole sample is a mixture, and has none.
+
+    The early types are fitted in the first band only.
+    """
     return {
         f"populations.{kind}.bivariate.k_{band}.rho": spire.rho
         for kind in K_LIMITS
         for band, spire in zip(BANDS, getattr(settings, kind).spire, strict=True)
+        if kind == "late" or band == BANDS[0]
     }
 
 
