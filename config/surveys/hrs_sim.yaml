@@ -25,6 +25,7 @@ cosmology: {H0: 70}
 analyses:
   bivariate:
     method: two_step
+    bootstrap: {replicates: 100, compared: 25}
     pairs:
       k_250: &k_250
         x: &k {column: L_K, selection_limit: L_K_selection, label: K luminosity, unit: L☉}
