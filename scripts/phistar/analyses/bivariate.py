@@ -66,7 +66,8 @@ def ranking_tables(summary: Any) -> dict[str, ResultTable]:
     return {
         "marginals": records_table(
             "Marginals of the galaxies in the sample, ranked by AIC or by the misfit of the "
-            "cumulative distribution. delta_aic is from the lognormal; mu is of ln(L - L_min).",
+            "cumulative distribution. delta_aic is from the lognormal; mu is of ln(L - L_min). "
+            "L, L_min and L_star are in the unit of their catalogue column.",
             marginals,
         ),
         "copulas": records_table(
@@ -87,7 +88,9 @@ def records_table(description: str, records: list[Record]) -> ResultTable:
         columns[name] = [cell.value for cell in cells]
         if any(cell.error is not None for cell in known):
             columns[f"{name}_error"] = np.array([cell.error for cell in cells], dtype=float)
-    return ResultTable(description, dict(sorted(columns.items(), key=lambda c: c[0] == "note")))
+    if "note" in columns:
+        columns["note"] = columns.pop("note")  # last, since it is long
+    return ResultTable(description, columns)
 
 
 def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
