@@ -50,6 +50,16 @@ class _RedshiftLikelihood:
         mean = first / total
         return self.weight * (self._t - mean), float(self.weight @ (second / total - mean**2))
 
+    def expected_within(self, exponent: float, redshift: Floats) -> Floats:
+        """The weight that these galaxies should put below each redshift."""
+        terms = self._shells * np.exp(exponent * self._shell_t)
+        rate = self.weight / np.where(self.weight > 0, self._integral(terms), 1)
+        enter, leave = (
+            np.bincount(node + (part > 0.5), rate, len(terms) + 1) for node, part in self._ends
+        )
+        running = np.r_[0, np.cumsum(np.cumsum(enter - leave)[:-1] * terms)]
+        return np.interp(redshift, REDSHIFTS[: len(running)], running)
+
     def _integral(self, terms: Floats) -> Floats:
         running = np.r_[0, np.cumsum(terms)]
         near, far = (running[node] + part * terms[node] for node, part in self._ends)
@@ -100,3 +110,15 @@ def fit_luminosity_evolution(
             uncertainty = Uncertainty.from_influence(score / decline, region)
             return EvolutionFit(rate, uncertainty, len(sample))
     raise FitError(f"no luminosity evolution with |Q| < {LARGEST_Q:g} accounts for these redshifts")
+
+
+def density_contrast(sample: Sample, exponent: float, edges: Floats) -> tuple[Floats, Floats]:
+    """Galaxies in each redshift bin over the number that (1 + z)^P predicts, with Poisson errors."""
+    likelihood = _RedshiftLikelihood(sample)
+    expected = np.diff(likelihood.expected_within(exponent, edges))
+    expected = np.where(expected > 0, expected, np.nan)
+    seen, variance = (
+        np.histogram(sample.redshift, edges, weights=likelihood.weight**power)[0]
+        for power in (1, 2)
+    )
+    return seen / expected, np.sqrt(variance) / expected

@@ -56,6 +56,11 @@ class Model(ABC):
     def scaled(self, factor: float) -> Self:
         return replace(self, log_amplitude=self.log_amplitude + float(np.log10(factor)))
 
+    def in_other_h0(self, ratio: float) -> Self:
+        """The same galaxies, for a Hubble constant that is `ratio` times as large."""
+        moved = replace(self, log_star=self.log_star - 2 * float(np.log10(ratio)))
+        return moved.scaled(ratio**3)
+
     def integral(self, lower: Floats | float, upper: Floats | float, *, power: int = 0) -> Floats:
         """∫ L^power φ dx between finite limits, by Gauss–Legendre quadrature."""
         nodes, weights = np.polynomial.legendre.leggauss(QUADRATURE_NODES)
@@ -173,6 +178,8 @@ def model_from_user(name: str, values: Mapping[str, float]) -> Model:
         raise PhistarError(
             f"A {name} function takes {', '.join(expected)}, not {', '.join(values)}."
         )
+    if min(values.get("C", 1), values.get("sigma", 1)) <= 0:
+        raise PhistarError("C and sigma must be positive.")
     return MODELS[name].from_user(values)
 
 

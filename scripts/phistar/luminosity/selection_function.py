@@ -81,7 +81,7 @@ class StepwiseSelection:
 
 
 def stepwise_selection(
-    sample: Sample, *, P: float = 0.0, bins: int = 30, region: Integers | None = None
+    sample: Sample, *, P: float = 0.0, bins: int = 40, region: Integers | None = None
 ) -> StepwiseSelection:
     """The slopes that solve Eq. 7, with the variances of Eq. 9, for weighted galaxies.
 

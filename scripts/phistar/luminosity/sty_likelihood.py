@@ -32,7 +32,9 @@ class StyLikelihood:
         self.in_bounds = (x >= low) & (x <= high)
         self.used = self.in_bounds & roomy & (sample.weight > 0)
         if (count := self.used.sum()) < FEWEST_GALAXIES:
-            raise FitError(f"only {count} galaxies lie in the luminosity range: too few to fit")
+            raise FitError(
+                f"only {count} of {len(x)} galaxies lie in the luminosity `range`: too few to fit"
+            )
         self.weight = sample.weight[self.used]
         faint, height = faint[self.used], np.maximum(x - faint, 0)[self.used]
 

@@ -1,15 +1,93 @@
-"""Settings of this part of the survey file."""
+"""The survey file's `luminosity_function`, `density_evolution` and `selection_function` blocks."""
 
-from phistar.survey.settings.base import Settings
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from phistar.survey.settings.base import Range, Settings
+
+ModelName = Literal["schechter", "double_schechter", "saunders"]
+Rate = Annotated[float, Field(ge=-20, le=20)]
+Slices = Annotated[list[Range], Field(max_length=20)]
+WIDEST_RANGE = 50
 
 
-class LuminosityFunctionSettings(Settings):
-    pass
+class RedshiftAnalysis(Settings):
+    redshift: Range | None = None
+    """A part of the survey's redshift range; by default, all of it."""
+    regions: int = Field(32, ge=2, le=1000)
+    """Equal-area regions for jackknife errors."""
 
 
-class DensityEvolutionSettings(Settings):
-    pass
+class ReferenceLF(Settings):
+    """A published luminosity function, for the H0 in which its parameters are quoted."""
+
+    model: ModelName
+    H0: float = Field(ge=10, le=200)
+    parameters: dict[str, float]
+
+    @model_validator(mode="after")
+    def _parameters_fit_model(self) -> Self:
+        # Imported here so that reading a survey file without references needs no NumPy.
+        from phistar.luminosity.models import model_from_user
+
+        model_from_user(self.model, self.parameters)
+        return self
 
 
-class SelectionFunctionSettings(Settings):
-    pass
+class PhotometricRedshifts(Settings):
+    where: str
+    """The condition that a galaxy's redshift is photometric."""
+    sigma: float = Field(gt=0, le=1)
+    realisations: int = Field(100, ge=2, le=100_000)
+
+
+class LuminosityFunctionSettings(RedshiftAnalysis):
+    model: ModelName | None = None
+    """By default Schechter's for magnitudes, and Saunders' for fluxes."""
+    range: Range | None = None
+    """Of absolute magnitude or log luminosity, for the bins and the fit."""
+    bins: int | None = Field(None, ge=2, le=500)
+    fixed: dict[str, float] = {}
+    normalisation: Literal["counts", "vmax"] = "counts"
+    Q: Rate | None = None
+    """Replaces the survey's luminosity evolution."""
+    P: Rate = 0.0
+    """A density evolution (1 + z)^P to divide out."""
+    slices: Slices | None = None
+    """Redshift slices with no correction for evolution; by default, three of equal count."""
+    corrected_slices: Slices = []
+    solar_magnitude: float | None = Field(None, ge=-10, le=30)
+    photometric_redshifts: PhotometricRedshifts | None = None
+    references: dict[str, ReferenceLF] = Field({}, max_length=6)
+
+    @model_validator(mode="after")
+    def _range_is_logarithmic(self) -> Self:
+        if self.range and self.range[1] - self.range[0] > WIDEST_RANGE:
+            raise ValueError("range is in absolute magnitudes, or in log10 of the luminosity")
+        return self
+
+
+class DensityEvolutionSettings(RedshiftAnalysis):
+    slices: Slices = []
+    """Further redshift ranges to fit."""
+    other_Om0: list[Annotated[float, Field(gt=0, le=1)]] = Field([], max_length=10)
+    """Further flat cosmologies in which to fit; 1 is Einstein–de Sitter."""
+
+
+class ReferenceSelection(Settings):
+    """A published S = ψ z^−α [1 + (z/z*)^γ]^(−β/γ), with ψ in Mpc⁻³ for this H0."""
+
+    H0: float = Field(ge=10, le=200)
+    psi: float = Field(gt=0)
+    alpha: float
+    beta: float
+    gamma: float = Field(gt=0)
+    z_star: float = Field(gt=0)
+
+
+class SelectionFunctionSettings(RedshiftAnalysis):
+    P: Rate = 0.0
+    """The density evolution (1 + z)^P that is assumed."""
+    bins: int = Field(40, ge=5, le=500)
+    references: dict[str, ReferenceSelection] = Field({}, max_length=6)

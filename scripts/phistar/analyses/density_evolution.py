@@ -1,0 +1,108 @@
+"""The `density_evolution` analysis: P, and the Q that could replace it, by slice and cosmology."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+
+from phistar.analyses.luminosity_results import Analysis, EvolutionResult, EvolutionRow
+from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
+from phistar.analyses.results import Measurement, ResultTable, Summary, merge
+from phistar.errors import FitError
+from phistar.luminosity.density_evolution import (
+    EvolutionFit,
+    density_contrast,
+    fit_density_evolution,
+    fit_luminosity_evolution,
+)
+from phistar.survey.distances import tabulate_distances
+from phistar.survey.sample import Sample
+from phistar.survey.settings.luminosity import DensityEvolutionSettings
+
+CONTRAST_BINS = 12
+LAWS = {"linear": "M = M0 - Q (z - pivot)", "lookback": "L = L0 exp(Q H0 t_lookback)"}
+
+
+def estimate(sample: Sample, settings: DensityEvolutionSettings, *, seed: int = 0) -> Summary:
+    """The headline P and Q, as in summary.json. Nothing is random."""
+    row = _fit(redshift_slice(sample, settings.redshift), SkyRegions(sample, settings.regions))
+    return {"density_evolution": _measurements(row)}
+
+
+def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[EvolutionResult]:
+    """The headline fit, and one for each further slice and cosmology."""
+    regions = SkyRegions(sample, settings.regions)
+    parts = [redshift_slice(sample, each) for each in (settings.redshift, *settings.slices)]
+    rows = [_fit(part, regions) for part in parts]
+    summary = merge(
+        _measurements(rows[0]), *({"slices": {_name(row): _measurements(row)}} for row in rows)
+    )
+    for matter in settings.other_Om0:
+        distances = tabulate_distances(sample.selection.distances.H0, matter)
+        for part in parts:
+            row = _fit(part.with_selection(replace(part.selection, distances=distances)), regions)
+            rows.append(row)
+            branch = {_key(f"Om0_{matter:g}"): {_name(row): _measurements(row)}}
+            summary = merge(summary, branch)
+
+    main = parts[0]
+    edges = np.linspace(rows[0].redshift[0], np.quantile(main.redshift, 0.995), CONTRAST_BINS + 1)
+    law = LAWS[sample.selection.evolution.law]
+    result = EvolutionResult(rows, law, edges, *density_contrast(main, rows[0].P[0], edges))
+    table = _table(result, sample.selection.evolution.Q)
+    return Analysis(result, {"rates": table}, {"density_evolution": summary})
+
+
+def _fit(sample: Sample, regions: SkyRegions) -> EvolutionRow:
+    region = regions(sample)
+    density = _with_errors(fit_density_evolution(sample, region=region))
+    try:
+        luminosity = _with_errors(fit_luminosity_evolution(sample, region=region))
+    except FitError as error:
+        warnings.warn(f"Q is left out: {error}", stacklevel=2)
+        luminosity = (np.nan, np.nan, np.nan)
+    selection = sample.selection
+    return EvolutionRow(
+        selection.distances.Om0, selection.redshift_range, len(sample), density, luminosity
+    )
+
+
+def _with_errors(fit: EvolutionFit) -> tuple[float, float, float]:
+    return fit.rate, fit.uncertainty.poisson_error[0], fit.uncertainty.jackknife_error[0]
+
+
+def _measurements(row: EvolutionRow) -> Summary:
+    rates = {"P": row.P, "Q": row.Q}
+    measured = {name: Measurement(rate[0], np.fmax(*rate[1:])) for name, rate in rates.items()}
+    return {**measured, "count": Measurement(row.count)}
+
+
+def _name(row: EvolutionRow) -> str:
+    return _key("z{:g}_{:g}".format(*row.redshift))
+
+
+def _key(text: str) -> str:
+    """A full stop would split a path in summary.json."""
+    return text.replace(".", "p")
+
+
+def _table(result: EvolutionResult, held: float) -> ResultTable:
+    rows = result.rows
+    columns = {
+        "Om0": np.array([row.Om0 for row in rows]),
+        "z_min": np.array([row.redshift[0] for row in rows]),
+        "z_max": np.array([row.redshift[1] for row in rows]),
+        "count": np.array([row.count for row in rows]),
+    }
+    for name in "PQ":
+        value, poisson, jackknife = np.transpose([getattr(row, name) for row in rows])
+        columns |= {
+            name: value,
+            f"{name}_poisson_error": poisson,
+            f"{name}_jackknife_error": jackknife,
+        }
+    return ResultTable(
+        f"Density evolution (1 + z)^P at Q = {held:g}, or else luminosity evolution Q at P = 0.",
+        columns,
+        notes={"luminosity_evolution": result.law},
+    )

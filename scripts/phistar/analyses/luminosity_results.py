@@ -1,0 +1,111 @@
+"""What the luminosity analyses find. Figures load these, so nothing here is slow to import."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from phistar.analyses.results import ResultTable, Summary
+from phistar.arrays import Floats
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.models import Model
+from phistar.luminosity.uncertainty import Uncertainty
+from phistar.survey.scale import Scale
+
+Result = TypeVar("Result")
+Interval = tuple[float, float]
+ESTIMATOR_NAMES = {
+    "vmax": "1/Vmax",
+    "swml": "SWML",
+    "jswml": "JSWML",
+    "springel_white": "Springel–White",
+}
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[Result]):
+    """What an analysis hands to its figures, to its tables and to summary.json."""
+
+    result: Result
+    tables: dict[str, ResultTable]
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class SliceLF:
+    """The 1/Vmax estimate in a redshift slice, `corrected` for evolution or not."""
+
+    redshift: Interval
+    corrected: bool
+    binned: BinnedLF
+
+
+@dataclass(frozen=True)
+class Completeness:
+    """Both tests, for trial flux limits from the survey's own upwards."""
+
+    log_flux: Floats
+    t_c: Floats
+    v_over_vmax: Floats
+    v_over_vmax_error: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class LuminosityResult:
+    scale: Scale
+    redshift: Interval
+    evolution: str
+    edges: Floats
+    model: Model
+    uncertainty: Uncertainty
+    binned: dict[str, BinnedLF]
+    slices: list[SliceLF]
+    completeness: Completeness
+    redshift_edges: Floats
+    redshift_counts: Floats
+    references: dict[str, Model]
+
+
+@dataclass(frozen=True)
+class EvolutionRow:
+    """P and Q in one redshift range and cosmology; each has (value, Poisson, jackknife)."""
+
+    Om0: float
+    redshift: Interval
+    count: int
+    P: tuple[float, float, float]
+    Q: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class EvolutionResult:
+    """The first row is the headline. `contrast` is the density over that row's (1 + z)^P."""
+
+    rows: list[EvolutionRow]
+    law: str
+    edges: Floats
+    contrast: Floats
+    contrast_error: Floats
+
+
+@dataclass(frozen=True)
+class SelectionCurve:
+    """A smooth selection function on a grid of redshifts, and the dN/dz that it predicts."""
+
+    slope: Floats
+    density: Floats
+    counts: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelectionResult:
+    scale: Scale
+    edges: Floats
+    slope: Floats
+    slope_error: Floats
+    density: Floats
+    density_error: Floats
+    luminosity_function: BinnedLF
+    grid: Floats
+    curves: dict[str, SelectionCurve]
+    redshift_edges: Floats
+    counts: dict[str, Floats]
+    """Histograms of redshift, per unit redshift."""

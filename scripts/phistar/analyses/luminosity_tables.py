@@ -1,0 +1,70 @@
+"""Binned luminosity functions and fitted parameters as tables, in the user's measure."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from phistar.analyses.results import Measurement, ResultTable
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.uncertainty import Uncertainty
+from phistar.survey.scale import Scale
+
+
+def binned_table(
+    description: str,
+    estimates: Sequence[tuple[Mapping[str, object], BinnedLF]],
+    scale: Scale,
+    **notes: object,
+) -> ResultTable:
+    """The visible bins of each estimate in turn, after columns that tell the estimates apart."""
+    parts = [_binned_columns(labels, binned, scale) for labels, binned in estimates]
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    units = {
+        name: scale.unit if name.startswith(scale.name) else scale.density_unit
+        for name in columns.keys() - {"count", *estimates[0][0]}
+    }
+    meaning = "phi_error is the larger of the Poisson and jackknife errors; limits are 1 sigma"
+    return ResultTable(description, columns, units, {**notes, "errors": meaning})
+
+
+def parameter_table(
+    description: str, measured: dict[str, Measurement], uncertainty: Uncertainty, **notes: object
+) -> ResultTable:
+    """Values with both kinds of error; the header holds both covariance matrices."""
+    columns = {
+        "parameter": np.array(list(measured)),
+        "value": np.array([each.value for each in measured.values()]),
+        "error": uncertainty.error,
+        "poisson_error": uncertainty.poisson_error,
+        "jackknife_error": uncertainty.jackknife_error,
+        "unit": np.array([each.unit or "" for each in measured.values()]),
+    }
+    covariances = {
+        "poisson_covariance": uncertainty.poisson,
+        "jackknife_covariance": uncertainty.jackknife,
+    }
+    return ResultTable(description, columns, notes=notes | covariances)
+
+
+def _binned_columns(labels: Mapping[str, object], binned: BinnedLF, scale: Scale) -> dict[str, Any]:
+    bins = len(binned.phi)
+    low, high = np.sort(scale.to_user(np.array([binned.lower, binned.upper])), axis=0)
+    jackknife = np.full(bins, np.nan) if binned.jackknife_error is None else binned.jackknife_error
+    densities = {
+        "phi": binned.phi,
+        "phi_error": binned.larger_error,
+        "poisson_error": binned.error,
+        "jackknife_error": jackknife,
+        "upper_limit": binned.upper_limit,
+    }
+    columns: dict[str, Any] = {
+        **{name: np.full(bins, label) for name, label in labels.items()},
+        scale.name: scale.to_user(binned.centre),
+        f"{scale.name}_min": low,
+        f"{scale.name}_max": high,
+        "count": binned.count,
+        **{name: scale.density_to_user(values) for name, values in densities.items()},
+    }
+    order = np.argsort(low)
+    return {name: values[order[binned.width[order] > 0]] for name, values in columns.items()}
