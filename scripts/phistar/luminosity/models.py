@@ -14,7 +14,7 @@ from phistar.arrays import Floats
 from phistar.errors import PhistarError, suggestion
 
 LN10 = float(np.log(10))
-QUADRATURE_NODES = 64
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,9 @@ class Model(ABC):
 
     def integral(self, lower: Floats | float, upper: Floats | float, *, power: int = 0) -> Floats:
         """∫ L^power φ dx between finite limits, by Gauss–Legendre quadrature."""
-        nodes, weights = np.polynomial.legendre.leggauss(QUADRATURE_NODES)
         half_width = np.asarray(upper - lower)[..., None] / 2
-        x = np.asarray(lower)[..., None] + half_width * (1 + nodes)
-        return np.asarray((half_width * np.exp(self.ln_density(x) + power * LN10 * x)) @ weights)
+        x = np.asarray(lower)[..., None] + half_width * (1 + _NODES)
+        return np.asarray((half_width * np.exp(self.ln_density(x) + power * LN10 * x)) @ _WEIGHTS)
 
     def bin_average(self, lower: Floats, upper: Floats) -> Floats:
         """What a binned estimate measures, which at the bright end is far from φ(centre)."""
