@@ -105,7 +105,8 @@ class SelectionResult:
     density_error: Floats
     luminosity_function: BinnedLF
     grid: Floats
-    curves: dict[str, SelectionCurve]
+    fit: SelectionCurve
+    references: dict[str, SelectionCurve]
     redshift_edges: Floats
     counts: dict[str, Floats]
     """Histograms of redshift, per unit redshift."""

@@ -34,7 +34,7 @@ def analyse(
     fit = fit_selection(stepwise)
     cone, edges, selection = stepwise.cone, stepwise.edges, part.selection
 
-    models = {"fit": fit.model}
+    models = {}
     for label, reference in settings.references.items():
         model = DoublePowerLaw(**reference.model_dump(exclude={"H0"}))
         models[label] = replace(model, psi=model.psi * (selection.distances.H0 / reference.H0) ** 3)
@@ -51,7 +51,8 @@ def analyse(
         density_error=density_error,
         luminosity_function=stepwise.luminosity_function(),
         grid=grid,
-        curves={label: _curve(model, cone, grid) for label, model in models.items()},
+        fit=_curve(fit.model, cone, grid),
+        references={label: _curve(model, cone, grid) for label, model in models.items()},
         redshift_edges=redshift_edges,
         counts=_histograms(sample, photometric, redshift_edges),
     )

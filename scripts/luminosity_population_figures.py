@@ -1,0 +1,11 @@
+"""Draw the luminosity functions and redshifts of a survey's populations together."""
+
+from phistar.plots.luminosity_populations import functions_figure, redshifts_figure, slices_figure
+from phistar.plots.style import save_figure
+from phistar.workflow.job import Job, load
+
+job = Job()
+populations = dict(zip(job.params.names, map(load, job.input.results), strict=True))
+save_figure(job.output.functions, functions_figure(populations), job.origin)
+save_figure(job.output.slices, slices_figure(populations), job.origin)
+save_figure(job.output.redshifts, redshifts_figure(populations), job.origin)

@@ -1,0 +1,61 @@
+"""Figures that set a survey's populations side by side."""
+
+from matplotlib.figure import Figure
+
+from phistar.analyses.luminosity_results import LuminosityResult
+from phistar.plots import luminosity_parts as parts
+from phistar.plots.style import new_figure, plain
+
+Populations = dict[str, LuminosityResult]
+
+
+def functions_figure(populations: Populations) -> Figure:
+    figure, axes = new_figure(
+        "The luminosity function of each population: 1/Vmax (points) and STY (curves).",
+        size=(6.2, 5),
+    )
+    scale = next(iter(populations.values())).scale
+    grid = parts.frame(axes, [each.binned["vmax"] for each in populations.values()], scale)
+    for (name, result), style in zip(populations.items(), parts.styles(), strict=False):
+        binned = result.binned["vmax"]
+        filled = binned.count > 0
+        seen = grid[(grid > binned.lower[filled][0]) & (grid < binned.upper[filled][-1])]
+        parts.draw_model(axes, result.model, seen, scale, color=style["color"], linewidth=1)
+        label = f"{plain(name)}: {parts.redshift_label(result.redshift)}; {result.evolution}"
+        parts.draw_bins(axes, binned, scale, label=label, **style)
+    axes.set_xlabel(scale.label)
+    axes.legend(loc="lower left")
+    return figure
+
+
+def slices_figure(populations: Populations) -> Figure:
+    rows = (len(populations) + 1) // 2
+    figure, panels = new_figure(
+        "Each population's 1/Vmax luminosity function in redshift slices, with no correction for"
+        " evolution, over its first reference curve or else its own STY fit.",
+        rows,
+        2,
+        sharex=True,
+        squeeze=False,
+    )
+    for (name, result), axes in zip(populations.items(), panels.flat, strict=False):
+        label, baseline = parts.baseline(result)
+        slices = [each for each in result.slices if not each.corrected]
+        parts.draw_slices(axes, slices, result.scale, over=baseline)
+        parts.frame_ratio(axes, result.scale, rf"$\phi$ / {label}", (0.001, 0.01, 0.1, 1, 10))
+        axes.set_title(plain(name), fontsize=10)
+        axes.xaxis.set_inverted(result.scale.is_magnitude)
+        axes.legend()
+    for axes in panels.flat[len(populations) :]:
+        axes.remove()
+    return figure
+
+
+def redshifts_figure(populations: Populations) -> Figure:
+    figure, axes = new_figure("The redshifts of each population, with each peak scaled to 1.")
+    for name, result in populations.items():
+        counts = result.redshift_counts / result.redshift_counts.max()
+        axes.stairs(counts, result.redshift_edges, label=plain(name), linewidth=1.3)
+    axes.set(xlabel="Redshift", ylabel="Galaxies, relative to the peak", xlim=0, ylim=(0, 1.08))
+    axes.legend()
+    return figure
