@@ -1,4 +1,4 @@
-"""The files of the luminosity function, density evolution and selection function."""
+# The files of the luminosity function, density evolution and selection function.
 
 
 def photometric_block(wildcards):
