@@ -63,7 +63,7 @@ def new_figure(
 
 def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -> None:
     """Save to each path, headed by the survey's name and, if so, by the word SIMULATED."""
-    heading = plain(str(origin)).replace("H0", "$H_0$").replace("Om0", r"$\Omega_m$")
+    heading = plain(str(origin)).replace("H0 =", "H₀ =").replace("Om0 =", "Ωₘ =")
     figure.suptitle(heading, fontsize=8, color=VERMILION if origin.simulated else GREY)
     for path in one_or_many(paths):
         # Without a date, the same figure is the same bytes.
@@ -71,4 +71,4 @@ def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -
         pdf = {"Subject": figure.get_label(), "CreationDate": None}
         with replacing(path) as scratch:
             figure.savefig(scratch, metadata=pdf if path.suffix == ".pdf" else png)
-        figure.set_layout_engine("none")  # the first format's layout serves the next
+        figure.set_layout_engine(None)  # the first format's layout serves the next, and saves a draw
