@@ -1,0 +1,216 @@
+"""Draw a flux-limited survey from its description.
+
+Only galaxies that could pass the flux limits are drawn: first their redshifts, from the number
+above the limits in thin shells, and then their luminosities.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from astropy.cosmology import FlatLambdaCDM
+
+from phistar.arrays import Flags, Floats, Integers
+from phistar.errors import PhistarError
+from phistar.simulate import laws
+from phistar.simulate.clumps import Clumps, draw_clumps
+from phistar.survey.catalogue import MAX_ROWS
+from phistar.survey.description import Survey
+from phistar.survey.footprint import Footprint
+from phistar.survey.masks import make_footprint
+from phistar.survey.observables import flux_limits, scale_of
+from phistar.survey.settings.corrections import KCorrection
+from phistar.survey.settings.measurements import LOWEST_REDSHIFT, EvolutionSettings
+from phistar.survey.settings.simulation import (
+    GalaxyType,
+    InputDensityEvolution,
+    SimulationSettings,
+)
+
+_THIN_SHELLS = 4096
+# Galaxies further than this many photometric errors beyond a limit never scatter across it.
+_SCATTER_REACH = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Galaxies:
+    """Galaxies whose observed flux is within the limits. Redshifts are in the survey's frame."""
+
+    ra: Floats
+    dec: Floats
+    redshift: Floats
+    log_flux: Floats
+    """As observed: −0.4 m, or log10(S / Jy)."""
+    log_luminosity: Floats
+    """The true −0.4 M or log10(ν L_ν / L☉), at the pivot of the luminosity evolution."""
+    type: Integers
+    """The place of each galaxy's type among `simulation.galaxy_types`."""
+    k_slope: Floats
+    """What the galaxy adds to the linear coefficient of its type's K(z)."""
+    k_correction: Floats
+    """In magnitudes, at its own redshift."""
+
+    def __len__(self) -> int:
+        return len(self.redshift)
+
+    def subset(self, chosen: Flags | Integers) -> Self:
+        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Universe:
+    """What all types share in one realisation. Arrays are at the edges of the thin shells."""
+
+    survey: Survey
+    settings: SimulationSettings
+    cosmology: FlatLambdaCDM
+    footprint: Footprint
+    redshift: Floats
+    distance: Floats
+    overdensity: Floats
+    """Within each thin shell."""
+    clumps: Clumps | None
+
+
+def draw_galaxies(
+    survey: Survey, rng: np.random.Generator, *, footprint: Footprint | None = None
+) -> Galaxies:
+    """One realisation of a survey's `simulation` block. `footprint` replaces the survey's own."""
+    universe = _draw_universe(survey, footprint, rng)
+    parts = [
+        _draw_type(universe, number, kind, k_form(survey, name), rng)
+        for number, (name, kind) in enumerate(universe.settings.galaxy_types.items())
+    ]
+    columns = ([getattr(part, field.name) for part in parts] for field in fields(Galaxies))
+    galaxies = Galaxies(*map(np.concatenate, columns))
+    return galaxies.subset(rng.permutation(len(galaxies)))
+
+
+def k_form(survey: Survey, name: str) -> KCorrection:
+    """The K-correction of a simulated type: its own, or else what the survey would give it."""
+    assert survey.simulation is not None
+    by_type = survey.k_correction.by_type.types if survey.k_correction.by_type else {}
+    own = survey.simulation.galaxy_types[name].k_correction
+    return own or by_type.get(name, survey.k_correction)
+
+
+def k_polynomials(survey: Survey, galaxies: Galaxies, *, terms: int, pivot: float) -> Floats:
+    """Each galaxy's K(z) as a row of coefficients, in ascending powers of z − pivot."""
+    assert survey.simulation is not None
+    rows = []
+    for name in survey.simulation.galaxy_types:
+        form = k_form(survey, name)
+        if not form.polynomial or form.pivot != pivot or max(len(form.polynomial), 2) > terms:
+            raise PhistarError(
+                f"simulation: to fill {terms} columns about z = {pivot:g}, the k_correction of "
+                f"{name} galaxies must be a polynomial with that pivot and no more terms"
+            )
+        rows.append(np.pad(form.polynomial, (0, terms - len(form.polynomial))))
+    coefficients: Floats = np.array(rows)[galaxies.type]
+    coefficients[:, 1] += galaxies.k_slope
+    return coefficients
+
+
+def _draw_universe(
+    survey: Survey, footprint: Footprint | None, rng: np.random.Generator
+) -> _Universe:
+    settings = survey.simulation
+    if settings is None or survey.limits is None or survey.footprint is None:
+        raise PhistarError("to be simulated, a survey needs simulation, limits and footprint")
+    footprint = footprint or make_footprint(survey.footprint)
+    cosmology = FlatLambdaCDM(H0=survey.cosmology.H0, Om0=survey.cosmology.Om0)
+    near, far = max(survey.limits.redshift[0], LOWEST_REDSHIFT), survey.limits.redshift[1]
+    bins = np.linspace(near, far, (settings.shells.bins if settings.shells else 1) + 1)
+    steps = [bound for structure in settings.structures for bound in structure.redshift]
+    depth = min(settings.clustering.depth, far) if settings.clustering else near
+    thin = np.geomspace(near, far, _THIN_SHELLS)
+    redshift = np.unique(np.clip(np.r_[thin, bins, steps, depth], near, far))
+    distance = cosmology.comoving_distance(redshift).value
+
+    overdensity = np.ones(len(redshift) - 1)
+    if settings.shells:
+        volumes = footprint.effective_area / 3 * np.diff(np.interp(bins, redshift, distance) ** 3)
+        ln_variance = np.log1p(settings.shells.volume / volumes)
+        densities = rng.lognormal(-ln_variance / 2, np.sqrt(ln_variance))
+        overdensity *= densities[np.searchsorted(bins, redshift[1:]) - 1]
+    for structure in settings.structures:
+        low, high = structure.redshift
+        overdensity[(redshift[:-1] >= low) & (redshift[1:] <= high)] *= structure.density
+
+    clumps = None
+    if clustering := settings.clustering:
+        reach = float(np.interp(depth, redshift, distance))
+        clumps = draw_clumps(reach, rng, r0=clustering.r0, gamma=clustering.gamma)
+    return _Universe(
+        survey, settings, cosmology, footprint, redshift, distance, overdensity, clumps
+    )
+
+
+def _draw_type(
+    universe: _Universe, number: int, kind: GalaxyType, form: KCorrection, rng: np.random.Generator
+) -> Galaxies:
+    survey, grid = universe.survey, universe.redshift
+    assert survey.limits is not None and kind.luminosity_function is not None
+    scale = scale_of(survey)
+    if scale.is_magnitude != (kind.luminosity_function.M_star is not None):
+        raise PhistarError("simulation: give M_star with magnitude limits, log_L_star with flux")
+    function = laws.CumulativeFunction.of(kind.luminosity_function)
+    evolution = kind.luminosity_evolution or EvolutionSettings()
+    dimming = laws.distance_dimming(universe.cosmology, grid, scale.wavelength)
+    dimming += 0.4 * laws.k_correction(form, grid)
+    dimming -= laws.brightening(evolution, universe.cosmology, grid)
+
+    faint, bright = flux_limits(survey.limits)
+    scatter = universe.settings.scatter / abs(scale.user_per_dex)
+    widest_slope = np.sqrt(3) * (kind.k_scatter or 0)
+
+    def drawn_range(redshift: Floats, dimming: Floats) -> tuple[Floats, Floats]:
+        margin = _SCATTER_REACH * scatter + 0.4 * widest_slope * np.abs(redshift - form.pivot)
+        return dimming + faint - margin, dimming + bright + margin
+
+    faintest, brightest = drawn_range(grid, dimming)
+    density = function.brighter_than(faintest) - function.brighter_than(brightest)
+    density *= laws.density_factor(kind.density_evolution or InputDensityEvolution(), grid)
+    bias = 1.0 if kind.bias is None else kind.bias
+    ra, dec, redshift = _draw_positions(universe, density, bias, rng)
+
+    own_dimming = np.interp(redshift, grid, dimming)
+    log_luminosity = function.draw(*drawn_range(redshift, own_dimming), rng)
+    k_slope = rng.uniform(-widest_slope, widest_slope, len(redshift))
+    k_offset = k_slope * (redshift - form.pivot)
+    log_flux = rng.normal(log_luminosity - own_dimming - 0.4 * k_offset, scatter)
+    k = laws.k_correction(form, redshift) + k_offset
+    numbers = np.full(len(redshift), number)
+    galaxies = Galaxies(ra, dec, redshift, log_flux, log_luminosity, numbers, k_slope, k)
+    return galaxies.subset((log_flux >= faint) & (log_flux <= bright))
+
+
+def _draw_positions(
+    universe: _Universe, density: Floats, bias: float, rng: np.random.Generator
+) -> tuple[Floats, Floats, Floats]:
+    """RA, Dec and redshift of galaxies whose mean density at the shells' edges is `density`."""
+    distance, footprint = universe.distance, universe.footprint
+    in_shell = (density[:-1] + density[1:]) / 2 * universe.overdensity
+    per_steradian = in_shell * np.diff(distance**3) / 3
+    # Clumps are filled over the whole sky before the footprint is applied.
+    clumped = distance[1:] <= (universe.clumps.reach if universe.clumps else 0)
+    expected = per_steradian * np.where(clumped, 4 * np.pi, footprint.effective_area)
+    if not expected.sum() < MAX_ROWS:
+        raise PhistarError(
+            f"simulation: this would draw {expected.sum():.2g} galaxies; the limit is {MAX_ROWS:,}"
+        )
+
+    shell = np.repeat(np.arange(len(expected)), rng.poisson(np.where(clumped, 0, expected)))
+    drawn = np.cbrt(rng.uniform(distance[shell] ** 3, distance[shell + 1] ** 3))
+    ra, dec = footprint.draw(len(shell), rng)
+    if universe.clumps and (clustering := universe.settings.clustering):
+        near = universe.clumps.populate(
+            lambda radius: np.r_[0, in_shell, 0][np.searchsorted(distance, radius)],
+            footprint.completeness,
+            rng,
+            bias=bias,
+            finger_length=clustering.velocity_dispersion / universe.survey.cosmology.H0,
+        )
+        ra, dec, drawn = np.r_[near.ra, ra], np.r_[near.dec, dec], np.r_[near.distance, drawn]
+    inside = drawn > distance[0]
+    return ra[inside], dec[inside], np.interp(drawn[inside], distance, universe.redshift)

@@ -1,0 +1,100 @@
+"""The simulator's own distances, luminosity functions, K-corrections and evolution.
+
+They share no formula with the estimators, so that an error in either shows as a bias.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from astropy import constants, units
+from astropy.cosmology import FlatLambdaCDM
+
+from phistar.arrays import Floats
+from phistar.errors import PhistarError
+from phistar.survey.distances import interpolate
+from phistar.survey.kcorrection import shared_curve
+from phistar.survey.settings.corrections import KCorrection
+from phistar.survey.settings.measurements import EvolutionSettings
+from phistar.survey.settings.simulation import InputDensityEvolution, InputLuminosityFunction
+
+_LUMINOSITY_SPAN, _LUMINOSITY_NODES = 8.0, 8001  # dex either side of L*
+
+
+@dataclass(frozen=True)
+class CumulativeFunction:
+    """The number of galaxies per Mpc³ above each log L (or −0.4 M)."""
+
+    log_luminosity: Floats
+    above: Floats
+
+    @classmethod
+    def of(cls, function: InputLuminosityFunction) -> Self:
+        given = function.parameters
+        to_log = -0.4 if "M_star" in given else 1.0
+        star = to_log * given.get("M_star", given.get("log_L_star", 0.0))
+        low, high = star - _LUMINOSITY_SPAN, star + _LUMINOSITY_SPAN
+        if function.range:
+            low, high = np.clip(np.sort(to_log * np.array(function.range)), low, high)
+        edges = np.linspace(low, high, _LUMINOSITY_NODES)
+        ratio = 10 ** ((edges[:-1] + edges[1:]) / 2 - star)
+        in_cell = _per_dex(function.model, given, ratio) * np.diff(edges)
+        return cls(edges, np.r_[np.cumsum(in_cell[::-1])[::-1], 0])
+
+    def brighter_than(self, log_luminosity: Floats) -> Floats:
+        return np.interp(log_luminosity, self.log_luminosity, self.above)
+
+    def draw(self, faintest: Floats, brightest: Floats, rng: np.random.Generator) -> Floats:
+        """One log luminosity between each pair of limits."""
+        above = rng.uniform(self.brighter_than(brightest), self.brighter_than(faintest))
+        return np.interp(above, self.above[::-1], self.log_luminosity[::-1])
+
+
+def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
+    """φ at L / L* = `ratio` (Schechter 1976; Saunders et al. 1990)."""
+    if model == "saunders":
+        tail = np.exp(-0.5 * (np.log10(1 + ratio) / given["sigma"]) ** 2)
+        return np.asarray(given["C"] * ratio ** (1 - given["alpha"]) * tail)
+    power_laws = sum(
+        10 ** given[f"log_phi_star{part}"] * ratio ** (1 + given[f"alpha{part}"])
+        for part in ("", "_2")
+        if f"alpha{part}" in given
+    )
+    return np.asarray(np.log(10) * power_laws * np.exp(-ratio))
+
+
+def distance_dimming(
+    cosmology: FlatLambdaCDM, redshift: Floats, wavelength: float | None
+) -> Floats:
+    """log L − log flux without K: 0.4 DM, or log10(4π D_L² ν Jy / L☉) at a wavelength in µm."""
+    if wavelength is None:
+        return np.asarray(0.4 * cosmology.distmod(redshift).value)
+    sphere = 4 * np.pi * cosmology.luminosity_distance(redshift) ** 2
+    luminosity = sphere * units.Jy * constants.c / (wavelength * units.um)
+    return np.asarray(np.log10(luminosity.to_value(units.Lsun)))
+
+
+def k_correction(form: KCorrection, redshift: Floats) -> Floats:
+    """K(z) in magnitudes."""
+    if form.polynomial:
+        return np.asarray(np.polyval(form.polynomial[::-1], redshift - form.pivot))
+    if form.spectral_index is not None:
+        return np.asarray(-2.5 * np.log10((1 + redshift) ** (1 + form.spectral_index)))
+    if form.template:
+        return interpolate(shared_curve(form), redshift)
+    raise PhistarError("simulation.k_correction must be a polynomial, spectral_index or template")
+
+
+def brightening(evolution: EvolutionSettings, cosmology: FlatLambdaCDM, redshift: Floats) -> Floats:
+    """How much brighter a galaxy is than at the pivot, in dex."""
+    if evolution.law == "linear":
+        return evolution.Q * (redshift - evolution.pivot) / 2.5
+    elapsed = cosmology.lookback_time(redshift) - cosmology.lookback_time(evolution.pivot)
+    return np.asarray(np.log10(np.e) * evolution.Q * (elapsed / cosmology.hubble_time).to_value(""))
+
+
+def density_factor(evolution: InputDensityEvolution, redshift: Floats) -> Floats:
+    """The comoving density, relative to that at the pivot."""
+    if evolution.law == "power":
+        return np.asarray(((1 + redshift) / (1 + evolution.pivot)) ** evolution.P)
+    return np.asarray(10 ** (0.4 * evolution.P * (redshift - evolution.pivot)))

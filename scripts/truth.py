@@ -1,0 +1,12 @@
+"""List a simulated survey's inputs, for its summary to show beside what was recovered."""
+
+import json
+
+from phistar.report.files import write_text
+from phistar.simulate.truth import simulated_truth
+from phistar.survey.description import Survey
+from phistar.workflow.job import Job
+
+job = Job()
+truth = simulated_truth(Survey.model_validate(job.params.survey))
+write_text(job.output.truth, json.dumps(truth, indent=2) + "\n")

@@ -1,0 +1,20 @@
+# Surveys that are drawn from their `simulation` block.
+
+DRAWN_SURVEYS = [
+    name for name, survey in PLAN.surveys.items() if survey.simulation and not survey.simulation.hrs
+]
+
+
+def simulated_survey(wildcards):
+    """The param that holds what a simulation draws, and how it is observed."""
+    return as_param(survey_of(wildcards), include=SAMPLE_KEYS | {"simulation"})
+
+
+def whole_survey(wildcards):
+    return as_param(survey_of(wildcards), exclude={"title", "validation"})
+
+
+def simulation_files(wildcards):
+    """The masks and templates that a simulation reads."""
+    simulation = survey_of(wildcards).simulation
+    return sample_files(wildcards) + [str(path) for path in (simulation.paths() if simulation else [])]

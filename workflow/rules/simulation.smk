@@ -1,0 +1,36 @@
+rule simulate:
+    input:
+        files=simulation_files,
+    output:
+        catalogue="results/{survey}/catalogue/simulated.fits",
+    log:
+        "results/{survey}/logs/simulate.log",
+    wildcard_constraints:
+        survey=any_of(DRAWN_SURVEYS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+    params:
+        survey=simulated_survey,
+        seed=seed,
+        code=code("simulate"),
+    script:
+        "../../scripts/simulate.py"
+
+
+rule truth:
+    output:
+        truth="results/{survey}/work/truth.json",
+    log:
+        "results/{survey}/logs/truth.log",
+    wildcard_constraints:
+        survey=any_of(DRAWN_SURVEYS),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        survey=whole_survey,
+        code=code("truth"),
+    script:
+        "../../scripts/truth.py"
