@@ -1,1 +1,55 @@
-# iras
+rule iifscz_simulate:
+    input:
+        files=simulation_files,
+    output:
+        file="results/{survey}/simulated/iifscz.dat",
+    log:
+        "results/{survey}/logs/iifscz_simulate.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+    params:
+        survey=simulated_survey,
+        seed=seed,
+        code=code("iifscz_simulate"),
+    script:
+        "../../scripts/iifscz_simulate.py"
+
+
+rule iifscz_catalogue:
+    input:
+        file=archive_file("catalogue", simulated="iifscz.dat"),
+        checked=checked_datasets,
+    output:
+        catalogue="results/{survey}/catalogue/iifscz.fits",
+    log:
+        "results/{survey}/logs/iifscz_catalogue.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        stamps=file_stamps,
+        code=code("iifscz_catalogue"),
+    script:
+        "../../scripts/iifscz_catalogue.py"
+
+
+rule iras_2mrs_catalogue:
+    input:
+        psc=archive_file("psc", simulated=None),
+        twomrs=archive_file("twomrs", simulated=None),
+        checked=checked_datasets,
+    output:
+        catalogue="results/{survey}/catalogue/iras_2mrs.fits",
+    log:
+        "results/{survey}/logs/iras_2mrs_catalogue.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(20),
+    params:
+        code=code("iras_2mrs_catalogue"),
+    script:
+        "../../scripts/iras_2mrs_catalogue.py"

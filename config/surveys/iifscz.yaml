@@ -1,0 +1,101 @@
+# Wang & Rowan-Robinson (2010) on the full catalogue, which has no known public address.
+title: The Imperial IRAS-FSC Redshift Catalogue
+catalogue:
+  archive: iifscz
+  files: {catalogue: "data:iras/IIFSCz_v5.dat.gz"}
+cosmology: {H0: 72, Om0: 0.3}
+band: {wavelength: 60 um}
+columns: {ra: ra, dec: dec, redshift: z, flux: {name: S60, unit: Jy}}
+redshift_frame: local_group
+limits:
+  flux: [0.36 Jy, null]
+  redshift: [0.003, 4]
+completeness: {flux_bins: 10, sky_nside: 2}
+evolution: {law: lookback}
+footprint:
+  boxes: [{glat: [20, 90]}, {glat: [-90, -20]}]
+  # The PSCz mask stands in for the authors' own.
+  hole_files: [{file: "data:iras/pscz_holes.rect", frame: ecliptic_b1950}]
+k_correction:
+  by_type:
+    column: template
+    # The SWIRE templates stand in for Rowan-Robinson's.
+    types:
+      1: {template: {spectrum: "data:iras/template_sc.sed", response: "data:iras/response_60um.dat"}}
+      2: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat"}}
+      3: {template: {spectrum: "data:iras/template_arp220.sed", response: "data:iras/response_60um.dat"}}
+      4: {template: {spectrum: "data:iras/template_torus.sed", response: "data:iras/response_60um.dat"}}
+      # A source seen at 60 µm only is given the M82 template by the authors.
+      5: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat"}}
+analyses:
+  luminosity_function:
+    model: saunders
+    range: [7, 14]
+    redshift: [0.003, 0.2]
+    Q: 1.7
+    normalisation: vmax
+    slices: &slices [[0.02, 0.04], [0.04, 0.1], [0.1, 0.2]]
+    corrected_slices: [[0.2, 4]]
+    photometric_redshifts: {where: "photometric == 1", sigma: 0.02, realisations: 100}
+    references: &references
+      Saunders et al. (1990):
+        {model: saunders, H0: 100, parameters: {alpha: 1.09, log_L_star: 8.47, sigma: 0.724, C: 0.026}}
+      Wang & Rowan-Robinson (2010):
+        {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
+  density_evolution: {redshift: [0.02, 0.1], slices: [[0.01, 0.1], [0.02, 0.2]], other_Om0: [1]}
+  selection_function:
+    redshift: [0.003, 0.2]
+    P: 3.4
+    references:
+      # psi is not printed; it follows from the paper's 2567 galaxies per steradian.
+      Wang & Rowan-Robinson (2010):
+        {H0: 100, psi: 1.476e-4, alpha: 0.999, beta: 3.587, gamma: 2.001, z_star: 0.0339}
+populations:
+  cirrus:
+    where: template == 1
+    analyses:
+      luminosity_function:
+        model: saunders
+        range: [7, 14]
+        redshift: [0.02, 0.1]
+        Q: 1.7
+        fixed: {alpha: 1.29}
+        slices: *slices
+        references: *references
+      density_evolution: {redshift: [0.02, 0.1]}
+  m82:
+    where: template == 2
+    analyses:
+      luminosity_function:
+        model: saunders
+        range: [7, 14]
+        redshift: [0.02, 0.1]
+        Q: 1.7
+        fixed: {alpha: 1.29}
+        slices: *slices
+        references: *references
+      density_evolution: {redshift: [0.02, 0.1]}
+  arp220:
+    where: template == 3
+    analyses:
+      luminosity_function:
+        model: saunders
+        range: [7, 14]
+        redshift: [0.02, 0.1]
+        Q: 1.7
+        fixed: {alpha: 1.29}
+        slices: *slices
+        references: *references
+      density_evolution: {redshift: [0.02, 0.1]}
+  agn:
+    where: template == 4
+    analyses:
+      luminosity_function:
+        model: saunders
+        range: [7, 14]
+        redshift: [0.02, 0.1]
+        Q: 1.7
+        fixed: {alpha: 1.29}
+        slices: *slices
+        references: *references
+      density_evolution: {redshift: [0.02, 0.1]}

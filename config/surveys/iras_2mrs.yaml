@@ -1,0 +1,33 @@
+# 2MRS stops at Ks = 11.75, so distant IRAS galaxies lack redshifts: this cannot measure evolution.
+title: IRAS galaxies above 1.2 Jy with 2MRS redshifts
+catalogue:
+  archive: iras_2mrs
+  files: {psc: "data:iras/psc_galaxies.csv", twomrs: "data:iras/2mrs.dat"}
+band: {wavelength: 60 um}
+columns:
+  ra: ra
+  dec: dec
+  redshift: {name: cz, unit: km/s}
+  flux: {name: S60, unit: Jy}
+cuts: ["abs(glat) > 20"]
+redshift_frame: local_group
+limits:
+  flux: [1.2 Jy, null]
+  redshift: [0.003, 0.1]
+footprint:
+  boxes: [{glat: [20, 90]}, {glat: [-90, -20]}]
+  hole_files: [{file: "data:iras/pscz_holes.rect", frame: ecliptic_b1950}]
+k_correction: {spectral_index: -2}
+analyses:
+  luminosity_function:
+    model: saunders
+    range: [7, 13]
+    references:
+      Saunders et al. (1990):
+        {model: saunders, H0: 100, parameters: {alpha: 1.09, log_L_star: 8.47, sigma: 0.724, C: 0.026}}
+      Wang & Rowan-Robinson (2010):
+        {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
+  selection_function: {}
+populations:
+  cool: {where: "S100 / S60 > 2.3", analyses: {}}
+  warm: {where: "S100 / S60 <= 2.3", analyses: {}}

@@ -1,0 +1,13 @@
+"""Draw a survey, and write it in the format of the IIFSCz's authors."""
+
+from phistar.report.files import write_text
+from phistar.resampling.replicates import replicate_rng
+from phistar.simulate.iifscz import mock_fields
+from phistar.survey.archives.iifscz import format_iifscz
+from phistar.survey.description import Survey
+from phistar.workflow.job import Job
+
+job = Job()
+survey = Survey.model_validate(job.params.survey)
+fields = mock_fields(survey, replicate_rng(job.params.seed, 0, "simulation"))
+write_text(job.output.file, format_iifscz(fields))
