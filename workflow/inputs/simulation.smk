@@ -17,4 +17,6 @@ def whole_survey(wildcards):
 def simulation_files(wildcards):
     """The masks and templates that a simulation reads."""
     simulation = survey_of(wildcards).simulation
-    return sample_files(wildcards) + [str(path) for path in (simulation.paths() if simulation else [])]
+    return sample_files(wildcards) + [
+        str(path) for path in (simulation.paths() if simulation else [])
+    ]
