@@ -1,0 +1,118 @@
+"""Split a catalogue on the sky into beams, and find the points within reach of each.
+
+Index lists keep their order throughout, so they stay sorted by distance.
+"""
+
+import math
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers, kernel
+
+
+@kernel()
+def reach_of(position: Floats, rp_max: float, pi_max: float) -> Floats:
+    """For each point, a chord between unit vectors that none of its pairs in range exceeds.
+
+    The widest pair has r_p = rp_max and its other member nearer by π = pi_max. Both members lie
+    r_p / 2 from the line of sight.
+    """
+    reach = np.empty(len(position), np.float32)
+    offset_squared = rp_max**2 / 4
+    for index in range(len(position)):
+        distance = position[index, 3]
+        along = math.sqrt(max(distance**2 - offset_squared, 0.0)) - pi_max
+        nearer = math.sqrt(along**2 + offset_squared)
+        across_squared = rp_max**2 + max(pi_max**2 - (distance - nearer) ** 2, 0.0)
+        chord = math.sqrt(across_squared / (distance * nearer)) if along > 0 else 2.0
+        reach[index] = chord * (1 + 1e-5)
+    return reach
+
+
+@kernel()
+def split(position: Floats, members: Integers, limit: float, reach: float) -> Integers:
+    """Reorder `members` into compact beams, and return the indices that bound them.
+
+    A beam of n points and radius R is halved while n R / (R + reach) exceeds `limit`: that is
+    about the number of its points that are paired in vain. With no reach, `limit` is a size.
+    """
+    bounds = [0]
+    pending = [len(members)]
+    spare = np.empty_like(members)
+    while pending:
+        beam = members[bounds[-1] : pending[-1]]
+        kept = 0
+        if len(beam) > limit:
+            axis, middle, radius = _widest_axis(position, beam)
+            if len(beam) * radius > limit * (radius + reach):
+                kept = _partition(position[:, axis], beam, middle, spare)
+        if 0 < kept < len(beam):
+            pending.append(bounds[-1] + kept)
+        else:
+            bounds.append(pending.pop())
+    return np.array(bounds)
+
+
+@kernel()
+def cones(position: Floats, members: Integers, bounds: Integers) -> Floats:
+    """The centre (x, y, z) and radius of a ball around each beam's unit vectors."""
+    balls = np.empty((len(bounds) - 1, 4))
+    for number in range(len(balls)):
+        beam = members[bounds[number] : bounds[number + 1]]
+        (x, y, z), _ = _box(position, beam)
+        radius_squared = 0.0
+        for index in beam:
+            radius_squared = max(radius_squared, _chord_squared(position, index, x, y, z))
+        balls[number] = x, y, z, math.sqrt(radius_squared)
+    return balls
+
+
+@kernel()
+def within_reach(position: Floats, reach: Floats, candidates: Integers, cone: Floats) -> Integers:
+    """Those of `candidates` that may have a partner in the cone."""
+    kept = np.empty(len(candidates) + 1, candidates.dtype)
+    x, y, z, radius = cone
+    count = np.uint64(0)
+    for index in candidates:
+        kept[count] = index
+        count += np.uint64(_chord_squared(position, index, x, y, z) <= (radius + reach[index]) ** 2)
+    return kept[:count]
+
+
+@kernel(inline="always")
+def _chord_squared(position: Floats, index: int, x: float, y: float, z: float) -> float:
+    dx, dy, dz = position[index, 0] - x, position[index, 1] - y, position[index, 2] - z
+    return float(dx * dx + dy * dy + dz * dz)
+
+
+@kernel()
+def _box(position: Floats, beam: Integers) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The centre and the sides of the box around a beam."""
+    x0 = y0 = z0 = np.inf
+    x1 = y1 = z1 = -np.inf
+    for index in beam:
+        x, y, z = position[index, 0], position[index, 1], position[index, 2]
+        x0, y0, z0 = min(x0, x), min(y0, y), min(z0, z)
+        x1, y1, z1 = max(x1, x), max(y1, y), max(z1, z)
+    return ((x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2), (x1 - x0, y1 - y0, z1 - z0)
+
+
+@kernel(inline="always")
+def _widest_axis(position: Floats, beam: Integers) -> tuple[int, float, float]:
+    centre, (x, y, z) = _box(position, beam)
+    axis = 0 if x >= max(y, z) else 1 if y >= z else 2
+    return axis, centre[axis], math.sqrt(x * x + y * y + z * z) / 2
+
+
+@kernel()
+def _partition(coordinate: Floats, beam: Integers, middle: float, spare: Integers) -> int:
+    """Move the points below `middle` to the front, without branches, and count them."""
+    below = above = np.uint64(0)
+    for index in beam:
+        is_below = np.uint64(coordinate[index] < middle)
+        beam[below] = spare[above] = index
+        below += is_below
+        above += np.uint64(1) - is_below
+    for moved in range(above):
+        beam[below + moved] = spare[moved]
+    return int(np.int64(below))

@@ -1,0 +1,104 @@
+"""Bin edges, and the constants and tables with which single precision finds a pair's cell.
+
+A histogram has one row per π bin and one more for π out of range. A row has one cell per r_p bin,
+between a cell for r_p too small and one for r_p too large. So every pair has a cell.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.errors import PhistarError
+
+MAX_BINS = 1000
+ROUNDING = 2.0**-24
+# Bin coordinates are fixed-point numbers, with this many steps in a bin.
+FRACTION_BITS = 16
+STEPS = 1 << FRACTION_BITS
+# The table of r_p² is keyed on the exponent and the first 10 bits of the mantissa.
+KEY_SHIFT = 13
+# Negative cells mark the pairs that have to be redone in double precision.
+UNSURE = -(1 << 30)
+# log2(m) − (m − 1) on [1, 2], in ascending powers, and a bound on its error.
+LOG2_EXCESS = np.polynomial.Chebyshev.interpolate(lambda m: np.log2(m) - m + 1, 4, (1, 2)).convert(
+    kind=np.polynomial.Polynomial
+)
+LOG2_ERROR = 1.6e-4
+
+
+class Binning(NamedTuple):
+    rp_edges: Floats
+    pi_edges: Floats
+    # True for logarithmic r_p bins with equal π bins from 0, whose cells need no tables.
+    regular: bool
+    # The r_p coordinate is a multiple of the bits of r_p², plus a polynomial in its mantissa.
+    rp_terms: Floats
+    rp_log_width: float
+    rp_table: Integers
+    first_key: int
+    # π is first placed on an even grid; the table gives the start of each step's row.
+    pi_step: float
+    pi_table: Integers
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of a histogram."""
+        return len(self.pi_edges), len(self.rp_edges) + 1
+
+
+def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> Binning:
+    """Prepare to bin the pairs of points that lie no further away than `farthest`."""
+    rp, pi = _checked_edges("rp_edges", rp_edges), _checked_edges("pi_edges", pi_edges)
+    even_pi = np.allclose(pi, np.linspace(0, pi[-1], len(pi)), rtol=1e-9, atol=0)
+    grid = np.linspace(0, pi[-1], len(pi) if even_pi else 2049)
+    slack = 1e-8 * grid
+    rows = _shared_bin(pi, grid + slack, np.append((grid - slack)[1:], np.inf))
+    pi_table = np.where(rows < 0, UNSURE, (rows - 1) % len(pi) * (len(rp) + 1)).astype(np.int32)
+
+    log_width, terms, table, first_key = 1.0, np.zeros(6), np.zeros(0, np.int32), 0
+    regular = bool(even_pi and rp[0] > 1e-9 and np.ptp(np.diff(np.log(rp))) < 1e-9)
+    if regular:
+        log_width = np.log(rp[-1] / rp[0]) / (len(rp) - 1)
+        terms = np.append(LOG2_EXCESS.coef, 2.0**-23)
+        terms[0] -= 127 + 2 * np.log2(rp[0])
+        terms *= STEPS * np.log(2) / (2 * log_width)
+        terms[0] += STEPS
+    else:
+        table, first_key = _rp_table(rp, farthest)
+    return Binning(
+        rp, pi, regular, terms.astype(np.float32), log_width, table, first_key, grid[1], pi_table
+    )
+
+
+def in_range(histograms: Floats) -> Floats:
+    """Cut (..., rows, columns) down to (..., r_p bins, π bins)."""
+    return histograms[..., :-1, 1:-1].swapaxes(-1, -2)
+
+
+def _rp_table(edges: Floats, farthest: float) -> tuple[Integers, int]:
+    """The column for each key of r_p², and the first key. One more entry, at the end, is unsure."""
+    error = 5 * ROUNDING * farthest
+    ends = np.array([max(edges[edges > 0][0] / 2, 1e-9), 1.01 * edges[-1] + 2 * error])
+    first, last = np.square(ends).astype(np.float32).view(np.int32) >> KEY_SHIFT
+    keys = np.arange(first + 1, max(first, last) + 1, dtype=np.int32)
+    bounds = np.sqrt((keys << KEY_SHIFT).view(np.float32), dtype=np.float64)
+    low = np.maximum(np.append(0, bounds) * (1 - 3e-5) - error, 0)
+    columns = _shared_bin(edges, low, np.append(bounds, np.inf) * (1 + 3e-5) + error)
+    return np.append(columns, UNSURE).astype(np.int32), int(first)
+
+
+def _shared_bin(edges: Floats, low: Floats, high: Floats) -> Integers:
+    """The number of edges up to each interval, or UNSURE where an edge lies inside it."""
+    below = np.searchsorted(edges, low, side="right")
+    return np.where(below == np.searchsorted(edges, high, side="right"), below, UNSURE)
+
+
+def _checked_edges(name: str, values: ArrayLike) -> Floats:
+    edges = np.array(values, dtype=np.float64)
+    if edges.ndim != 1 or not 2 <= len(edges) <= MAX_BINS + 1:
+        raise PhistarError(f"{name} must list the edges of 1 to {MAX_BINS} bins.")
+    if not (edges[0] >= 0 and (np.diff(edges) > 0).all() and edges[-1] <= 1e8):
+        raise PhistarError(f"{name} must increase, from 0 or more to at most 1e8.")
+    return edges

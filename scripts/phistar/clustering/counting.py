@@ -1,0 +1,235 @@
+"""Count pairs in bins of projected and line-of-sight separation, exactly."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.clustering.beams import cones, reach_of, split, within_reach
+from phistar.clustering.binning import Binning, in_range, make_binning
+from phistar.clustering.counts import PairCounts, Tally
+from phistar.clustering.pair_kernel import Side, count_bundle
+from phistar.clustering.points import Points
+from phistar.errors import PhistarError
+
+MAX_CELLS = 5_000_000
+# The sky splits into patches for threads and shards, those into bundles that share a copy of
+# their candidates, and those into beams.
+PATCHES = 24
+BUNDLE_SIZE = 8192
+# Narrowing the candidates for one more beam costs about as much as pairing each this many times.
+BEAM_COST = 6.0
+LANES = 4
+
+
+def count_pairs(
+    first: Points,
+    second: Points | None = None,
+    *,
+    rp_edges: ArrayLike,
+    pi_edges: ArrayLike,
+    j3: ArrayLike | None = None,
+    threads: int = 1,
+    shard: tuple[int, int] = (0, 1),
+    progress: Callable[[float], None] | None = None,
+) -> PairCounts:
+    """Sum w₁w₂ over the pairs within `first`, or between it and `second`.
+
+    The line of sight runs through each pair's midpoint, π is unsigned, and a bin includes its
+    lower edge. Regions and multiplicities that the points carry are tallied in the same pass.
+
+    With `j3`, one value per bin, each member's weight is divided by 1 + 4π n J₃ (Davis & Huchra
+    1982), n being its `density`. `shard=(i, n)` does part i of n. `progress` is called with the
+    share done. The result does not depend on `threads`.
+    """
+    if threads < 1 or not 0 <= shard[0] < shard[1]:
+        raise PhistarError("threads must be at least 1, and shard=(i, n) needs 0 ≤ i < n.")
+    # The beams' catalogue is the resampled one, or else the larger.
+    own, *others = sorted(
+        [first] if second is None else [first, second],
+        key=lambda points: (points.multiplicity is None, -len(points)),
+    )
+    other = others[0] if others else own
+    counter = _prepare(own, other, second is None, rp_edges, pi_edges, j3)
+    patches = _patches(own, shard[1])[shard[0] :: shard[1]]
+
+    shape = len(counter.binning.rp_edges) - 1, len(counter.binning.pi_edges) - 1
+    inside, across = np.zeros((2, counter.regions, *shape))
+    totals = np.zeros((1 + counter.replicates, *shape))
+    done = np.cumsum([len(patch) for patch in patches])
+    with ThreadPoolExecutor(threads) as pool:
+        for number, sums in enumerate(pool.map(counter.count, patches)):
+            if counter.regions:
+                region = counter.own.region[patches[number][0]]
+                inside[region] += sums[region]
+                totals[0] += sums[region]
+                sums[region] = 0
+                crossing = sums.sum(axis=0)
+                across += sums
+                across[region] += crossing
+                totals[0] += crossing
+            else:
+                totals += sums
+            if progress:
+                progress(done[number] / done[-1])
+    return PairCounts(
+        counter.binning.rp_edges,
+        counter.binning.pi_edges,
+        Tally(totals[0], inside, across, totals[1:]),
+        _possible(own, None if second is None else other, counter),
+    )
+
+
+@dataclass(frozen=True)
+class _Counter:
+    """What every patch of one count needs."""
+
+    own: Side
+    other: Side
+    auto: bool
+    binning: Binning
+    j3: Floats
+    reach: Floats
+    everything: Integers
+    regions: int
+    replicates: int
+
+    def count(self, patch: Integers) -> Floats:
+        """A patch's counts by the partner's region, or else in all and then by replicate."""
+        cells = math.prod(self.binning.shape)
+        # With one side resampled, each member has its own histogram, to be weighted afterwards.
+        by_member = self.replicates > 0 and not len(self.other.multiplicity)
+        lanes = 1 if self.replicates or self.regions > 16 else LANES
+        width = self.own.multiplicity.shape[1] if self.replicates else 1
+        sums = np.zeros((1, self.regions or 1, lanes, cells, width))
+
+        nearby = self._within_reach(patch, self.everything)
+        size = max(1, min(BUNDLE_SIZE, 2**20 // cells)) if by_member else BUNDLE_SIZE
+        bundles = split(self.own.position, patch, float(size), 0.0)
+        for start, stop in pairwise(bundles):
+            members = patch[start:stop]
+            candidates = self._within_reach(members, nearby) if len(bundles) > 2 else nearby
+            if by_member:
+                rows = np.zeros((len(members), 1, 1, cells, 1))
+                self._count_bundle(members, candidates, rows)
+                sums += rows.reshape(-1, cells).T @ self.own.multiplicity[members]
+            else:
+                self._count_bundle(members, candidates, sums)
+        folded = sums[0, :, 0] if lanes == 1 else sums[0].sum(axis=1)
+        chosen = folded[..., 0] if self.regions else folded[0, :, : 1 + self.replicates].T
+        return np.ascontiguousarray(in_range(chosen.reshape(-1, *self.binning.shape)))
+
+    def _within_reach(self, members: Integers, candidates: Integers) -> Integers:
+        cone = cones(self.own.position, members, np.array([0, len(members)]))[0]
+        return within_reach(self.other.position, self.reach, candidates, cone)
+
+    def _count_bundle(self, members: Integers, candidates: Integers, histograms: Floats) -> None:
+        if not len(candidates):
+            return
+        position = self.own.position
+        near, far = position[members[[len(members) // 6, 5 * len(members) // 6]], 3]
+        window = self.binning.pi_edges[-1] * (1 if self.auto else 2)
+        windows = 1 + 1.5 * (far - near) / window
+        reach = float(self.reach[candidates[len(candidates) // 2]])
+        bounds = split(position, members, BEAM_COST * windows, reach)
+        count_bundle(
+            *(self.own, members, bounds, cones(position, members, bounds)),
+            *(self.other, candidates, self.reach, self.binning, self.j3, self.auto, histograms),
+        )
+
+
+def _prepare(
+    own: Points,
+    other: Points,
+    auto: bool,
+    rp_edges: ArrayLike,
+    pi_edges: ArrayLike,
+    j3: ArrayLike | None,
+) -> _Counter:
+    farthest = max(points.position[-1:, 3].max(initial=0) for points in (own, other))
+    binning = make_binning(rp_edges, pi_edges, farthest)
+    replicates = 0 if own.multiplicity is None else len(own.multiplicity)
+    if other.multiplicity is not None and len(other.multiplicity) != replicates:
+        raise PhistarError("Both catalogues must have the same number of bootstrap replicates.")
+    if (own.region is None) != (other.region is None):
+        raise PhistarError("Either both catalogues have regions, or neither.")
+    labels = [points.region for points in (own, other) if points.region is not None]
+    regions = max((1 + int(label.max(initial=0)) for label in labels), default=0)
+    if regions and replicates:
+        raise PhistarError("Count regions and bootstrap multiplicities in separate calls.")
+    if max(regions, replicates) * math.prod(binning.shape) > MAX_CELLS:
+        raise PhistarError(f"Bins times regions or replicates may not exceed {MAX_CELLS:,}.")
+
+    volumes = np.zeros(0 if j3 is None else binning.shape)
+    if j3 is not None:
+        if own.density is None or other.density is None:
+            raise PhistarError("J3 weights need the density at every point of both catalogues.")
+        values = np.asarray(j3, dtype=float)
+        if values.shape != in_range(volumes).shape or not np.all((values >= 0) & (values < np.inf)):
+            raise PhistarError("j3 needs one finite value, 0 or more, per (r_p bin, π bin).")
+        in_range(volumes)[:] = 4 * np.pi * values
+    reach = reach_of(other.position, binning.rp_edges[-1], binning.pi_edges[-1])
+    everything = np.arange(len(other), dtype=np.uint32)
+    sides = _side(own), _side(other)
+    return _Counter(*sides, auto, binning, volumes.ravel(), reach, everything, regions, replicates)
+
+
+def _side(points: Points) -> Side:
+    columns = np.zeros((0, 0))
+    if points.multiplicity is not None:
+        # The first column is the catalogue itself. Zeros fill out the last vector.
+        used = 1 + len(points.multiplicity)
+        columns = np.zeros((len(points), used + -used % 4))
+        columns[:, 0], columns[:, 1:used] = 1, points.multiplicity.T
+    region = np.zeros(0, np.int32) if points.region is None else points.region
+    density = np.zeros(0) if points.density is None else points.density
+    return Side(points.position, points.weight, region, density, columns)
+
+
+def _patches(points: Points, shards: int) -> list[Integers]:
+    """Pieces of the sky, each within one region; the largest first, so threads finish together."""
+    if points.region is None:
+        groups = [np.arange(len(points), dtype=np.uint32)]
+    else:
+        order = np.argsort(points.region.astype(np.int16), kind="stable").astype(np.uint32)
+        groups = np.split(order, np.cumsum(np.bincount(points.region))[:-1])
+    pieces = PATCHES * shards * max(1.0, math.sqrt(len(points) / 250_000))
+    size = max(len(points) / pieces, 500 / shards)
+    patches = [
+        group[start:stop]
+        for group in groups
+        if len(group)
+        for start, stop in pairwise(split(points.position, group, size, 0.0))
+    ]
+    return sorted(patches, key=len, reverse=True)
+
+
+def _possible(own: Points, other: Points | None, counter: _Counter) -> Tally:
+    """The weight of all pairs. J₃ weights enter at their largest scale, as for a mean density."""
+
+    def sums(points: Points, power: int) -> tuple[Floats, Floats, Floats]:
+        weight = points.weight
+        if len(counter.j3) and points.density is not None:
+            weight = weight / (1 + points.density * counter.j3.max())
+        weight = weight**power
+        by_region, by_replicate = np.zeros(0), np.full(counter.replicates, weight.sum())
+        if points.region is not None:
+            by_region = np.bincount(points.region, weight, counter.regions)
+        if points.multiplicity is not None:
+            by_replicate = points.multiplicity**power @ weight
+        return weight.sum(), by_region, by_replicate
+
+    first = sums(own, 1)
+    second = first if other is None else sums(other, 1)
+    total, inside, replicates = (one * two for one, two in zip(first, second, strict=True))
+    across = first[1] * second[0] + first[0] * second[1] - 2 * inside
+    if other is None:
+        alone = sums(own, 2)
+        total, inside, across = (total - alone[0]) / 2, (inside - alone[1]) / 2, across / 2
+        replicates = (replicates - alone[2]) / 2
+    return Tally(*(sum_[..., None, None] for sum_ in (total, inside, across, replicates)))

@@ -1,0 +1,353 @@
+"""The pair counter's inner loops.
+
+The line of sight runs through a pair's midpoint. With t = r₁r₂|û₁ − û₂|² and S = (r₁ + r₂)²,
+
+    r_p² = t (4r₁r₂ − t) / (S − t),    π² = (r₁ − r₂)² S / (S − t).
+
+So π ≥ |r₁ − r₂|, and a point's partners are one window of a list sorted by distance. Branch-free
+loops, which LLVM vectorises, find each pair's cell in single precision. They mark the pairs that
+lie within rounding of an edge, and those are redone in double precision.
+
+Indices are unsigned and scalars are cast to 32 bits; without that the loops do not vectorise.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import float32, int32, uint32, uint64
+
+from phistar.arrays import Floats, Integers, kernel
+from phistar.clustering.binning import (
+    FRACTION_BITS,
+    KEY_SHIFT,
+    LOG2_ERROR,
+    ROUNDING,
+    STEPS,
+    Binning,
+)
+
+# The pairs binned at a time: few enough for the first-level cache.
+CHUNK = 1024
+# Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
+WIDEST = 3.75
+
+# These allocate nothing, so they can do without reference counts.
+inner = kernel(fastmath={"contract"}, _nrt=False, forceinline=True)
+
+
+class Side(NamedTuple):
+    """One catalogue's arrays. Those that a count does not use are empty."""
+
+    position: Floats
+    weight: Floats
+    region: Integers
+    density: Floats
+    multiplicity: Floats
+
+
+class Packed(NamedTuple):
+    """Candidates side by side: direction from a nearby centre, distance, and reach."""
+
+    coordinates: Floats
+    weight: Floats
+    # Where each candidate's histogram starts, which depends on its region.
+    offset: Any
+    index: Integers
+
+
+@kernel(fastmath={"contract"})
+def count_bundle(
+    own: Side,
+    members: Integers,
+    bounds: Integers,
+    cones: Floats,
+    other: Side,
+    candidates: Integers,
+    reach: Floats,
+    binning: Binning,
+    j3: Floats,
+    auto: bool,
+    histograms: Any,
+) -> None:
+    """Add the pairs between neighbouring beams of `own` and their candidates in `other`.
+
+    `histograms` has axes (member or 1, region, lane, cell, replicate). Successive candidates write
+    to different lanes, so that an addition need not wait for the one before.
+    """
+    centre = cones[:, :3].sum(axis=0) / len(cones)
+    _, _, lanes, cell_count, _ = histograms.shape
+    bundle, beam = _allocate(len(candidates)), _allocate(len(candidates))
+    for slot, index in enumerate(candidates):
+        for axis in range(3):
+            bundle.coordinates[axis, slot] = other.position[index, axis] - centre[axis]
+        bundle.coordinates[3, slot] = other.position[index, 3]
+        bundle.coordinates[4, slot] = reach[index]
+        bundle.weight[slot] = other.weight[index]
+        region = other.region[index] if len(other.region) else 0
+        bundle.offset[slot] = (region * lanes + (slot & (lanes - 1))) * cell_count
+        bundle.index[slot] = index
+    flags, kept = np.empty(len(candidates), np.uint8), np.empty(len(candidates) + 1, uint32)
+    scratch = np.zeros((2, CHUNK), int32), np.empty(CHUNK)
+    sums = histograms.reshape(len(histograms), -1)
+    for number, cone in enumerate(cones):
+        size = _narrow(bundle, len(candidates), cone[:3] - centre, cone[3], flags, kept, beam)
+        first, last = bounds[number], bounds[number + 1]
+        rows = sums[first:last] if len(sums) > 1 else sums
+        _count_beam(
+            own, members[first:last], other, beam, size, centre, binning, j3, auto, scratch, rows
+        )
+
+
+@kernel()
+def _allocate(size: int) -> Packed:
+    # Vector loops run past the end of a window, so as to need no scalar remainder.
+    size += 32
+    return Packed(
+        np.zeros((5, size), float32), np.empty(size), np.zeros(size, int32), np.empty(size, uint32)
+    )
+
+
+@kernel(fastmath={"contract"}, _nrt=False)
+def _narrow(
+    bundle: Packed, size: int, centre: Floats, radius: float, flags: Any, kept: Any, beam: Packed
+) -> int:
+    """Copy the candidates within reach of a cone from `bundle` to `beam`, and count them."""
+    source, target = bundle.coordinates, beam.coordinates
+    x, y, z = float32(centre[0]), float32(centre[1]), float32(centre[2])
+    padded = float32(radius + 1e-5 * (radius + abs(x) + abs(y) + abs(z)))
+    for slot in range(uint64(size)):
+        dx, dy, dz = source[0, slot] - x, source[1, slot] - y, source[2, slot] - z
+        limit = padded + source[4, slot]
+        flags[slot] = dx * dx + dy * dy + dz * dz <= limit * limit
+    count = uint64(0)
+    for slot in range(uint64(size)):
+        kept[count] = slot
+        count += uint64(flags[slot])
+    for slot in range(count):
+        origin = kept[slot]
+        for axis in range(4):
+            target[axis, slot] = source[axis, origin]
+        beam.weight[slot] = bundle.weight[origin]
+        beam.offset[slot] = bundle.offset[origin]
+        beam.index[slot] = bundle.index[origin]
+    return int(np.int64(count))
+
+
+@kernel(fastmath={"contract"}, _nrt=False)
+def _count_beam(
+    own: Side,
+    members: Integers,
+    other: Side,
+    beam: Packed,
+    size: int,
+    centre: Floats,
+    binning: Binning,
+    j3: Floats,
+    auto: bool,
+    scratch: tuple[Any, Floats],
+    sums: Floats,
+) -> None:
+    work, products = scratch
+    cells, keys = work[0], work[1]
+    distance, pi_max = beam.coordinates[3], binning.pi_edges[-1]
+    low = high = 0
+    for rank, index in enumerate(members):
+        point = own.position[index]
+        depth = pi_max + 4 * ROUNDING * (point[3] + pi_max)
+        if auto:
+            low = _advance(beam.index, low, size, index)
+        else:
+            low = _advance(distance, low, size, point[3] - depth)
+        high = _advance(distance, high, size, point[3] + depth)
+        origin = (
+            float32(point[0] - centre[0]),
+            float32(point[1] - centre[1]),
+            float32(point[2] - centre[2]),
+            float32(point[3]),
+        )
+        margins = _margins(origin, binning)
+        histogram = sums[min(rank, len(sums) - 1)]
+        for start in range(low, high, CHUNK):
+            stop = min(start + CHUNK, high)
+            length = uint64((stop - start + 15) & ~15)
+            if binning.regular:
+                _regular_cells(origin, margins, beam, uint64(start), length, binning, cells)
+            else:
+                _tabulated_cells(origin, margins, beam, uint64(start), length, binning, keys, cells)
+            partners, offset = beam.index[start:stop], beam.offset[start:stop]
+            _redo_unsure(point, other.position, partners, offset, binning, cells)
+            weight = beam.weight[start:stop]
+            if len(j3):
+                for k in range(uint64(len(partners))):
+                    volume = j3[uint32(cells[k] - offset[k])]
+                    first, second = own.density[index], other.density[partners[k]]
+                    products[k] = weight[k] / ((1 + first * volume) * (1 + second * volume))
+                weight = products[: len(partners)]
+            if len(other.multiplicity):
+                _add_replicates(own, index, other, partners, cells, weight, histogram)
+            else:
+                _add(cells, weight, own.weight[index], histogram)
+
+
+@inner
+def _advance(values: Any, place: int, size: int, limit: Any) -> int:
+    """The first place, from this one on, whose value exceeds `limit`."""
+    while place + 8 < size and values[uint64(place + 8)] <= limit:
+        place += 8
+    while place < size and values[uint64(place)] <= limit:
+        place += 1
+    return place
+
+
+@inner
+def _margins(origin: Any, binning: Binning) -> tuple[Any, Any]:
+    """Bounds on the single-precision errors of one point's r_p and π coordinates, in steps."""
+    x, y, z, distance = origin
+    pi_max = binning.pi_edges[-1]
+    farthest = distance + pi_max
+    # S / (S − t) magnifies errors, but only in pairs as wide as they are distant.
+    widest = 1.2 * (binning.rp_edges[-1] + pi_max)
+    stretch = 1 + (widest / max(2 * distance - widest, widest / 4)) ** 2
+    pi_error = ROUNDING * stretch * (2.1 * farthest + 24 * pi_max)
+    shift = 2.1 * ROUNDING * math.sqrt(x * x + y * y + z * z) * farthest
+    log_rp_error = shift / max(binning.rp_edges[0] - shift, 1e-30) + 32 * ROUNDING * stretch
+    rp_margin = (log_rp_error + LOG2_ERROR * math.log(2) / 2) / binning.rp_log_width
+    pi_margin = pi_error / binning.pi_step
+    return int32(min(rp_margin, 0.5) * STEPS + 2), int32(min(pi_margin, 0.5) * STEPS + 2)
+
+
+@inner
+def _separation(origin: Any, coordinates: Floats, slot: Any) -> tuple[Any, Any, Any]:
+    """The bits of r_p²; π; and an integer that is negative if the pair is too wide for either."""
+    x, y, z, distance = origin
+    dx, dy, dz = coordinates[0, slot] - x, coordinates[1, slot] - y, coordinates[2, slot] - z
+    chord_squared = dx * dx + dy * dy + dz * dz
+    partner = coordinates[3, slot]
+    product, total = distance * partner, distance + partner
+    t = product * chord_squared
+    inverse = float32(1) / (total * total - t)
+    rp_squared = t * (float32(4) * product - t) * inverse
+    pi = abs((distance - partner) * total) * np.sqrt(inverse)
+    too_wide = float32(float32(WIDEST) - chord_squared).view(int32)
+    return float32(rp_squared).view(int32), pi, too_wide
+
+
+@inner
+def _place(coordinate: Any, last: Any, margin: Any) -> tuple[Any, Any]:
+    """The bin of a coordinate raised by `margin`, and an integer that is negative near an edge."""
+    steps = int32(coordinate if coordinate < last else last)
+    return int32(steps >> FRACTION_BITS), int32((steps & (STEPS - 1)) - int32(2 * margin))
+
+
+@inner
+def _regular_cells(
+    origin: Any, margins: Any, beam: Packed, start: Any, length: Any, binning: Binning, cells: Any
+) -> None:
+    rp_margin, pi_margin = margins
+    terms = binning.rp_terms
+    c0, c1, c2, c3, c4 = terms[0] + float32(rp_margin), terms[1], terms[2], terms[3], terms[4]
+    per_bit, per_pi = terms[5], float32(STEPS / binning.pi_step)
+    columns = int32(len(binning.rp_edges) + 1)
+    first, last = float32(0.99 * STEPS), float32((columns - 0.01) * STEPS)
+    last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
+    for k in range(length):
+        bits, pi, too_wide = _separation(origin, beam.coordinates, start + k)
+        m = int32((bits & 0x007FFFFF) | 0x3F800000).view(float32)
+        rp = float32(bits) * per_bit + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
+        column, rp_doubt = _place(rp if rp > first else first, last, rp_margin)
+        row, pi_doubt = _place(pi * per_pi + float32(pi_margin), last_pi, pi_margin)
+        doubt = int32(rp_doubt | pi_doubt | too_wide) >> 31
+        cells[k] = int32(row * columns + column + beam.offset[start + k]) | doubt
+
+
+@inner
+def _tabulated_cells(
+    origin: Any,
+    margins: Any,
+    beam: Packed,
+    start: Any,
+    length: Any,
+    binning: Binning,
+    keys: Any,
+    cells: Any,
+) -> None:
+    per_pi, pi_margin = float32(STEPS / binning.pi_step), margins[1]
+    last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
+    first_key, last_key = int32(binning.first_key), int32(len(binning.rp_table) - 2)
+    for k in range(length):
+        bits, pi, too_wide = _separation(origin, beam.coordinates, start + k)
+        cells[k], doubt = _place(pi * per_pi + float32(pi_margin), last_pi, pi_margin)
+        key = min(max(int32((bits >> KEY_SHIFT) - first_key), int32(0)), last_key)
+        keys[k] = int32(last_key + 1) if int32(doubt | too_wide) < 0 else key
+    for k in range(length):
+        row, column = binning.pi_table[uint32(cells[k])], binning.rp_table[uint32(keys[k])]
+        cells[k] = row + column + beam.offset[start + k]
+
+
+@inner
+def _redo_unsure(
+    point: Floats, position: Floats, partners: Integers, offset: Any, binning: Binning, cells: Any
+) -> None:
+    for block in range(uint64(0), uint64(len(partners)), uint64(16)):
+        signs = int32(0)
+        for k in range(uint64(16)):
+            signs = int32(signs | cells[uint64(block + k)])
+        if signs < 0:
+            for k in range(block, min(block + uint64(16), uint64(len(partners)))):
+                if cells[k] < 0:
+                    partner = position[partners[k]]
+                    cell = _exact_cell(point, partner, binning.rp_edges, binning.pi_edges)
+                    cells[k] = offset[k] + cell
+
+
+@kernel(_nrt=False)
+def _exact_cell(first: Floats, second: Floats, rp_edges: Floats, pi_edges: Floats) -> int:
+    chord_squared = opposite_squared = 0.0
+    for axis in range(3):
+        chord_squared += (first[axis] - second[axis]) ** 2
+        opposite_squared += (first[axis] + second[axis]) ** 2
+    product, total, difference = first[3] * second[3], first[3] + second[3], first[3] - second[3]
+    # Two forms of |r₁ + r₂|². Neither cancels, and the first is exact along the line of sight.
+    if chord_squared < 2:
+        sight_squared = total**2 - product * chord_squared
+    else:
+        sight_squared = difference**2 + product * opposite_squared
+    rp, pi = total, 0.0
+    if sight_squared > 0:
+        rp = product * math.sqrt(chord_squared * opposite_squared / sight_squared)
+        pi = abs(difference) * math.sqrt(total**2 / sight_squared)
+    row = _edges_up_to(pi, pi_edges) or len(pi_edges)
+    return (row - 1) * (len(rp_edges) + 1) + _edges_up_to(rp, rp_edges)
+
+
+@inner
+def _edges_up_to(value: float, edges: Floats) -> int:
+    count = 0
+    for k in range(uint64(len(edges))):
+        count += edges[k] <= value
+    return count
+
+
+@inner
+def _add(cells: Any, weight: Floats, own_weight: float, histogram: Floats) -> None:
+    for k in range(uint64(len(weight))):
+        histogram[uint32(cells[k])] += own_weight * weight[k]
+
+
+@inner
+def _add_replicates(
+    own: Side,
+    index: Any,
+    other: Side,
+    partners: Integers,
+    cells: Any,
+    weight: Floats,
+    histogram: Floats,
+) -> None:
+    replicates = uint64(own.multiplicity.shape[1])
+    for k in range(uint64(len(partners))):
+        start, product = uint64(cells[k]) * replicates, own.weight[index] * weight[k]
+        first, second = own.multiplicity[index], other.multiplicity[partners[k]]
+        for replicate in range(replicates):
+            histogram[start + replicate] += product * first[replicate] * second[replicate]

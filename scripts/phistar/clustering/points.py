@@ -1,0 +1,83 @@
+"""A catalogue as the pair counter needs it: checked, and sorted by distance once."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.errors import PhistarError
+
+MAX_REGIONS = 2000
+# Squares of products of two distances have to fit in single precision.
+DISTANCE_RANGE = (1e-6, 1e7)
+
+
+class Points:
+    """Positions in degrees and comoving distance, with what may weight their pairs.
+
+    `weight` multiplies each of a point's pairs. `region` labels it, from 0, for the jackknife and
+    bootstrap over regions. `multiplicity`, of shape (replicates, points), says how often it is
+    drawn in each bootstrap of single points. `density` is the mean density n at its position, for
+    minimum-variance weights. All are copied, in order of distance.
+    """
+
+    def __init__(
+        self,
+        ra: ArrayLike,
+        dec: ArrayLike,
+        distance: ArrayLike,
+        weight: ArrayLike | None = None,
+        *,
+        region: ArrayLike | None = None,
+        multiplicity: ArrayLike | None = None,
+        density: ArrayLike | None = None,
+    ) -> None:
+        shape = (np.size(distance),)
+        distance = _checked("distance", distance, shape, *DISTANCE_RANGE)
+        order = np.argsort(distance)
+
+        def ordered(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Floats:
+            return _checked(name, values, shape, low, high).take(order)
+
+        # The columns are a unit vector and the distance.
+        self.position: Floats = np.empty((len(order), 4))
+        self.position[:, 3] = distance.take(order)
+        latitude = np.radians(ordered("dec", dec, -90, 90))
+        longitude = np.radians(ordered("ra", ra, -360, 720))
+        np.sin(latitude, out=self.position[:, 2])
+        cos_latitude = np.cos(latitude, out=latitude)
+        np.multiply(np.cos(longitude), cos_latitude, out=self.position[:, 0])
+        np.multiply(np.sin(longitude), cos_latitude, out=self.position[:, 1])
+        del latitude, longitude, cos_latitude
+
+        self.weight = np.ones(shape) if weight is None else ordered("weight", weight, -np.inf)
+        self.density = None if density is None else ordered("density", density, 0)
+        self.region: Integers | None = None
+        if region is not None:
+            labels = ordered("region", region, 0, MAX_REGIONS - 1)
+            self.region = labels.astype(np.int32)
+            if (self.region != labels).any():
+                raise PhistarError("Each region label must be a whole number.")
+        self.multiplicity: Floats | None = None
+        if multiplicity is not None:
+            expected = (*np.shape(np.atleast_1d(multiplicity))[:1], *shape)
+            self.multiplicity = _checked("multiplicity", multiplicity, expected, 0)[:, order]
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+
+def _checked(
+    name: str, values: ArrayLike, shape: tuple[int, ...], low: float, high: float = np.inf
+) -> Floats:
+    if np.ma.is_masked(values):
+        raise PhistarError(f"{name} has masked values; leave those points out.")
+    array = np.asarray(values, dtype=np.float64)
+    if array.shape != shape:
+        raise PhistarError(f"{name} has shape {array.shape}, where {shape} is needed.")
+    bad = ~(np.isfinite(array) & (array >= low) & (array <= high))
+    if bad.any():
+        raise PhistarError(
+            f"{name} must be finite and from {low:g} to {high:g}; "
+            f"{bad.sum()} values are not, such as {array[bad][0]:g}."
+        )
+    return array
