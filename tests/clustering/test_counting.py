@@ -109,7 +109,9 @@ def test_the_logarithm_is_within_its_stated_error():
 def test_weights_enter_the_counts_and_the_normalisation(weighted):
     rng = np.random.default_rng(2)
     first, second = all_sky(300, rng), all_sky(500, rng)
-    one, two = (rng.uniform(0, 3, n) if on else None for n, on in zip((300, 500), weighted, strict=True))
+    one, two = (
+        rng.uniform(0, 3, n) if on else None for n, on in zip((300, 500), weighted, strict=True)
+    )
     counts = count_pairs(Points(*first, one), Points(*second, two), **BINS)
     one, two = np.ones(300) if one is None else one, np.ones(500) if two is None else two
     i, j, histogram = pair_cells(first, second, RP, PI)
@@ -134,16 +136,16 @@ def test_one_bin_that_holds_everything_finds_all_possible_pairs(extra, cross):
 
 
 @pytest.mark.parametrize("cross", [False, True])
-def test_regions_equal_brute_force_even_if_one_is_empty(cross):
+def test_regions_equal_brute_force_even_if_some_are_empty(cross):
     rng = np.random.default_rng(4)
     first = all_sky(600, rng)
     second = all_sky(900, rng) if cross else None
     one, two = (np.array([0, 1, 3, 4])[(c[0] // 90).astype(int)] for c in (first, second or first))
     partner = second and Points(*second, region=two)
-    found = count_pairs(Points(*first, region=one), partner, **BINS).found
+    found = count_pairs(Points(*first, region=one), partner, **BINS, regions=6).found
     i, j, histogram = pair_cells(first, second, RP, PI)
     np.testing.assert_array_equal(found.total, histogram())
-    for region in range(5):
+    for region in range(6):
         members = 1 * (one[i] == region) + (two[j] == region)
         np.testing.assert_array_equal(found.inside[region], histogram(members == 2))
         np.testing.assert_array_equal(found.across[region], histogram(members == 1))
@@ -166,7 +168,9 @@ def test_bootstraps_and_j3_weights_equal_brute_force(cross, minimum_variance):
         expected = histogram(product)
         for cell in np.ndindex(j3.shape) if minimum_variance else ():
             volume = 4 * np.pi * j3[cell]
-            expected[cell] = histogram(product / (1 + volume * one[i]) / (1 + volume * two[j]))[cell]
+            expected[cell] = histogram(product / (1 + volume * one[i]) / (1 + volume * two[j]))[
+                cell
+            ]
         np.testing.assert_allclose(counted, expected, rtol=1e-11)
 
 
@@ -211,7 +215,9 @@ def test_big_endian_and_negative_ra_are_read_and_left_untouched():
     signed = ((ra + 180) % 360 - 180).astype(">f8")
     before = signed.copy()
     counts = count_pairs(Points(signed, dec.astype(">f8"), distance.astype(">f8")), **BINS)
-    np.testing.assert_array_equal(counts.total, count_pairs(Points(ra, dec, distance), **BINS).total)
+    np.testing.assert_array_equal(
+        counts.total, count_pairs(Points(ra, dec, distance), **BINS).total
+    )
     np.testing.assert_array_equal(signed, before)
 
 

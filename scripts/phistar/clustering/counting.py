@@ -34,6 +34,7 @@ def count_pairs(
     rp_edges: ArrayLike,
     pi_edges: ArrayLike,
     j3: ArrayLike | None = None,
+    regions: int = 0,
     threads: int = 1,
     shard: tuple[int, int] = (0, 1),
     progress: Callable[[float], None] | None = None,
@@ -41,7 +42,8 @@ def count_pairs(
     """Sum w₁w₂ over the pairs within `first`, or between it and `second`.
 
     The line of sight runs through each pair's midpoint, π is unsigned, and a bin includes its
-    lower edge. Regions and multiplicities that the points carry are tallied in the same pass.
+    lower edge. Regions and multiplicities that the points carry are tallied in the same pass;
+    give the number of `regions` if the last may be empty.
 
     With `j3`, one value per bin, each member's weight is divided by 1 + 4π n J₃ (Davis & Huchra
     1982), n being its `density`. `shard=(i, n)` does part i of n. `progress` is called with the
@@ -55,7 +57,7 @@ def count_pairs(
         key=lambda points: (points.multiplicity is None, -len(points)),
     )
     other = others[0] if others else own
-    counter = _prepare(own, other, second is None, rp_edges, pi_edges, j3)
+    counter = _prepare(own, other, second is None, rp_edges, pi_edges, j3, regions)
     patches = _patches(own, shard[1])[shard[0] :: shard[1]]
 
     shape = len(counter.binning.rp_edges) - 1, len(counter.binning.pi_edges) - 1
@@ -150,6 +152,7 @@ def _prepare(
     rp_edges: ArrayLike,
     pi_edges: ArrayLike,
     j3: ArrayLike | None,
+    regions: int,
 ) -> _Counter:
     farthest = max(points.position[-1:, 3].max(initial=0) for points in (own, other))
     binning = make_binning(rp_edges, pi_edges, farthest)
@@ -159,7 +162,7 @@ def _prepare(
     if (own.region is None) != (other.region is None):
         raise PhistarError("Either both catalogues have regions, or neither.")
     labels = [points.region for points in (own, other) if points.region is not None]
-    regions = max((1 + int(label.max(initial=0)) for label in labels), default=0)
+    regions = max((max(regions, 1 + int(label.max(initial=0))) for label in labels), default=0)
     if regions and replicates:
         raise PhistarError("Count regions and bootstrap multiplicities in separate calls.")
     if max(regions, replicates) * math.prod(binning.shape) > MAX_CELLS:
