@@ -17,6 +17,25 @@ rule sed_fit:
         "../../scripts/sed_fit.py"
 
 
+rule gama_simulate:
+    input:
+        files=simulation_files,
+    output:
+        **{name: f"results/{{survey}}/simulated/{name}.fits" for name in GAMA_TABLES},
+    log:
+        "results/{survey}/logs/gama_simulate.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+    params:
+        survey=simulated_survey,
+        seed=seed,
+        code=code("gama_simulate"),
+    script:
+        "../../scripts/gama_simulate.py"
+
+
 rule gama_catalogue:
     input:
         unpack(gama_tables),
