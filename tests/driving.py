@@ -11,6 +11,9 @@ from helpers import ROOT
 from phistar.analyses.results import leaves
 from phistar.report.summary import read_summary
 
+# The options that run the small survey of tests/workflow, in a folder that holds its files.
+FIELD = "--configfile", "config.yaml"
+
 
 def execute(folder, *command, check=True, **variables):
     """Run a command in a folder. `variables` join its environment."""
@@ -51,3 +54,10 @@ def summary_of(folder, survey):
 
 def provenance_of(folder, survey):
     return json.loads((folder / "results" / survey / "provenance.json").read_bytes())
+
+
+def result_files(folder, survey):
+    """The bytes of every table and summary of a built survey."""
+    results = folder / "results" / survey
+    paths = [*results.rglob("*.ecsv"), *results.rglob("*summary.json")]
+    return {str(path.relative_to(results)): path.read_bytes() for path in paths}

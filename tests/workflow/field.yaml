@@ -1,0 +1,16 @@
+# A user's survey with every kind of replicate. Its catalogue is drawn by conftest.py.
+name: field
+catalogue: galaxies.csv
+columns: {ra: RA, dec: DEC, redshift: Z, magnitude: MAG}
+limits: {magnitude: [null, 17], redshift: [0.005, 0.2]}
+footprint:
+  boxes: [{ra: [350, 10], dec: [0, 15]}]
+k_correction: {polynomial: [0, 1.1]}
+analyses:
+  luminosity_function: {model: schechter, range: [-23, -16]}
+  jswml: {P: 0, Q: 0, regions: 4}
+  bivariate:
+    pairs:
+      gas: {x: MHI, y: MH2}
+    compare: false
+    bootstrap: {replicates: 20}

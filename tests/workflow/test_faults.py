@@ -1,0 +1,94 @@
+"""After a fault, the next run gives the same results or stops with the cause."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from driving import FIELD, execute, phistar, result_files, snakemake, snakemake_command
+
+needs_mounts = pytest.mark.skipif(
+    not shutil.which("unshare") or os.geteuid() != 0, reason="needs root, to mount in a namespace"
+)
+
+
+def test_a_mistake_is_one_line_on_the_terminal(field):
+    survey = field / "field.yaml"
+    survey.write_text(survey.read_text().replace("redshift: Z", "redshift: ZZ"))
+    failed = phistar(field, "run", "field.yaml", check=False)
+    cause = "phistar: error: field: galaxies.csv: column 'ZZ' is not there. Did you mean 'Z'?\n"
+    assert failed.returncode and failed.stderr.endswith(f"\n{cause}")
+    assert failed.stderr.lower().count("error") == 1
+    assert "Traceback" not in (field / "results/field/logs/sample.log").read_text()
+
+
+def test_one_failed_survey_does_not_stop_the_report_on_the_others(built_field, tmp_path):
+    project = shutil.copytree(built_field / "project", tmp_path / "project")
+    surveys = project / "config/surveys"
+    shutil.rmtree(surveys)
+    surveys.mkdir()
+    shutil.copy(built_field / "galaxies.csv", surveys)
+    (surveys / "good.yaml").write_text("catalogue: galaxies.csv\ntitle: <b>{bold} $x</b>\n")
+    (surveys / "bad.yaml").write_text("catalogue: galaxies.csv\ncuts: [Z < 0]\n")
+    failed = snakemake(tmp_path, root=project, check=False)
+    page = (tmp_path / "results/report.html").read_text()
+    assert failed.returncode and 'id="survey-good"' in page and 'id="survey-bad"' not in page
+    assert "bad: galaxies.csv: the sample is empty" in page
+    assert "&lt;b&gt;{bold} $x&lt;/b&gt;" in page
+
+
+@pytest.mark.system
+def test_killed_runs_end_with_the_same_results(built_field, field):
+    """Each run is killed, with no chance to clean up, soon after its second job ends."""
+    for _ in range(4):
+        command = list(map(str, snakemake_command(*FIELD)))
+        options = {"cwd": field, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+        with subprocess.Popen(command, **options) as run:
+            ended = (line for line in run.stderr if line.startswith("Finished jobid"))
+            next(ended), next(ended)
+            os.killpg(run.pid, signal.SIGKILL)
+        snakemake(field, "--unlock", *FIELD)
+    snakemake(field, *FIELD)
+    assert result_files(field, "field") == result_files(built_field, "field")
+
+
+@pytest.mark.system
+@needs_mounts
+def test_a_full_disk_stops_with_the_cause_and_leaves_no_partial_result(built_field, field):
+    """Results go to a small disk, and what is left on it is then moved to a large one."""
+    script = """
+        mkdir results && mount -t tmpfs -o size=1300k none results
+        "$@"; code=$?
+        cp -a results saved && umount results && rmdir results && mv saved results; exit $code
+    """
+    command = "unshare", "--mount", "sh", "-c", script, "sh", *snakemake_command(*FIELD)
+    full = execute(field, *command, check=False)
+    assert full.returncode and "No space left on device" in full.stderr
+    whole = result_files(built_field, "field")
+    assert result_files(field, "field").items() < whole.items()
+    snakemake(field, *FIELD)
+    assert result_files(field, "field") == whole
+
+
+@pytest.mark.system
+@needs_mounts
+def test_a_read_only_install_with_an_empty_numba_cache(built_field, field, tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    project = shutil.copytree(built_field / "project", tmp_path / "project", ignore=ignored)
+    script = 'mount --bind -o ro "$0" "$0" && exec "$@"'
+    command = "unshare", "--mount", "sh", "-c", script, project
+    cache = tmp_path / "cache"
+    execute(field, *command, *snakemake_command(*FIELD, root=project), XDG_CACHE_HOME=cache)
+    assert list(cache.rglob("*.nbi")) and not list(project.rglob("*.nbi"))
+    assert result_files(field, "field") == result_files(built_field, "field")
+
+
+def test_a_damaged_intermediate_is_named(field):
+    target = "results/field/work/bivariate/fits.pickle"
+    snakemake(field, "results/field/work/rows.pickle", *FIELD)
+    os.truncate(field / "results/field/work/rows.pickle", 1000)
+    failed = snakemake(field, target, *FIELD, check=False)
+    assert failed.returncode and "rows.pickle is damaged; delete it" in failed.stderr
+    assert not (field / target).exists()
