@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-from collections import Counter
 
 from helpers import ROOT
 from phistar.analyses.results import leaves
@@ -43,8 +42,9 @@ def phistar(folder, *arguments, **keywords):
 
 def jobs_run(finished):
     """How many jobs of each rule ran, or would in a dry run, apart from the target's own."""
-    rules = re.findall(r"(?m)^(?:local)?rule (\w+):$", finished.stdout + finished.stderr)
-    return Counter(rule for rule in rules if rule not in ("all", "observed"))
+    table = (finished.stdout + finished.stderr).partition("Job stats:")[2].partition("\ntotal")[0]
+    counts = re.findall(r"(?m)^(\w+) +(\d+)$", table)
+    return {rule: int(count) for rule, count in counts if rule not in ("all", "observed")}
 
 
 def summary_of(folder, survey):
