@@ -15,9 +15,7 @@ Interval = tuple[float, float]
 ESTIMATOR_NAMES = {
     "vmax": "1/Vmax",
     "swml": "SWML",
-    "jswml": "JSWML",
-    "springel_white": "Springel–White",
-}
+    "jswml": "JSWML"}
 
 
 @dataclass(frozen=True)

@@ -62,5 +62,6 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
     index = bin_index(log_luminosity, np.clip(edges, *visible))
     density = number_densities(sample)
     sums = sum_by_region(region, index, density, regions=region.max() + 1, bins=len(edges))
-    uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / binned.width)
+    width = np.where(binned.width > 0, binned.width, np.nan)
+    uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / width)
     return replace(binned, jackknife_error=uncertainty.jackknife_error)

@@ -21,7 +21,8 @@ def evolution_figure(result: EvolutionResult) -> Figure:
     label = rf"$(1 + z)^P$, $P = {rate[0]:.1f} \pm {np.fmax(*rate[1:]):.1f}$"
     left.plot(result.edges, (1 + result.edges) ** rate[0], color="black", label=label)
     left.set(xlabel="Redshift", ylabel="Density, relative to the fit at $z = 0$")
-    left.legend()
+    left.margins(y=0.2)
+    left.legend(loc="upper left")
 
     value, poisson, jackknife = np.transpose([row.P for row in result.rows])
     place = np.arange(len(value))

@@ -1,5 +1,7 @@
 """Figures of one sample's luminosity function: the estimators, the slices, and completeness."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -18,19 +20,21 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
         sharex=True,
         height_ratios=(2.6, 1),
     )
-    scale, estimates = result.scale, dict(result.binned)
+    scale = result.scale
+    estimates = {
+        ESTIMATOR_NAMES[name].replace("Vmax", r"$V_\mathrm{max}$"): binned
+        for name, binned in result.binned.items()
+    }
     if selection is not None:
-        estimates["springel_white"] = selection.luminosity_function
+        implied = selection.luminosity_function
+        # The mean over a merged bin, drawn at its centre, would lie far above the curve.
+        is_narrow = implied.width < 2 * np.median(implied.width)
+        estimates["Springel–White"] = replace(implied, phi=implied.phi * is_narrow)
     grid = parts.frame(top, result.binned.values(), scale)
     parts.draw_model(top, result.model, grid, scale, color="black", label="STY")
     for axes, over in ((top, None), (bottom, result.model)):
         parts.draw_references(axes, result, grid, over=over)
-        nudges = 0, 0.15, -0.15, 0
-        for (name, binned), style, nudge in zip(
-            estimates.items(), parts.styles(), nudges, strict=False
-        ):
-            label = ESTIMATOR_NAMES[name].replace("Vmax", r"$V_\mathrm{max}$")
-            parts.draw_bins(axes, binned, scale, over=over, nudge=nudge, label=label, **style)
+        parts.draw_bins(axes, estimates, scale, over=over)
     vmax = result.binned["vmax"]
     limits = scale.density_to_user(vmax.upper_limit)
     top.plot(scale.to_user(vmax.centre), limits, "v", color=BLUE, markerfacecolor="none")
@@ -39,7 +43,7 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
         title=f"{parts.redshift_label(result.redshift)}; {result.evolution}",
         title_fontsize=8.5,
     )
-    parts.frame_ratio(bottom, scale, r"$\phi$ / STY fit", (0.5, 1, 2))
+    bottom.set(xlabel=scale.label, ylabel=r"$\phi$ / STY fit")
     return figure
 
 
@@ -61,11 +65,10 @@ def slices_figure(result: LuminosityResult) -> Figure:
     for (title, slices), (top, bottom) in zip(groups.items(), columns.T, strict=True):
         grid = parts.frame(top, [each.binned for each in slices], result.scale)
         parts.draw_model(top, baseline, grid, result.scale, color="black", label=name)
-        parts.draw_slices(top, slices, result.scale)
-        parts.draw_slices(bottom, slices, result.scale, over=baseline)
+        parts.draw_bins(top, parts.by_redshift(slices), result.scale)
+        parts.draw_bins(bottom, parts.by_redshift(slices), result.scale, over=baseline)
         top.legend(loc="lower left", title=title, title_fontsize=8.5)
-        ticks = (0.1, 1, 10, 100) if slices[0].corrected else (0.25, 0.5, 1, 2, 4)
-        parts.frame_ratio(bottom, result.scale, r"$\phi$ / curve", ticks)
+        bottom.set(xlabel=result.scale.label, ylabel=r"$\phi$ / curve")
     return figure
 
 

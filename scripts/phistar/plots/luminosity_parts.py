@@ -5,6 +5,7 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+from matplotlib.ticker import LogLocator
 
 from phistar.analyses.luminosity_results import LuminosityResult, SliceLF
 from phistar.arrays import Floats
@@ -14,6 +15,9 @@ from phistar.plots.style import COLOURS, GREY, MARKERS, plain
 from phistar.survey.scale import Scale
 
 DASHES = ("--", ":", "-.")
+POINTS = {"linestyle": "none", "elinewidth": 0.7, "markerfacecolor": "none", "markeredgewidth": 0.9}
+# Emptier bins do not stretch the axis of ratios.
+FEWEST_FOR_SCALE = 5
 
 
 def styles() -> Iterable[dict[str, str]]:
@@ -22,23 +26,27 @@ def styles() -> Iterable[dict[str, str]]:
 
 
 def draw_bins(
-    axes: Any,
-    binned: BinnedLF,
-    scale: Scale,
-    *,
-    over: Model | None = None,
-    nudge: float = 0.0,
-    **style: Any,
+    axes: Any, estimates: dict[str, BinnedLF], scale: Scale, *, over: Model | None = None
 ) -> None:
-    """φ with its errors, or φ over a model's mean in each bin. `nudge` is in bin widths."""
-    shown = binned.phi > 0
-    if over is None:
-        factor = np.full(shown.sum(), scale.density_to_user(1.0))
-    else:
-        factor = 1 / np.maximum(over.bin_average(binned.lower[shown], binned.upper[shown]), 1e-99)
-    x = scale.to_user(binned.centre + nudge * binned.width)[shown]
-    phi, error = binned.phi[shown] * factor, binned.larger_error[shown] * factor
-    axes.errorbar(x, phi, error, linestyle="none", elinewidth=0.7, markersize=3.2, **style)
+    """Labelled estimates of φ, or their ratios to a model's mean in each bin, set a little apart.
+
+    Errors are drawn as the factor exp(σ/φ), which keeps the bar of a single galaxy finite.
+    """
+    ratios = [np.ones(1)]
+    for place, ((label, binned), style) in enumerate(zip(estimates.items(), styles(), strict=False)):
+        shown = binned.phi > 0
+        x, width, phi = binned.centre[shown], binned.width[shown], binned.phi[shown]
+        spread = np.exp(np.minimum(binned.larger_error[shown] / phi, 5))
+        if over is None:
+            y = scale.density_to_user(phi)
+        else:
+            y = phi / np.maximum(over.bin_average(x - width / 2, x + width / 2), 1e-99)
+            x = x + 0.45 * width * (place - (len(estimates) - 1) / 2) / len(estimates)
+            ratios.append(y[binned.count[shown] >= FEWEST_FOR_SCALE])
+        bars = y - y / spread, y * spread - y
+        axes.errorbar(scale.to_user(x), y, bars, label=label, **POINTS, **style)
+    if over is not None:
+        _frame_ratios(axes, np.concatenate(ratios))
 
 
 def draw_model(
@@ -71,21 +79,8 @@ def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
     return grid
 
 
-def frame_ratio(axes: Any, scale: Scale, label: str, ticks: tuple[float, ...]) -> None:
-    """Logarithmic axes for ratios, a little wider than their ticks."""
-    axes.axhline(1, color="black", linewidth=0.8)
-    axes.set(yscale="log", ylim=(ticks[0] / 1.5, ticks[-1] * 1.5), xlabel=scale.label, ylabel=label)
-    axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes.set_yticks([], minor=True)
-
-
-def draw_slices(
-    axes: Any, slices: list[SliceLF], scale: Scale, *, over: Model | None = None
-) -> None:
-    for place, (each, style) in enumerate(zip(slices, styles(), strict=False)):
-        nudge = 0.3 * (place - (len(slices) - 1) / 2) / len(slices)
-        label = redshift_label(each.redshift)
-        draw_bins(axes, each.binned, scale, over=over, nudge=nudge, label=label, **style)
+def by_redshift(slices: Iterable[SliceLF]) -> dict[str, BinnedLF]:
+    return {redshift_label(each.redshift): each.binned for each in slices}
 
 
 def baseline(result: LuminosityResult) -> tuple[str, Model]:
@@ -96,3 +91,12 @@ def baseline(result: LuminosityResult) -> tuple[str, Model]:
 
 def redshift_label(bounds: tuple[float, float]) -> str:
     return rf"${bounds[0]:g} < z \leq {bounds[1]:g}$"
+
+
+def _frame_ratios(axes: Any, ratios: Floats) -> None:
+    low, high = np.clip([ratios.min() / 1.6, ratios.max() * 1.6], [1e-5, 2.3], [0.43, 1e5])
+    axes.axhline(1, color="black", linewidth=0.8)
+    axes.set(yscale="log", ylim=(low, high))
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 100 else (1,)))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter("")

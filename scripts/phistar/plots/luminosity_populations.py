@@ -21,8 +21,11 @@ def functions_figure(populations: Populations) -> Figure:
         filled = binned.count > 0
         seen = grid[(grid > binned.lower[filled][0]) & (grid < binned.upper[filled][-1])]
         parts.draw_model(axes, result.model, seen, scale, color=style["color"], linewidth=1)
-        label = f"{plain(name)}: {parts.redshift_label(result.redshift)}; {result.evolution}"
-        parts.draw_bins(axes, binned, scale, label=label, **style)
+    estimates = {
+        f"{plain(name)}: {parts.redshift_label(each.redshift)}; {each.evolution}": each.binned["vmax"]
+        for name, each in populations.items()
+    }
+    parts.draw_bins(axes, estimates, scale)
     axes.set_xlabel(scale.label)
     axes.legend(loc="lower left")
     return figure
@@ -41,8 +44,8 @@ def slices_figure(populations: Populations) -> Figure:
     for (name, result), axes in zip(populations.items(), panels.flat, strict=False):
         label, baseline = parts.baseline(result)
         slices = [each for each in result.slices if not each.corrected]
-        parts.draw_slices(axes, slices, result.scale, over=baseline)
-        parts.frame_ratio(axes, result.scale, rf"$\phi$ / {label}", (0.001, 0.01, 0.1, 1, 10))
+        parts.draw_bins(axes, parts.by_redshift(slices), result.scale, over=baseline)
+        axes.set(xlabel=result.scale.label, ylabel=rf"$\phi$ / {label}")
         axes.set_title(plain(name), fontsize=10)
         axes.xaxis.set_inverted(result.scale.is_magnitude)
         axes.legend()
@@ -55,7 +58,7 @@ def redshifts_figure(populations: Populations) -> Figure:
     figure, axes = new_figure("The redshifts of each population, with each peak scaled to 1.")
     for name, result in populations.items():
         counts = result.redshift_counts / result.redshift_counts.max()
-        axes.stairs(counts, result.redshift_edges, label=plain(name), linewidth=1.3)
+        axes.stairs(counts, result.redshift_edges, label=plain(name), linewidth=1.3, baseline=None)
     axes.set(xlabel="Redshift", ylabel="Galaxies, relative to the peak", xlim=0, ylim=(0, 1.08))
     axes.legend()
     return figure
