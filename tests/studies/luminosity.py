@@ -7,19 +7,19 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from tests.studies.luminosity_mocks import ALPHA, M_STAR, Mock
+from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses import density_evolution, luminosity_function
 from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.completeness import rauzy_tc
-from phistar.luminosity.selection_function import stepwise_selection
-from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.models import Schechter
+from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
+from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.simulate.recovery import measure_recovery
 from phistar.survey.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
-from tests.studies.luminosity_mocks import ALPHA, M_STAR, Mock
-from tests.studies.recovery_table import recovery_table
 
 SIMULATIONS = 200
 SETTINGS = LuminosityFunctionSettings(range=(-24, -15))
@@ -102,7 +102,8 @@ SCENARIOS = {
     "errors of 0.1 to 0.5 mag": Scenario(
         Mock(error=lambda m, rng: rng.uniform(0.1, 0.5, len(m))), [sty]
     ),
-    "errors rising to 0.2 mag at the limit": Scenario(
+    "sky noise, 5σ limit": Scenario(Mock(sky_noise=0.2), [sty, sty_ignoring_errors]),
+    "Gaussian in magnitude, rising to 0.2 mag": Scenario(
         Mock(error=lambda m, rng: 0.2 * 10 ** (0.4 * np.minimum(m - 17.5, 0.5))),
         [sty, sty_ignoring_errors],
     ),

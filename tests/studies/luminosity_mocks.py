@@ -33,6 +33,8 @@ class Mock:
     Q: float = 0.0
     error: Callable | None = None
     """Each galaxy's error, from its true magnitude and a generator."""
+    sky_noise: float = 0.0
+    """A Gaussian error in flux, as a fraction of the limit; it is quoted in magnitudes."""
     completeness: Callable | None = None
     """The chance of being kept, from the observed magnitude; the weight is its inverse."""
     radial: Callable | None = None
@@ -42,9 +44,13 @@ class Mock:
     k_spread: float = 0.0
     """The half-width of the range of slopes of K(z)."""
 
+    @property
+    def _is_noisy(self):
+        return bool(self.error or self.sky_noise)
+
     @cached_property
     def _grid(self):
-        """The expected number of galaxies in cells of redshift and true magnitude."""
+        """The running total of expected galaxies, over cells of redshift and true magnitude."""
         cosmology = FlatLambdaCDM(H0=100, Om0=0.3)
         edges = np.linspace(*self.redshift, 801)
         z = (edges[1:] + edges[:-1]) / 2
@@ -52,17 +58,16 @@ class Mock:
         volume = np.radians(60) * np.sin(np.radians(DEC_MAX)) * np.diff(distance**3) / 3
         density = (1 + z) ** self.P * (self.radial(z) if self.radial else 1)
         offset = cosmology.distmod(z).value + (K_SLOPE - self.k_spread - self.Q) * z
-        reachable = MAGNITUDES + offset[:, None] < self.limits[1] + (2 if self.error else 0.1)
+        reachable = MAGNITUDES + offset[:, None] < self.limits[1] + (2 if self._is_noisy else 0.1)
         per_cell = self.phi_star * schechter(MAGNITUDES) * (MAGNITUDES[1] - MAGNITUDES[0])
-        return edges, distance, np.outer(volume * density, per_cell) * reachable
+        return edges, distance, np.cumsum(np.outer(volume * density, per_cell) * reachable)
 
     def catalogue(self, seed):
         rng = np.random.default_rng(seed)
-        edges, distances, expected = self._grid
-        boost = 2 if self.clustered else 1
-        cell = np.repeat(np.arange(expected.size), rng.poisson(boost * expected).ravel())
+        edges, distances, running = self._grid
+        count = rng.poisson(running[-1] * (2 if self.clustered else 1))
+        cell = np.searchsorted(running, np.sort(rng.uniform(0, running[-1], count)))
         shell, step = np.divmod(cell, len(MAGNITUDES))
-        count = len(cell)
         z = edges[shell] + rng.random(count) * (edges[1] - edges[0])
         absolute = MAGNITUDES[step] + (rng.random(count) - 0.5) * (MAGNITUDES[1] - MAGNITUDES[0])
         ra = rng.uniform(0, 60, count)
@@ -74,6 +79,10 @@ class Mock:
         if self.error:
             columns["error"] = self.error(magnitude, rng) * np.ones(count)
             magnitude = rng.normal(magnitude, columns["error"])
+        if self.sky_noise:
+            flux = rng.normal(10 ** (0.4 * (self.limits[1] - magnitude)), self.sky_noise).clip(0.1)
+            magnitude = self.limits[1] - 2.5 * np.log10(flux)
+            columns["error"] = 2.5 / np.log(10) * self.sky_noise / flux
         chance = self.completeness(magnitude) if self.completeness else np.ones(count)
         columns |= {"m": magnitude, "w": 1 / chance}
         if self.clustered:
@@ -85,7 +94,7 @@ class Mock:
         columns = {"ra": "ra", "dec": "dec", "redshift": "z", "magnitude": "m", "weight": "w"}
         own_k = {"polynomial_columns": ["k0", "k1"]}
         defaults = {
-            "columns": columns | ({"magnitude_error": "error"} if self.error else {}),
+            "columns": columns | ({"magnitude_error": "error"} if self._is_noisy else {}),
             "limits": {"magnitude": self.limits, "redshift": self.redshift},
             "footprint": {"boxes": [{"ra": [0, 60], "dec": [0, DEC_MAX]}]},
             "k_correction": own_k if self.k_spread else {"polynomial": [0, K_SLOPE]},
@@ -116,6 +125,8 @@ class Mock:
 
 def _cube_values(ra, dec, distance, rng):
     ra, dec = np.radians([ra, dec])
-    position = distance * np.array([np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)])
+    position = distance * np.array(
+        [np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)]
+    )
     cube = (position / CELL + rng.random((3, 1))).astype(int)
     return rng.random(cube.max(axis=1) + 1)[tuple(cube)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -63,15 +64,21 @@ def sensitivity_table(
 ) -> ResultTable:
     """Refit `sample`, not yet corrected for evolution, with one choice changed at a time."""
     rows: dict[str, dict[str, float]] = {}
-    for label, varied, bins in _variations(sample, edges):
+    other = "vmax" if settings.normalisation == "counts" else "counts"
+    renormalised = settings.model_copy(update={"normalisation": other})
+    variations = chain(
+        ((*variation, settings) for variation in _variations(sample, edges)),
+        [(f"normalisation: {other}", sample, edges, renormalised)],
+    )
+    for label, varied, bins, chosen in variations:
         rows[label] = {"count": len(varied)}
         # A variation that leaves too few galaxies is a row of blanks.
         with suppress(FitError):
-            rows[label] |= _refit(corrected(varied, settings), settings, bins)
+            rows[label] |= _refit(corrected(varied, chosen), chosen, bins)
     names = next(iter(rows.values()))
     columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
     return ResultTable(
-        "The STY fit, and the luminosity density of the SWML bins, as one choice changes at a time.",
+        "The STY fit, and SWML's luminosity density, as one choice changes at a time.",
         {"variation": list(rows), **columns},
         {name: PARAMETER_UNITS.get(name.removeprefix("swml_"), "") for name in names},
     )

@@ -52,6 +52,10 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     part = redshift_slice(sample, settings.redshift)
     main = corrected(part, settings)
     selection, scale = main.selection, main.selection.scale
+    references = {
+        label: model_from_user(each.model, each.parameters).in_other_h0(selection.distances.H0 / each.H0)
+        for label, each in settings.references.items()
+    }
     regions = SkyRegions(sample, settings.regions)
     region = regions(main)
     edges = luminosity_edges(main, settings)
@@ -79,12 +83,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         completeness=check_completeness(main, region),
         redshift_edges=redshift_edges,
         redshift_counts=np.histogram(sample.redshift, redshift_edges)[0],
-        references={
-            label: model_from_user(each.model, each.parameters).in_other_h0(
-                selection.distances.H0 / each.H0
-            )
-            for label, each in settings.references.items()
-        },
+        references=references,
     )
 
     eddington = main.log_luminosity_error is not None

@@ -12,10 +12,7 @@ from phistar.survey.scale import Scale
 
 Result = TypeVar("Result")
 Interval = tuple[float, float]
-ESTIMATOR_NAMES = {
-    "vmax": "1/Vmax",
-    "swml": "SWML",
-    "jswml": "JSWML"}
+ESTIMATOR_NAMES = {"vmax": "1/Vmax", "swml": "SWML", "jswml": "JSWML"}
 
 
 @dataclass(frozen=True)

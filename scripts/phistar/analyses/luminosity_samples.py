@@ -11,6 +11,8 @@ from phistar.resampling.regions import equal_area_regions
 from phistar.survey.sample import Sample
 from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
+POINTS_PER_REGION = 1024
+
 
 def redshift_slice(sample: Sample, bounds: tuple[float, float] | None) -> Sample:
     """The part of a sample within `bounds`, or all of it."""
@@ -42,7 +44,7 @@ class SkyRegions:
 
     def __init__(self, sample: Sample, count: int) -> None:
         footprint = sample.selection.footprint
-        ra, dec = footprint.even_points()
+        ra, dec = footprint.even_points(POINTS_PER_REGION * max(count, 32))
         completeness = footprint.completeness(ra, dec)
         # Keeping a point each time the running total passes an integer thins them without noise.
         kept = np.diff(np.floor(np.cumsum(completeness / completeness.max())), prepend=0) > 0

@@ -39,7 +39,7 @@ def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[Re
         "poisson_error": binned.error[filled] / phi,
     }
     table = ResultTable(
-        "Fractional changes of the 1/Vmax luminosity function when photometric redshifts are redrawn.",
+        "Fractional changes of the 1/Vmax estimate when photometric redshifts are redrawn.",
         {
             scale.name: scale.to_user(binned.centre[filled]),
             "count": binned.count[filled],

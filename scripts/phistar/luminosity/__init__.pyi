@@ -1,5 +1,15 @@
 from .binned import BinnedLF as BinnedLF
 from .binned import binned_lf as binned_lf
+from .completeness import mean_v_over_vmax as mean_v_over_vmax
+from .completeness import rauzy_tc as rauzy_tc
+from .density_evolution import fit_density_evolution as fit_density_evolution
+from .density_evolution import fit_luminosity_evolution as fit_luminosity_evolution
 from .models import DoubleSchechter as DoubleSchechter
 from .models import Saunders as Saunders
 from .models import Schechter as Schechter
+from .models import model_from_user as model_from_user
+from .selection_fit import fit_selection as fit_selection
+from .selection_function import stepwise_selection as stepwise_selection
+from .sty import fit_sty as fit_sty
+from .swml import swml_lf as swml_lf
+from .vmax import vmax_lf as vmax_lf

@@ -1,44 +1,57 @@
 """How errors in flux scatter galaxies, as a matrix from true to observed flux (Eddington 1913)."""
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.special import ive
 
 from phistar.arrays import Floats
+from phistar.luminosity.models import LN10
 
-# One magnitude. A few wild errors would otherwise smear the whole model.
-LARGEST_ERROR = 0.4
+# In dex. The upper bound, one magnitude, keeps a few wild errors from smearing the whole model.
+SMALLEST_ERROR, LARGEST_ERROR = 1e-3, 0.4
 # The bright end is so steep that its galaxies come from this many σ fainter.
 REACH_IN_ERRORS = 8
-ERROR_CLASSES = 4
-GALAXIES_PER_FLUX_GROUP = 100
-MOST_FLUX_GROUPS = 40
+ERROR_CLASSES = 8
 
 
 def scattering_matrix(height: Floats, error: Floats, *, step: float, nodes: int) -> Floats:
     """The chance that a galaxy at a true flux (row) is observed at another (column).
 
     `height` is each galaxy's log flux above the faint limit, and `error` its error in dex. The
-    columns are `nodes` heights, `step` apart from zero; the rows reach equally further either
-    way. A row mixes the errors of galaxies of that flux, so errors may grow towards the limit.
+    columns are `nodes` heights, `step` apart from zero; the rows reach equally further either way.
+
+    The noise is Gaussian in u = ∫ dh / σ(h), where σ(h) is the trend of the errors. So it is
+    Gaussian in magnitude if the errors are constant, and in flux if they grow as 1/flux. The
+    spread of the errors about the trend makes it a mixture.
     """
-    group_height, variance = _variance_by_flux(height, np.minimum(error, LARGEST_ERROR))
-    reach = int(REACH_IN_ERRORS * np.sqrt(variance.max()) / step) + 2
-    true_node = np.arange(-reach, nodes + reach)
-    # e^−t I_n(t), the Gaussian of a lattice, keeps its variance t even when σ is below a step.
-    shifts = np.arange(reach + 1)
-    by_group = ive(shifts[:, None, None], variance / step**2).mean(axis=-1)
-    chance = [np.interp(true_node * step, group_height, shift) for shift in by_group]
-    shift = np.abs(true_node[:, None] - np.arange(nodes))
-    matrix = np.take_along_axis(np.transpose(chance), np.minimum(shift, reach), axis=1)
-    return np.where((shift <= reach) & (matrix > 1e-20), matrix, 0.0)
+    error = np.clip(error, SMALLEST_ERROR, LARGEST_ERROR)
+    trend = _trend(height, error)
+    classes = np.array_split(np.sort(error / trend(height)) ** 2, ERROR_CLASSES)
+    variances = [each.mean() for each in classes]
+    widest = min(np.sqrt(variances[-1]) * trend(height).max(), LARGEST_ERROR)
+    reach = int(REACH_IN_ERRORS * widest / step) + 2
+
+    width = step / trend(step * np.arange(-reach, nodes + reach))
+    u = np.cumsum(width) - width / 2
+    squared = (u[:, None] - u) ** 2
+    matrix = np.zeros((len(u), nodes))
+    for variance in variances:
+        chance = np.exp(-np.minimum(squared / (2 * variance), 100)) * width
+        # Where the errors are below a step, the samples of a Gaussian add up to more than one.
+        total = np.maximum(chance.sum(axis=1), np.sqrt(2 * np.pi * variance))
+        matrix += chance[:, reach:-reach] / total[:, None] / ERROR_CLASSES
+    return np.where(matrix > 1e-20, matrix, 0.0)
 
 
-def _variance_by_flux(height: Floats, error: Floats) -> tuple[Floats, Floats]:
-    """Each flux group's mean height, and the mean variance in each of its classes of error."""
-    count = int(np.clip(len(height) // GALAXIES_PER_FLUX_GROUP, 1, MOST_FLUX_GROUPS))
-    groups = np.array_split(np.argsort(height), count)
-    variance = [
-        [part.mean() for part in np.array_split(np.sort(error[group] ** 2), ERROR_CLASSES)]
-        for group in groups
-    ]
-    return np.array([height[group].mean() for group in groups]), np.array(variance)
+def _trend(height: Floats, error: Floats) -> Callable[[Floats], Floats]:
+    """σ(h): a parabola in ln σ that continues past the limit no faster than 1/flux."""
+    top = np.quantile(height, 0.98)
+    powers = np.vander(np.minimum(height, top), 3)
+    parabola = np.linalg.lstsq(powers, np.log(error))[0]
+    rise = np.clip(-parabola[1], 0, LN10)
+
+    def typical_error(at: Floats) -> Floats:
+        within = np.polyval(parabola, np.clip(at, 0, top))
+        return np.asarray(np.exp(within - rise * np.minimum(at, 0)))
+
+    return typical_error

@@ -33,7 +33,9 @@ def draw_bins(
     Errors are drawn as the factor exp(σ/φ), which keeps the bar of a single galaxy finite.
     """
     ratios = [np.ones(1)]
-    for place, ((label, binned), style) in enumerate(zip(estimates.items(), styles(), strict=False)):
+    for place, ((label, binned), style) in enumerate(
+        zip(estimates.items(), styles(), strict=False)
+    ):
         shown = binned.phi > 0
         x, width, phi = binned.centre[shown], binned.width[shown], binned.phi[shown]
         spread = np.exp(np.minimum(binned.larger_error[shown] / phi, 5))

@@ -16,13 +16,15 @@ def functions_figure(populations: Populations) -> Figure:
     )
     scale = next(iter(populations.values())).scale
     grid = parts.frame(axes, [each.binned["vmax"] for each in populations.values()], scale)
-    for (name, result), style in zip(populations.items(), parts.styles(), strict=False):
+    for result, style in zip(populations.values(), parts.styles(), strict=False):
         binned = result.binned["vmax"]
         filled = binned.count > 0
         seen = grid[(grid > binned.lower[filled][0]) & (grid < binned.upper[filled][-1])]
         parts.draw_model(axes, result.model, seen, scale, color=style["color"], linewidth=1)
     estimates = {
-        f"{plain(name)}: {parts.redshift_label(each.redshift)}; {each.evolution}": each.binned["vmax"]
+        f"{plain(name)}: {parts.redshift_label(each.redshift)}; {each.evolution}": each.binned[
+            "vmax"
+        ]
         for name, each in populations.items()
     }
     parts.draw_bins(axes, estimates, scale)

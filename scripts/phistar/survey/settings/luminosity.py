@@ -26,14 +26,6 @@ class ReferenceLF(Settings):
     H0: float = Field(ge=10, le=200)
     parameters: dict[str, float]
 
-    @model_validator(mode="after")
-    def _parameters_fit_model(self) -> Self:
-        # Imported here so that reading a survey file without references needs no NumPy.
-        from phistar.luminosity.models import model_from_user
-
-        model_from_user(self.model, self.parameters)
-        return self
-
 
 class PhotometricRedshifts(Settings):
     where: str

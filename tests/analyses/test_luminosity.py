@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from tests.studies.luminosity import SCENARIOS
+from tests.studies.luminosity_mocks import Mock
+
+from phistar.analyses import density_evolution, luminosity_function, selection_function
+from phistar.analyses.luminosity_samples import SkyRegions
+from phistar.analyses.photometric_redshifts import compare_with_poisson, realise
+from phistar.analyses.results import leaves
+from phistar.errors import PhistarError
+from phistar.survey.settings.luminosity import (
+    DensityEvolutionSettings,
+    LuminosityFunctionSettings,
+    SelectionFunctionSettings,
+)
+
+MOCK = Mock(limits=(13, 17.5), completeness=lambda m: np.interp(m, [16, 17.5], [1, 0.5]))
+SETTINGS = LuminosityFunctionSettings(range=(-24, -15), solar_magnitude=4.65)
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return MOCK.sample(completeness={"cap": 1.9})
+
+
+@pytest.fixture(scope="module")
+def analysis(sample):
+    return luminosity_function.analyse(sample, SETTINGS)
+
+
+def test_four_estimators_give_the_input_per_magnitude(analysis):
+    table = analysis.tables["binned"].to_astropy()
+    assert set(table["estimator"]) == {"1/Vmax", "SWML", "JSWML"}
+    rows = table[table["count"] > 50]
+    truth = 0.4 * MOCK.mean_in_bins(-0.4 * rows["M_max"].value, -0.4 * rows["M_min"].value)
+    assert np.median(rows["phi"].value / truth) == pytest.approx(1, abs=0.04)
+    light = analysis.summary["luminosity_function"]["sty"]["log_luminosity_density"]
+    # φ* L* Γ(0.8, 10^−2.24) for the mock's parameters, in solar units.
+    assert abs(light.value - 7.459) < 3 * light.error
+
+
+def test_estimates_in_memory_are_those_of_the_workflow(sample, analysis):
+    quick = dict(leaves(luminosity_function.estimate(sample, SETTINGS)))
+    assert quick.items() <= dict(leaves(analysis.summary)).items()
+
+
+def test_each_choice_is_varied(analysis):
+    table = analysis.tables["sensitivity"].to_astropy()
+    words = " ".join(table["variation"])
+    assert all(choice in words for choice in ("z above", "limit", "bins", "no weight cap", "vmax"))
+    assert 0 < np.ptp(table["M_star"]) < 0.15
+
+
+def test_only_photometric_redshifts_are_redrawn(sample, analysis):
+    def scatter(photometric):
+        realised = [
+            realise(
+                sample,
+                photometric,
+                SETTINGS,
+                analysis.result.edges,
+                sigma=0.02,
+                seed=1,
+                replicate=n,
+            )
+            for n in range(5)
+        ]
+        return compare_with_poisson(analysis.result, np.array(realised))[0].columns["scatter"]
+
+    assert scatter(np.zeros(len(sample), dtype=bool)) == pytest.approx(0)
+    assert 0.005 < np.median(scatter(sample.row % 7 == 0)) < 0.1
+
+
+def test_evolution_is_fitted_in_each_slice_and_cosmology(sample):
+    settings = DensityEvolutionSettings(redshift=(0.02, 0.1), slices=[(0.02, 0.2)], other_Om0=[1])
+    found = dict(leaves(density_evolution.analyse(sample, settings).summary["density_evolution"]))
+    assert found["P"] == found["slices.z0p02_0p1.P"]
+    assert found["Om0_1.z0p02_0p2.P"].value != found["slices.z0p02_0p2.P"].value
+
+
+def test_a_slice_outside_the_survey_is_refused(sample):
+    with pytest.raises(PhistarError, match="outside the survey's"):
+        selection_function.estimate(sample, SelectionFunctionSettings(redshift=(1, 2)))
+
+
+def test_jackknife_regions_follow_the_completeness_on_the_sky(sample):
+    class Patchy(type(sample.selection.footprint)):
+        def completeness(self, ra, dec):
+            return np.where(ra < 30, 1, 0.25)
+
+    footprint = Patchy(**vars(sample.selection.footprint))
+    patchy = replace(sample, selection=replace(sample.selection, footprint=footprint))
+    kept = patchy.subset((sample.ra < 30) | (sample.row % 4 == 0))
+    counts = np.bincount(SkyRegions(patchy, 4)(kept))
+    assert counts == pytest.approx(counts.mean(), rel=0.1)
+
+
+def test_errors_hold_for_clustered_weighted_surveys():
+    for name, recovery in SCENARIOS["clustered"].recover(16).items():
+        assert abs(recovery.bias_in_errors) < 0.75, name
+        assert 0.5 < recovery.scatter_in_errors < 1.55, name
