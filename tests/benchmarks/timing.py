@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from itertools import chain
 
 
 def race(contenders, *, repeats=3, clock=time.perf_counter):
@@ -31,6 +32,6 @@ def print_table(header, rows):
             return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
         return f"{value:,}" if isinstance(value, int) else str(value)
 
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("|", " | ".join(map(cell, row)), "|", flush=True)
     print()
