@@ -38,7 +38,7 @@ def test_equals_the_likelihood_summed_galaxy_by_galaxy(sample):
 
     expected = minimize(cost, [8.2, -1], method="Nelder-Mead", options={"xatol": 1e-6}).x
     found = fit_sty(sample, Schechter, bounds=(low, high)).model.vector[1:]
-    assert found == pytest.approx(expected, abs=1.5e-3)
+    assert found == pytest.approx(expected, abs=4e-4)
 
 
 def test_jackknife_is_close_to_refitting_without_each_region(sample):

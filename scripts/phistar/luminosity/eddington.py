@@ -14,16 +14,17 @@ REACH_IN_ERRORS = 8
 ERROR_CLASSES = 8
 
 
-def scattering_matrix(height: Floats, error: Floats, *, step: float, nodes: int) -> Floats:
+def scattering_matrix(height: Floats, error: Floats, nodes: Floats) -> Floats:
     """The chance that a galaxy at a true flux (row) is observed at another (column).
 
     `height` is each galaxy's log flux above the faint limit, and `error` its error in dex. The
-    columns are `nodes` heights, `step` apart from zero; the rows reach equally further either way.
+    columns are the evenly spaced heights `nodes`; the rows reach equally further either way.
 
     The noise is Gaussian in u = ∫ dh / σ(h), where σ(h) is the trend of the errors. So it is
     Gaussian in magnitude if the errors are constant, and in flux if they grow as 1/flux. The
     spread of the errors about the trend makes it a mixture.
     """
+    step = nodes[1] - nodes[0]
     error = np.clip(error, SMALLEST_ERROR, LARGEST_ERROR)
     trend = _trend(height, error)
     classes = np.array_split(np.sort(error / trend(height)) ** 2, ERROR_CLASSES)
@@ -31,10 +32,10 @@ def scattering_matrix(height: Floats, error: Floats, *, step: float, nodes: int)
     widest = min(np.sqrt(variances[-1]) * trend(height).max(), LARGEST_ERROR)
     reach = int(REACH_IN_ERRORS * widest / step) + 2
 
-    width = step / trend(step * np.arange(-reach, nodes + reach))
+    width = step / trend(nodes[0] + step * np.arange(-reach, len(nodes) + reach))
     u = np.cumsum(width) - width / 2
     squared = (u[:, None] - u) ** 2
-    matrix = np.zeros((len(u), nodes))
+    matrix = np.zeros((len(u), len(nodes)))
     for variance in variances:
         chance = np.exp(-np.minimum(squared / (2 * variance), 100)) * width
         # Where the errors are below a step, the samples of a Gaussian add up to more than one.

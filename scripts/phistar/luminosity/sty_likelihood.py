@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.polynomial import Polynomial
 
 from phistar.arrays import Floats
 from phistar.errors import FitError
@@ -12,6 +13,12 @@ from phistar.survey.sample import Sample
 # The grid's step in dex. It moves M* by under 0.001 mag.
 STEP = 0.02
 FEWEST_GALAXIES = 10
+# What the nodes on either side contribute to a parabola, against the steps from the middle one.
+LAGRANGE = {
+    -1: Polynomial([0, -0.5, 0.5]),
+    0: Polynomial([1, 0, -1]),
+    1: Polynomial([0, 0.5, 0.5]),
+}
 
 
 class StyLikelihood:
@@ -23,75 +30,88 @@ class StyLikelihood:
     """
 
     def __init__(self, sample: Sample, bounds: tuple[float, float] | None = None) -> None:
-        x, faint = sample.log_luminosity, sample.luminosity_limits()[0]
         selection = sample.selection
+        x, faint = sample.log_luminosity, sample.luminosity_limits()[0]
         window = selection.bright - selection.faint
         low, high = bounds or (-np.inf, x.max(initial=-np.inf) + 1)
+        self.in_bounds = (x >= low) & (x <= high)
         # Where the limits leave next to none of the range, a galaxy says nothing about shape.
         roomy = (faint < high - 2 * STEP) & (faint + window > low + 2 * STEP)
-        self.in_bounds = (x >= low) & (x <= high)
         self.used = self.in_bounds & roomy & (sample.weight > 0)
         if (count := self.used.sum()) < FEWEST_GALAXIES:
-            raise FitError(
-                f"only {count} of {len(x)} galaxies lie in the luminosity `range`: too few to fit"
-            )
+            raise FitError(f"only {count} of {len(x)} galaxies lie in the luminosity `range`")
         self.weight = sample.weight[self.used]
         faint, height = faint[self.used], np.maximum(x - faint, 0)[self.used]
 
         # The rows span the survey's volume as well as its galaxies, for `expected_count`.
         near, far = selection.luminosity_limits(selection.redshift_range)[0]
-        self._origin = np.clip(near, faint.min() - 1, faint.min())
-        rows = int((np.clip(far, faint.max(), high) - self._origin) / STEP) + 2
-        columns = int(min(window, high - self._origin) / STEP) + 3
-        self._shape = rows, columns
-        self._share_out((faint - self._origin) / STEP, height / STEP)
+        self._limits = _nodes(
+            np.clip(near, faint.min() - 1, faint.min()), np.clip(far, faint.max(), high)
+        )
+        self._heights = _nodes(0, min(window, high - self._limits[0]))
+        self._share_out((faint - self._limits[0]) / STEP, height / STEP + 1)
 
-        limit = self._origin + STEP * np.arange(rows)[:, None]
-        cell = STEP * (np.arange(columns + 1) - 0.5)
-        allowed = np.maximum(low - limit, 0), np.minimum(high - limit, window)
-        self._widths = np.diff(np.clip(cell, *allowed))
-        dimming = self._origin - selection.faint + STEP * (np.arange(rows + 1) - 0.5)
-        self._shells = np.diff(selection.volume(selection.redshift_at_dimming(dimming)))
+        shell_edges = np.append(self._limits, self._limits[-1] + STEP) - STEP / 2 - selection.faint
+        self._shells = np.diff(selection.volume(selection.redshift_at_dimming(shell_edges)))
+        self._widths = self._quadrature(
+            *np.clip([low - self._limits, high - self._limits], 0, window)
+        )
         self._scatter = None
         if sample.log_luminosity_error is not None:
             error = sample.log_luminosity_error[self.used]
-            self._scatter = scattering_matrix(height, error, step=STEP, nodes=columns)
+            self._scatter = scattering_matrix(height, error, self._heights)
 
     def __call__(self, model: Model) -> float:
-        return float(self.node_weight @ self.ln_probability(model))
+        return float(self._node_weight @ self.ln_probability(model))
 
     def ln_probability(self, model: Model) -> Floats:
         """ln p at the occupied nodes; `nearest_node` gives each galaxy's."""
         density = self._observed_density(model)
-        total = np.einsum("ij,ij->i", density, self._widths)
+        total = np.abs(np.einsum("ij,ij->i", density, self._widths))
         row, column = self._occupied
         return np.asarray(np.log(density[row, column] / total[row]))
-
-    def _observed_density(self, model: Model) -> Floats:
-        """φ after errors, with a row for each faint limit and a column for each height."""
-        rows, columns = self._shape
-        span = columns if self._scatter is None else len(self._scatter)
-        x = self._origin + STEP * (np.arange(rows + span - 1) - (span - columns) // 2)
-        true = sliding_window_view(np.exp(np.clip(model.ln_density(x), -300, 300)), span)
-        return true if self._scatter is None else np.ascontiguousarray(true) @ self._scatter
 
     def expected_count(self, model: Model) -> float:
         """How many galaxies within the bounds a survey with this luminosity function holds."""
         density = np.einsum("ij,ij->i", self._observed_density(model), self._widths)
         return float(density @ self._shells)
 
+    def _observed_density(self, model: Model) -> Floats:
+        """φ after errors, with a row for each faint limit and a column for each height."""
+        rows, columns = len(self._limits), len(self._heights)
+        span = columns if self._scatter is None else len(self._scatter)
+        steps = np.arange(rows + span - 1) - (span - columns) // 2
+        ln_density = model.ln_density(self._limits[0] + self._heights[0] + STEP * steps)
+        true = sliding_window_view(np.exp(np.clip(ln_density, -300, 300)), span)
+        return true if self._scatter is None else np.ascontiguousarray(true) @ self._scatter
+
+    def _quadrature(self, lowest: Floats, highest: Floats) -> Floats:
+        """Weights that integrate each row between its two heights, parabola by parabola."""
+        start, stop = (
+            np.clip((height[:, None] - self._heights) / STEP, -0.5, 0.5)
+            for height in (lowest, highest)
+        )
+        weights = np.zeros(start.shape)
+        for shift, share in LAGRANGE.items():
+            weights += np.roll(share.integ()(stop) - share.integ()(start), shift, axis=1)
+        return STEP * weights
+
     def _share_out(self, row: Floats, column: Floats) -> None:
-        """Share each weight among four nodes, which interpolates ln p bilinearly."""
-        rows, columns = self._shape
-        node = row.astype(np.intp) * columns + column.astype(np.intp)
-        down, right = row % 1, column % 1
-        grid = np.zeros(rows * columns)
-        for row_step, row_share in ((0, 1 - down), (columns, down)):
-            for column_step, column_share in ((0, 1 - right), (1, right)):
-                share = self.weight * row_share * column_share
-                grid += np.bincount(node + row_step + column_step, share, minlength=grid.size)
-        occupied = np.flatnonzero(grid)
-        self._occupied = np.divmod(occupied, columns)
-        self.node_weight = grid[occupied]
-        place = np.cumsum(grid > 0) - 1
-        self.nearest_node = place[node + columns * (down > 0.5) + (right > 0.5)]
+        """Share each weight among the nine nearest nodes, which interpolates ln p by parabolas."""
+        columns = len(self._heights)
+        nearest_row, nearest_column = np.rint(row), np.rint(column)
+        node = (nearest_row * columns + nearest_column).astype(np.intp)
+        across = {right: share(column - nearest_column) for right, share in LAGRANGE.items()}
+        grid = np.zeros(len(self._limits) * columns)
+        for down, share in LAGRANGE.items():
+            in_row = self.weight * share(row - nearest_row)
+            for right, part in across.items():
+                grid += np.roll(np.bincount(node, in_row * part, grid.size), down * columns + right)
+        self._occupied = np.divmod(np.flatnonzero(grid), columns)
+        self._node_weight = grid[grid != 0]
+        self.nearest_node = (np.cumsum(grid != 0) - 1)[node]
+
+
+def _nodes(first: float, last: float) -> Floats:
+    """A grid on which the nearest node to any value in the range has both its neighbours."""
+    return first + STEP * np.arange(-1, (last - first) // STEP + 3)

@@ -27,9 +27,9 @@ class SurveyCone:
 
     def farthest_seen(self, redshift: Floats) -> Floats:
         """z_max of a galaxy that is on the bright limit at `redshift`; Euclidean past the survey."""
-        grid = np.geomspace(self.near, self.far, 512)
-        faint = self.selection.luminosity_limits(grid)[0]
-        bright = self.selection.luminosity_limits(redshift)[1]
+        grid, faint = self._limits
+        window = self.selection.bright - self.selection.faint
+        bright = np.interp(redshift, grid, faint) + window
         return np.asarray(
             np.interp(bright, faint, grid) * 10 ** (np.maximum(bright - faint[-1], 0) / 2)
         )
@@ -54,6 +54,11 @@ class SurveyCone:
         return float(self.observed(ln_density, middle) @ volume)
 
     @cached_property
+    def _limits(self) -> tuple[Floats, Floats]:
+        grid = np.geomspace(self.near, self.far, 1025)
+        return grid, self.selection.luminosity_limits(grid)[0]
+
+    @cached_property
     def _shells(self) -> tuple[Floats, Floats]:
-        edges = np.geomspace(self.near, self.far, 1025)
+        edges = self._limits[0]
         return np.sqrt(edges[1:] * edges[:-1]), np.diff(self.selection.volume(edges))
