@@ -67,13 +67,14 @@ class StyLikelihood:
     def ln_probability(self, model: Model) -> Floats:
         """ln p at the occupied nodes; `nearest_node` gives each galaxy's."""
         density = self._observed_density(model)
-        total = np.abs(np.einsum("ij,ij->i", density, self._widths))
+        # A parabola through a wildly steep φ dips below zero, which must not look like a good fit.
+        total = np.einsum("ij,kij->ki", density, self._widths).max(axis=0)
         row, column = self._occupied
         return np.asarray(np.log(density[row, column] / total[row]))
 
     def expected_count(self, model: Model) -> float:
         """How many galaxies within the bounds a survey with this luminosity function holds."""
-        density = np.einsum("ij,ij->i", self._observed_density(model), self._widths)
+        density = np.einsum("ij,ij->i", self._observed_density(model), self._widths[0])
         return float(density @ self._shells)
 
     def _observed_density(self, model: Model) -> Floats:
@@ -86,7 +87,10 @@ class StyLikelihood:
         return true if self._scatter is None else np.ascontiguousarray(true) @ self._scatter
 
     def _quadrature(self, lowest: Floats, highest: Floats) -> Floats:
-        """Weights that integrate each row between its two heights, parabola by parabola."""
+        """Weights that integrate each row between its two heights, parabola by parabola.
+
+        A second set gives a positive floor for the integral.
+        """
         start, stop = (
             np.clip((height[:, None] - self._heights) / STEP, -0.5, 0.5)
             for height in (lowest, highest)
@@ -94,7 +98,7 @@ class StyLikelihood:
         weights = np.zeros(start.shape)
         for shift, share in LAGRANGE.items():
             weights += np.roll(share.integ()(stop) - share.integ()(start), shift, axis=1)
-        return STEP * weights
+        return STEP * np.array([weights, np.maximum(weights, 0) / 2])
 
     def _share_out(self, row: Floats, column: Floats) -> None:
         """Share each weight among the nine nearest nodes, which interpolates ln p by parabolas."""
