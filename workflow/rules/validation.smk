@@ -1,1 +1,77 @@
-# validation
+rule validation_model:
+    input:
+        rows=real_samples("rows.pickle"),
+        samples=real_samples("sample.pickle"),
+        files=simulation_files,
+    output:
+        trials="results/{survey}/work/validation/trials.pickle",
+    log:
+        "results/{survey}/logs/validation_model.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(8),
+    params:
+        survey=whole_survey,
+        settings=validation_settings,
+        code=code("validation_model"),
+        analyses=validation_code,
+    script:
+        "../../scripts/validation_model.py"
+
+
+rule validation_mocks:
+    input:
+        trials=rules.validation_model.output.trials,
+    output:
+        mocks="results/{survey}/work/validation/mocks/{batch}.pickle",
+    log:
+        "results/{survey}/logs/validation_mocks/{batch}.log",
+    group:
+        "replicates"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+    params:
+        seed=seed,
+        code=code("validation_mocks"),
+        analyses=validation_code,
+    script:
+        "../../scripts/validation_mocks.py"
+
+
+rule validation_table:
+    input:
+        mocks=mock_batches,
+    output:
+        table=table("results/{survey}/validation/recovery"),
+        validation="results/{survey}/work/validation/validation.pickle",
+    log:
+        "results/{survey}/logs/validation_table.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        origin=origin,
+        code=code("validation_table"),
+    script:
+        "../../scripts/validation_table.py"
+
+
+rule validation_figure:
+    input:
+        validation=rules.validation_table.output.validation,
+    output:
+        figure=figure("results/{survey}/validation/recovery"),
+    log:
+        "results/{survey}/logs/validation_figure.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        origin=origin,
+        code=code("validation_figure"),
+    script:
+        "../../scripts/validation_figure.py"

@@ -171,8 +171,7 @@ def _draw_type(
     faintest, brightest = drawn_range(grid, dimming)
     density = function.brighter_than(faintest) - function.brighter_than(brightest)
     density *= laws.density_factor(kind.density_evolution or InputDensityEvolution(), grid)
-    bias = 1.0 if kind.bias is None else kind.bias
-    ra, dec, redshift = _draw_positions(universe, density, bias, rng)
+    ra, dec, redshift = _draw_positions(universe, density, kind.relative_bias, rng)
 
     own_dimming = np.interp(redshift, grid, dimming)
     log_luminosity = function.draw(*drawn_range(redshift, own_dimming), rng)

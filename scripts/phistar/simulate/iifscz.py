@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from phistar.errors import PhistarError, suggestion
 from phistar.simulate.catalogue import measured_redshifts
 from phistar.simulate.galaxies import draw_galaxies
-from phistar.survey.archives.iifscz import TEMPLATES
+from phistar.survey.archives.iifscz import TEMPLATES, as_catalogue
 from phistar.survey.description import Survey
 
 _UPPER_LIMIT, _GOOD_FLUX = 1, 3
@@ -41,3 +41,8 @@ def mock_fields(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[A
         "nirtem": known * np.array([TEMPLATES[name] for name in types])[galaxies.type],
         "nirflag": spectroscopic + 2 * photometric,
     }
+
+
+def mock_catalogue(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
+    """One simulation as the reader would return it, without the file between."""
+    return as_catalogue(mock_fields(survey, rng))

@@ -1,32 +1,82 @@
 """The inputs of a simulation, by the paths in summary.json of the values that should match."""
 
+import numpy as np
+
+from phistar.simulate.laws import density_factor
 from phistar.survey.description import Analyses, Survey
 from phistar.survey.settings.measurements import EvolutionSettings
 from phistar.survey.settings.simulation import GalaxyType, InputDensityEvolution
+
+_AMPLITUDES = ("C", "log_phi_star", "log_phi_star_2")
 
 
 def simulated_truth(survey: Survey) -> dict[str, float]:
     """Only inputs that the analyses, as the survey file sets them up, are able to recover.
 
-    A type's inputs go to the population of its name, or to the whole sample if it is alone.
+    A type's inputs go to the population of its name, and to the whole sample if it is alone.
     """
     assert survey.simulation is not None
     types = survey.simulation.galaxy_types
     truth: dict[str, float] = {}
     for name, kind in types.items():
-        samples = {f"populations.{name}.": name} if name in survey.populations else {}
-        for prefix, population in (samples | ({"": None} if len(types) == 1 else {})).items():
-            inputs = _type_truth(survey, kind, survey.analyses_of(population))
-            truth |= {prefix + path: value for path, value in inputs.items()}
+        if len(types) == 1:
+            truth |= _type_truth(survey, kind, survey.analyses)
+        if name in survey.populations:
+            inputs = _type_truth(survey, kind, survey.analyses_of(name))
+            truth |= _under(f"populations.{name}", inputs)
     return truth | survey.simulation.truth
 
 
 def _type_truth(survey: Survey, kind: GalaxyType, analyses: Analyses) -> dict[str, float]:
-    assert kind.luminosity_function is not None
+    assert kind.luminosity_function is not None and survey.simulation is not None
+    model, assumed = kind.luminosity_function.model, survey.evolution
     density = kind.density_evolution or InputDensityEvolution()
     luminosity = kind.luminosity_evolution or EvolutionSettings()
-    truth = {}
-    if analyses.jswml and (density.law == "exponential" or not density.P):
+    same_law = not luminosity.Q or luminosity.law == assumed.law
+    same_pivot = not luminosity.Q or luminosity.pivot == assumed.pivot
+    truth: dict[str, float] = {}
+    if not same_law:
+        return truth
+
+    if fit := analyses.luminosity_function:
+        default = "saunders" if survey.limits and survey.limits.flux else "schechter"
+        rate = assumed.Q if fit.Q is None else fit.Q
+        if (fit.model or default) == model and rate == luminosity.Q and same_pivot:
+            smooth = not (survey.simulation.shells or survey.simulation.structures)
+            has_amplitude = smooth and density.P == fit.P and density.follows("power")
+            inputs = _parameters(kind, density, assumed.pivot if has_amplitude else None)
+            free = {name: value for name, value in inputs.items() if name not in fit.fixed}
+            truth |= _under("luminosity_function.sty", free)
+    if analyses.density_evolution:
+        if density.follows("power") and assumed.Q == luminosity.Q:
+            truth["density_evolution.P"] = density.P
+        if not density.P:
+            truth["density_evolution.Q"] = luminosity.Q
+    if analyses.jswml and density.follows("exponential"):
         for method in ("lf_redshift", "mean_probability"):
-            truth |= {f"jswml.{method}.P": density.P, f"jswml.{method}.Q": luminosity.Q}
+            truth |= _under(f"jswml.{method}", {"P": density.P, "Q": luminosity.Q})
+        if same_pivot:
+            truth |= _under(f"jswml.{model}", _parameters(kind, density, 0.0))
+    if analyses.clustering and (clustering := survey.simulation.clustering):
+        r0 = clustering.r0 * kind.relative_bias ** (2 / clustering.gamma)
+        for name in analyses.clustering.samples:
+            truth |= _under(f"clustering.{name}", {"r0": r0, "gamma": clustering.gamma})
     return truth
+
+
+def _parameters(
+    kind: GalaxyType, density: InputDensityEvolution, redshift: float | None
+) -> dict[str, float]:
+    """The luminosity function's shape and, if a redshift is given, its amplitude there."""
+    assert kind.luminosity_function is not None
+    given = kind.luminosity_function.parameters
+    values = {name: value for name, value in given.items() if name not in _AMPLITUDES}
+    if redshift is not None:
+        factor = float(density_factor(density, np.array(redshift)))
+        for name in filter(given.__contains__, _AMPLITUDES):
+            values[name] = given[name] * factor if name == "C" else given[name] + np.log10(factor)
+    return values
+
+
+def _under(path: str, values: dict[str, float]) -> dict[str, float]:
+    return {f"{path}.{name}": value for name, value in values.items()}

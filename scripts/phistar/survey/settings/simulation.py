@@ -51,6 +51,9 @@ class InputDensityEvolution(Settings):
     law: Literal["power", "exponential"] = "power"
     pivot: float = Field(0.0, ge=0, le=HIGHEST_REDSHIFT)
 
+    def follows(self, law: str) -> bool:
+        return self.law == law or not self.P
+
 
 class GalaxyType(Settings):
     """One kind of galaxy. What it leaves out is taken from the block around it."""
@@ -63,6 +66,11 @@ class GalaxyType(Settings):
     k_scatter: float | None = Field(None, ge=0, le=5)
     """Each galaxy adds s (z − pivot) to K(z), with s uniform and of this standard deviation."""
     bias: float | None = Field(None, ge=0, le=1)
+    """The type's correlation function is bias² times that under `clustering`."""
+
+    @property
+    def relative_bias(self) -> float:
+        return 1.0 if self.bias is None else self.bias
 
 
 class Shells(Settings):

@@ -1,7 +1,14 @@
-"""Settings of this part of the survey file."""
+"""The survey file's `validation` block."""
+
+from pydantic import Field
 
 from phistar.survey.settings.base import Settings
+from phistar.survey.settings.simulation import InputClustering
 
 
 class ValidationSettings(Settings):
-    pass
+    mocks: int = Field(20, ge=2, le=10_000)
+    populations: bool = True
+    """Whether to analyse the survey's populations too."""
+    clustering: InputClustering | None = None
+    """For mocks of a real survey's luminosity function and evolution; by default, none."""

@@ -1,0 +1,11 @@
+"""Draw the mocks' estimates against their inputs."""
+
+from dataclasses import replace
+
+from phistar.plots.style import save_figure
+from phistar.plots.validation import plot_recovery
+from phistar.workflow.job import Job, load
+
+job = Job()
+figure = plot_recovery(load(job.input.validation))
+save_figure(job.output.figure, figure, replace(job.origin, simulated=True))
