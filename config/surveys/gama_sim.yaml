@@ -18,6 +18,7 @@ simulation:
     populations.red.jswml.lf_redshift.Q: 0.7
     populations.sersic.jswml.lf_redshift.P: 1.8
     populations.sersic.jswml.lf_redshift.Q: 0.7
+validation: {mocks: 10, populations: false}
 band: {name: r}
 columns: {id: CATAID, ra: RA, dec: DEC, redshift: Z_TONRY, magnitude: R_PETRO}
 cuts:

@@ -19,12 +19,12 @@ simulation:
       k_correction: {spectral_index: -1.21}
     agn:
       luminosity_function: {model: saunders, alpha: 1.236, log_L_star: 9.017, sigma: 0.724, C: 3.40e-4}
-      density_evolution: {P: 7}
+      density_evolution: {P: 9}
       k_correction: {spectral_index: -0.37}
   bias: 0.8
   clustering: {r0: 4.0, gamma: 1.8, velocity_dispersion: 180}
   missing_redshifts: {share: 0.1, flux_slope: 1, sky_contrast: 0.8}
-  photometric_redshifts: {share: 0.15, beyond: 0.07, sigma: 0.02}
+  photometric_redshifts: {share: 0.15, relative_error: 0.2}  # the paper's 0.02, at z = 0.1
   truth:  # Eq. 20 for H0 = 72
     luminosity_function.sty.alpha: 1.29
     luminosity_function.sty.log_L_star: 8.955
@@ -122,7 +122,7 @@ populations:
         model: saunders
         range: [7, 14]
         redshift: [0.02, 0.1]
-        P: 7
+        P: 9
         fixed: {alpha: 1.236}
         slices: *slices
         references: *references

@@ -71,10 +71,6 @@ def measured_redshifts(
     """Heliocentric redshifts, NaN where missing, and which of them are photometric."""
     assert survey.simulation is not None
     redshift = galaxies.redshift.copy()
-    for _ in range(3):  # the change of frame hardly depends on the redshift
-        in_frame = redshift_in_frame(redshift, galaxies.ra, galaxies.dec, survey.redshift_frame)
-        redshift -= in_frame - galaxies.redshift
-
     if missing := survey.simulation.missing_redshifts:
         latitude = convert(galaxies.ra, galaxies.dec, "icrs", "galactic")[1]
         odds = 10 ** (-missing.flux_slope * galaxies.log_flux)
@@ -83,13 +79,12 @@ def measured_redshifts(
 
     photometric = np.zeros(len(galaxies), dtype=bool)
     if photometry := survey.simulation.photometric_redshifts:
-        distant = np.flatnonzero(np.isfinite(redshift) & (galaxies.redshift > photometry.beyond))
-        count = round(photometry.share * len(galaxies))
-        if count > len(distant):
-            raise PhistarError(
-                f"simulation: {count} photometric redshifts are asked for, "
-                f"but only {len(distant)} galaxies lie beyond z = {photometry.beyond:g}"
-            )
-        photometric[rng.choice(distant, count, replace=False)] = True
-        redshift[photometric] += rng.normal(0, photometry.sigma, count)
-    return redshift, photometric
+        known = rng.permutation(np.flatnonzero(np.isfinite(redshift)))
+        photometric[known[: round(photometry.share * len(galaxies))]] = True
+        redshift[photometric] *= rng.lognormal(0, photometry.relative_error, photometric.sum())
+
+    heliocentric = redshift.copy()
+    for _ in range(3):  # the change of frame hardly depends on the redshift
+        in_frame = redshift_in_frame(heliocentric, galaxies.ra, galaxies.dec, survey.redshift_frame)
+        heliocentric -= in_frame - redshift
+    return heliocentric, photometric

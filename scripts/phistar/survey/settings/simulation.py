@@ -106,11 +106,10 @@ class MissingRedshifts(Settings):
 
 
 class PhotometricRedshifts(Settings):
-    """A share of all sources, drawn from those beyond a redshift, gets a Gaussian error."""
+    """The share of sources whose redshift has a Gaussian error in ln z."""
 
-    share: float = Field(ge=0, le=1)
-    beyond: float = Field(0.0, ge=0)
-    sigma: float = Field(gt=0, le=1)
+    share: float = Field(ge=0, le=0.7)
+    relative_error: float = Field(gt=0, le=1)
 
 
 class SimulationSettings(GalaxyType):
