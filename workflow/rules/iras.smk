@@ -53,3 +53,24 @@ rule iras_2mrs_catalogue:
         code=code("iras_2mrs_catalogue"),
     script:
         "../../scripts/iras_2mrs_catalogue.py"
+
+
+rule iifscz_figures:
+    input:
+        sample="results/{survey}/work/sample.pickle",
+        files=sample_files,
+    output:
+        templates=figure("results/{survey}/iifscz/templates"),
+        k_corrections=figure("results/{survey}/iifscz/k_corrections"),
+    log:
+        "results/{survey}/logs/iifscz_figures.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        templates=lambda wildcards: templates_of(survey_of(wildcards)),
+        origin=origin,
+        code=code("iifscz_figures"),
+    script:
+        "../../scripts/iifscz_figures.py"

@@ -1,0 +1,21 @@
+"""Draw the IIFSCz's templates, and what their K-corrections do to its luminosities."""
+
+import numpy as np
+
+from phistar.plots.iifscz import plot_k_corrections, plot_templates
+from phistar.plots.style import save_figure
+from phistar.workflow.job import Job, load
+
+job = Job()
+templates = job.params.templates
+# Types that share a spectrum are drawn once, under the first's name.
+first_code = {files["spectrum"]: code for code, files in reversed(templates.items())}
+spectra = {
+    code: np.loadtxt(files["spectrum"], usecols=(0, 1)).T
+    for code, files in templates.items()
+    if code in first_code.values()
+}
+response = np.loadtxt(next(iter(templates.values()))["response"], usecols=(0, 1)).T
+save_figure(job.output.templates, plot_templates(spectra, response), job.origin)
+figure = plot_k_corrections(load(job.input.sample), list(templates))
+save_figure(job.output.k_corrections, figure, job.origin)
