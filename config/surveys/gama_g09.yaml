@@ -27,3 +27,13 @@ analyses:
       file: data:gama/radial_density.fits
       redshift: zbin
       delta: delta_g09
+  clustering:
+    radial: jswml
+    P: 1.0
+    rp: {min: 0.25, max: 8, bins: 6}
+    fiducial: {r0: 5}
+    samples:
+      V15: {volume_limited: 0.15}
+      V25: {volume_limited: 0.25}
+      V35: {volume_limited: 0.35}
+      flux_limited: {redshift: [0.05, 0.35]}

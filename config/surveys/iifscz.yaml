@@ -50,6 +50,43 @@ analyses:
       # psi is not printed; it follows from the paper's 2567 galaxies per steradian.
       Wang & Rowan-Robinson (2010):
         {H0: 100, psi: 1.476e-4, alpha: 0.999, beta: 3.587, gamma: 2.001, z_star: 0.0339}
+  clustering:
+    where: photometric == 0
+    P: 3.4
+    averages: [log_L_IR]
+    # The paper states no bins and no pi_max. Six of these bins span its 2 to 13 Mpc.
+    rp: {min: 0.785, max: 17.76, bins: 10}
+    fit_range: [2, 13]
+    pi_max: 30
+    bias_scale: 3
+    galaxy_bootstraps: 25
+    samples:
+      V1: {volume_limited: 0.01}
+      V2: {volume_limited: 0.02}
+      V3: {volume_limited: 0.03}
+      V4: {volume_limited: 0.04}
+      V5: {volume_limited: 0.05}
+      V6: {volume_limited: 0.06}
+      V7: {volume_limited: 0.07}
+      MV1: {population: m82, volume_limited: 0.01}
+      MV2: {population: m82, volume_limited: 0.02}
+      MV3: {population: m82, volume_limited: 0.03}
+      MV4: {population: m82, volume_limited: 0.04}
+      MV5: {population: m82, volume_limited: 0.05}
+      MV6: {population: m82, volume_limited: 0.06}
+      CV1: {population: cirrus, volume_limited: 0.01}
+      CV2: {population: cirrus, volume_limited: 0.02}
+      CV3: {population: cirrus, volume_limited: 0.03}
+      CV4: {population: cirrus, volume_limited: 0.04}
+      CV5: {population: cirrus, volume_limited: 0.05}
+      MF1: {population: m82, redshift: [0.003, 0.015]}
+      MF2: {population: m82, redshift: [0.015, 0.03]}
+      MF3: {population: m82, redshift: [0.03, 0.05]}
+      CF1: {population: cirrus, redshift: [0.003, 0.015]}
+      CF2: {population: cirrus, redshift: [0.015, 0.03]}
+      CF3: {population: cirrus, redshift: [0.03, 0.05]}
+    bias_ratios:
+      cirrus_m82: {CV1: MV1, CV2: MV2, CV3: MV3, CV4: MV4, CV5: MV5}
 populations:
   cirrus:
     where: template == 1

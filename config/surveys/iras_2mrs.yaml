@@ -28,6 +28,19 @@ analyses:
       Wang & Rowan-Robinson (2010):
         {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
   selection_function: {}
+  clustering:
+    rp: {min: 1, max: 10, bins: 5}
+    pi_max: 30
+    fiducial: {r0: 2.52}  # the paper's 3.5 Mpc, for H0 = 100
+    bias_scale: 2.16
+    galaxy_bootstraps: 25
+    # Beyond z = 0.03, the Ks limit of 2MRS removes many IRAS galaxies.
+    samples:
+      near: {redshift: [0.003, 0.03]}
+      cool: {population: cool, redshift: [0.003, 0.03]}
+      warm: {population: warm, redshift: [0.003, 0.03]}
+    bias_ratios:
+      cool_warm: {cool: warm}
 populations:
   cool: {where: "S100 / S60 > 2.3", analyses: {}}
   warm: {where: "S100 / S60 <= 2.3", analyses: {}}

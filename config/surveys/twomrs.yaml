@@ -23,3 +23,11 @@ analyses:
         {model: schechter, H0: 100, parameters: {alpha: -1.09, M_star: -23.39, log_phi_star: -1.936}}
   density_evolution: {redshift: [0.02, 0.1]}
   selection_function: {}
+  clustering:
+    pi_max: 30
+    fit_range: [1, 10]
+    fiducial: {r0: 5}
+    samples:
+      V2: {volume_limited: 0.02}
+      V3: {volume_limited: 0.03}
+      V4: {volume_limited: 0.04}

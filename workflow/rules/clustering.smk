@@ -1,1 +1,134 @@
-# clustering
+wildcard_constraints:
+    subsample=NAME_PATTERN,
+    shard=r"\d+",
+    shards=r"\d+",
+
+
+rule clustering_randoms:
+    input:
+        sample=clustering_parent,
+        rows=clustering_rows,
+    output:
+        tracers="results/{sample}/work/clustering/{subsample}/tracers.pickle",
+    log:
+        "results/{sample}/logs/clustering_randoms/{subsample}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(20),
+    params:
+        choice=clustering_choice_param,
+        settings=clustering_settings(CatalogueSettings),
+        seed=seed,
+        code=code("clustering_randoms"),
+    script:
+        "../../scripts/clustering_randoms.py"
+
+
+rule clustering_counts:
+    input:
+        tracers=rules.clustering_randoms.output.tracers,
+    output:
+        counts="results/{sample}/work/clustering/{subsample}/shard_{shard}_of_{shards}.pickle",
+    log:
+        "results/{sample}/logs/clustering_counts/{subsample}/{shard}_of_{shards}.log",
+    conda:
+        ENVIRONMENT
+    threads: clustering_threads
+    resources:
+        mem_mb=memory(5),
+    params:
+        settings=clustering_settings(CountSettings),
+        code=code("clustering_counts"),
+    script:
+        "../../scripts/clustering_counts.py"
+
+
+rule clustering_bootstrap:
+    input:
+        tracers=rules.clustering_randoms.output.tracers,
+    output:
+        batch="results/{sample}/work/clustering/{subsample}/bootstrap/{batch}.pickle",
+    log:
+        "results/{sample}/logs/clustering_bootstrap/{subsample}/{batch}.log",
+    group:
+        "replicates"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(6),
+    params:
+        settings=clustering_settings(CountSettings),
+        seed=seed,
+        code=code("clustering_bootstrap"),
+    script:
+        "../../scripts/clustering_bootstrap.py"
+
+
+rule clustering_fit:
+    input:
+        shards=clustering_shards,
+        batches=clustering_batches,
+    output:
+        result="results/{sample}/work/clustering/{subsample}/fit.pickle",
+        wp=table("results/{sample}/clustering/{subsample}/wp"),
+        covariance="results/{sample}/clustering/{subsample}/covariance.ecsv",
+        xi="results/{sample}/clustering/{subsample}/xi.ecsv",
+    log:
+        "results/{sample}/logs/clustering_fit/{subsample}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        settings=clustering_settings(FitSettings),
+        seed=seed,
+        origin=origin,
+        code=code("clustering_fit"),
+    script:
+        "../../scripts/clustering_fit.py"
+
+
+rule clustering_tables:
+    input:
+        results=expand(
+            "results/{{sample}}/work/clustering/{name}/fit.pickle", name=clustering_names
+        ),
+    output:
+        result="results/{sample}/work/clustering.pickle",
+        samples=table("results/{sample}/clustering/samples"),
+        fits=table("results/{sample}/clustering/fits"),
+        summary="results/{sample}/clustering/summary.json",
+    log:
+        "results/{sample}/logs/clustering_tables.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        names=clustering_names,
+        ratios=clustering_ratios,
+        origin=origin,
+        code=code("clustering_tables"),
+    script:
+        "../../scripts/clustering_tables.py"
+
+
+rule clustering_figures:
+    input:
+        result="results/{sample}/work/clustering.pickle",
+    output:
+        wp=figure("results/{sample}/clustering/correlation_functions"),
+        bias=figure("results/{sample}/clustering/bias"),
+        xi=figure("results/{sample}/clustering/redshift_space"),
+    log:
+        "results/{sample}/logs/clustering_figures.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        origin=origin,
+        code=code("clustering_figures"),
+    script:
+        "../../scripts/clustering_figures.py"

@@ -1,0 +1,18 @@
+"""Turn a clustering sample's pair counts into correlation functions and power laws."""
+
+from phistar.analyses.clustering_fits import covariance_table, fit_sample, wp_table, xi_table
+from phistar.report.tables import write_table
+from phistar.survey.settings.clustering import FitSettings
+from phistar.workflow.job import Job, load, save
+
+job = Job()
+result = fit_sample(
+    [load(shard) for shard in job.input.shards],
+    [load(batch) for batch in job.input.batches],
+    FitSettings.model_validate(job.params.settings),
+    seed=job.params.seed,
+)
+save(job.output.result, result)
+write_table(job.output.wp, wp_table(result), job.origin)
+write_table(job.output.covariance, covariance_table(result), job.origin)
+write_table(job.output.xi, xi_table(result), job.origin)

@@ -1,0 +1,123 @@
+"""Choose a clustering sample's galaxies, and draw its randoms."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from phistar.analyses.clustering_results import SampleFacts
+from phistar.arrays import Floats
+from phistar.clustering.randoms import Tracers, galaxies_and_randoms
+from phistar.errors import PhistarError
+from phistar.luminosity.selection_function import stepwise_selection
+from phistar.resampling.replicates import replicate_rng
+from phistar.survey.sample import Sample
+from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
+
+if TYPE_CHECKING:
+    from phistar.survey.catalogue import Catalogue
+
+FEWEST_GALAXIES = 20
+# A small sample still needs random pairs in its smallest bins.
+FEWEST_RANDOMS = 30_000
+# M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the ultraviolet (Wang & Rowan-Robinson, Eq. 34).
+STAR_FORMATION_PER_L60 = 2.2e-10 / (2 / 3)
+
+Profile = Callable[[Floats], Floats]
+
+
+def prepare(
+    parent: Sample,
+    rows: "Catalogue | None",
+    choice: ClusteringSample,
+    settings: CatalogueSettings,
+    *,
+    seed: int,
+) -> tuple[SampleFacts, Tracers, Tracers]:
+    """A sample's facts, galaxies and randoms. `rows` are needed for `where` and `averages`."""
+    if rows is not None and settings.where:
+        parent = parent.subset(rows.where(settings.where)[parent.row])
+    sample = parent.in_redshift_range(*choice.redshift) if choice.redshift else parent
+    if choice.volume_limited:
+        sample = sample.volume_limited(choice.volume_limited)
+    if len(sample) < FEWEST_GALAXIES:
+        raise PhistarError(
+            f"a clustering sample needs {FEWEST_GALAXIES} galaxies, and this has {len(sample)}"
+        )
+    galaxies, randoms = galaxies_and_randoms(
+        sample,
+        _growth(settings) if choice.volume_limited else _flux_limited(parent, settings),
+        replicate_rng(seed, 0, "randoms"),
+        count=max(round(settings.randoms * len(sample)), FEWEST_RANDOMS),
+        regions=settings.regions,
+    )
+    columns = {} if rows is None else {name: rows.numbers(name) for name in settings.averages}
+    return _facts(sample, choice, columns), galaxies, randoms
+
+
+def _growth(settings: CatalogueSettings) -> Profile:
+    if settings.radial == "jswml":
+        return lambda redshift: 10 ** (0.4 * settings.P * redshift)
+    return lambda redshift: (1 + redshift) ** settings.P
+
+
+def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """The mean density by redshift, from all of the population, by a method blind to structure."""
+    if settings.radial == "selection_function":
+        return stepwise_selection(parent, P=settings.P)
+    fit = _above_limits if settings.radial == "luminosity_function" else _cloned
+    visible, growth = fit(parent, settings), _growth(settings)
+    return lambda redshift: visible(redshift) * growth(redshift)
+
+
+def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """The STY fit, integrated between the flux limits."""
+    # Imported here, like JSWML below, because most samples need neither SciPy nor Numba.
+    from phistar.luminosity.models import MODELS
+    from phistar.luminosity.sty import fit_sty
+
+    selection = parent.selection
+    form = MODELS["schechter" if selection.scale.is_magnitude else "saunders"]
+    model = fit_sty(parent, form).model
+
+    def visible(redshift: Floats) -> Floats:
+        faint, bright = selection.luminosity_limits(redshift)
+        return model.integral(faint, np.minimum(bright, np.maximum(faint, model.log_star) + 5))
+
+    return visible
+
+
+def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """Each galaxy adds W / V wherever it is visible, with V its density-corrected Vmax."""
+    from phistar.luminosity.jswml import fit_radial_density
+
+    density = parent.weight / fit_radial_density(parent, P=settings.P).corrected_vmax(parent)
+
+    def beyond(limit: Floats, redshift: Floats) -> Floats:
+        order = np.argsort(limit)
+        remaining = np.r_[np.cumsum(density[order][::-1])[::-1], 0]
+        return np.asarray(remaining[np.searchsorted(limit[order], redshift)])
+
+    return lambda z: np.maximum(beyond(parent.z_max, z) - beyond(parent.z_min, z), 0)
+
+
+def _facts(sample: Sample, choice: ClusteringSample, columns: dict[str, Floats]) -> SampleFacts:
+    selection, scale = sample.selection, sample.selection.scale
+    faintest = selection.luminosity_limits(selection.redshift_range[1])[0]
+    luminosity = _mean_and_scatter(scale.to_user(sample.log_luminosity))
+    is_60_micron = scale.wavelength is not None and round(scale.wavelength) == 60
+    return SampleFacts(
+        series=choice.population or "all",
+        volume_limited=choice.volume_limited is not None,
+        redshift=selection.redshift_range,
+        count=len(sample),
+        scale=scale,
+        threshold=scale.to_user(float(faintest)) if choice.volume_limited else np.nan,
+        luminosity=luminosity,
+        star_formation=STAR_FORMATION_PER_L60 * 10 ** luminosity[0] if is_60_micron else np.nan,
+        averages={name: _mean_and_scatter(values[sample.row]) for name, values in columns.items()},
+    )
+
+
+def _mean_and_scatter(values: Floats) -> tuple[float, float]:
+    return float(np.nanmean(values)), float(np.nanstd(values))
