@@ -2,8 +2,8 @@
 
 from phistar.survey.settings.clustering import CatalogueSettings, CountSettings, FitSettings
 
-# Below this, a count is too short to gain from more than one thread.
-MEGABYTES_PER_THREAD = 10
+# Threads that a survey's counts share, so that a lone sample still uses several cores.
+COUNTING_THREADS = 8
 
 
 def clustering_samples(sample):
@@ -44,8 +44,9 @@ def clustering_rows(wildcards):
     return clustering_parent(wildcards, "rows") if block.where or block.averages else []
 
 
-def clustering_threads(wildcards, input):
-    return 1 + min(int(input.size_mb / MEGABYTES_PER_THREAD), 15)
+def clustering_threads(wildcards):
+    jobs = len(clustering_names(wildcards)) * int(wildcards.shards)
+    return max(COUNTING_THREADS // jobs, 1)
 
 
 def clustering_shards(wildcards):

@@ -23,7 +23,7 @@ Samples = Mapping[str, SampleClustering]
 
 
 def compare(samples: Samples, ratios: Mapping[str, Mapping[str, str]]) -> Clustering:
-    """`ratios` maps each ratio's name to its pairs of samples. One that lacks a sample is left out."""
+    """`ratios` maps a name to pairs of samples. A ratio that lacks a sample is left out."""
     recipes = next(iter(samples.values())).fits
     whole = {
         name: pairs for name, pairs in ratios.items() if {*pairs, *pairs.values()} <= {*samples}

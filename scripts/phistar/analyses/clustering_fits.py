@@ -28,7 +28,7 @@ from phistar.survey.settings.clustering import FitSettings
 def fit_sample(
     shards: Sequence[Counted], bootstraps: Sequence[Floats], settings: FitSettings, *, seed: int
 ) -> SampleClustering:
-    """`bootstraps` are batches from `count_bootstraps`; with none, the paper's recipe is left out."""
+    """`bootstraps` are batches from `count_bootstraps`, for the paper's recipe."""
     correlation = reduce(add, (shard.correlation for shard in shards))
     estimator, edges = settings.estimator, correlation.rr.rp_edges
     wp = correlation.wp_over_regions(settings.errors, estimator=estimator, seed=seed)

@@ -37,7 +37,7 @@ class LogarithmicBins(Settings):
 
 
 class Fiducial(Settings):
-    """The ξ = (r / r0)^−γ behind relative bias and J₃ weights. Its γ is that of fixed-slope fits."""
+    """The ξ = (r / r0)^−γ behind relative bias, J₃ weights and fits of fixed γ."""
 
     r0: float = Field(3.5, gt=0, le=100)
     gamma: float = Field(1.8, ge=1.1, le=2.9)
