@@ -24,4 +24,4 @@ analyses:
         {model: saunders, H0: 100, parameters: {alpha: 1.09, log_L_star: 8.47, sigma: 0.724, C: 0.026}}
       Wang & Rowan-Robinson (2010):
         {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
-  density_evolution: {}
+  density_evolution: {redshift: [0.01, 0.1]}

@@ -43,14 +43,18 @@ def draw(simulation=None, seed=1, **keys):
     return draw_galaxies(survey_with(simulation, **keys), np.random.default_rng(seed))
 
 
-def expected_count(near=0.01, far=0.3, *, P=0.0, Q=0.0, shift=0.0):
+def expected_per_redshift(z, *, P=0.0, Q=0.0, shift=0.0):
     """Between the limits, moved by `shift` magnitudes, from the incomplete gamma function."""
-    z = np.linspace(near, far, 2001)
     offset = COSMOLOGY.distmod(z).value + (1.1 - Q) * z
     bright, faint = (10 ** (0.4 * (-20.5 - limit - shift + offset)) for limit in (15, 17.5))
     share = special.gammaincc(0.2, faint) - special.gammaincc(0.2, bright)
     density = 0.01 * special.gamma(0.2) * share * 10 ** (0.4 * P * z)
-    return integrate.simpson(AREA * COSMOLOGY.differential_comoving_volume(z).value * density, x=z)
+    return AREA * COSMOLOGY.differential_comoving_volume(z).value * density
+
+
+def expected_count(near=0.01, far=0.3, **options):
+    z = np.linspace(near, far, 501)
+    return integrate.simpson(expected_per_redshift(z, **options), x=z)
 
 
 def assert_poisson(count, expected):
@@ -87,7 +91,7 @@ def test_shells_fluctuate_with_the_stated_variance():
     limits = {"magnitude": [15, 17.5], "redshift": [0.08, 0.16]}
     edges = np.linspace(0.08, 0.16, 201)
     galaxies = draw({"shells": {"bins": 200, "volume": 3000}}, limits=limits)
-    smooth = np.array([expected_count(*edges[number : number + 2]) for number in range(200)])
+    smooth = expected_per_redshift((edges[1:] + edges[:-1]) / 2) * np.diff(edges)
     variance = 3000 / (AREA / 3 * np.diff(COSMOLOGY.comoving_distance(edges).value ** 3))
     pulls = (np.histogram(galaxies.redshift, edges)[0] / smooth - 1) / np.sqrt(
         variance + 1 / smooth
