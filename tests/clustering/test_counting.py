@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from astropy.table import MaskedColumn
 
+from benchmarks.timing import peak_megabytes
 from phistar.clustering import Points, count_pairs
 from phistar.clustering.binning import LOG2_ERROR, LOG2_EXCESS
 from phistar.errors import PhistarError
@@ -98,6 +99,26 @@ def test_counts_equal_corrfunc(draw):
     np.testing.assert_array_equal(2 * ours.ravel(), theirs)
 
 
+@pytest.mark.parametrize("rp_edges", [RP, np.append(0, RP)], ids=["logarithmic", "tabulated"])
+@pytest.mark.parametrize("distance", [8, 25, 300, 6000])
+def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(distance, rp_edges):
+    rng = np.random.default_rng(distance)
+    count = 600
+    nudges = 1 + rng.choice([-1, 1], (2, count)) * 10 ** rng.uniform(-9, -4, (2, count))
+    # Half of the pairs are next to an edge in r_p, and the rest next to one in π.
+    nudges[np.arange(count) % 2, np.arange(count)] = 0.9
+    rp, pi = nudges * [rng.choice(RP, count), rng.choice(PI[1:], count)]
+    sight, aside = rng.normal(size=(2, count, 3))
+    aside = np.cross(sight, aside)
+    sight, aside = (v.T / np.linalg.norm(v, axis=1) for v in (sight, aside))
+    middle, half = sight * distance * rng.uniform(1, 1.1, count), (pi * sight + rp * aside) / 2
+    x, y, z = np.hstack([middle + half, middle - half])
+    angles = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
+    columns = (*angles, np.sqrt(x**2 + y**2 + z**2))
+    counts = count_pairs(Points(*columns), rp_edges=rp_edges, pi_edges=PI)
+    np.testing.assert_array_equal(counts.total, pair_cells(columns, None, rp_edges, PI)[2]())
+
+
 def test_the_logarithm_is_within_its_stated_error():
     mantissa = np.linspace(1, 2, 10_001)
     error = abs(LOG2_EXCESS(mantissa) + mantissa - 1 - np.log2(mantissa)).max()
@@ -187,6 +208,19 @@ def test_threads_and_shards_change_nothing_and_progress_reaches_one():
     joined = reduce(add, shards)
     np.testing.assert_allclose(joined.normalised, whole.normalised, rtol=1e-12)
     np.testing.assert_allclose(joined.found.across, whole.found.across, rtol=1e-12)
+
+
+def test_memory_per_point_lets_ten_million_fit_in_two_gigabytes():
+    count = 300_000
+
+    def draw_and_count():
+        rng = np.random.default_rng(10)
+        ra, dec, distance = all_sky(count, rng)
+        points = Points(ra, dec, 50 * distance, rng.random(count), region=ra // 20)
+        count_pairs(points, **BINS, threads=2)
+
+    count_pairs(Points([1, 2], [1, 2], [5, 6]), **BINS)
+    assert peak_megabytes(draw_and_count) * 10_000_000 / count < 1600
 
 
 def test_a_catalogue_crossed_with_itself_gives_twice_its_own_count():

@@ -106,11 +106,13 @@ class _Counter:
         cells = math.prod(self.binning.shape)
         # With one side resampled, each member has its own histogram, to be weighted afterwards.
         by_member = self.replicates > 0 and not len(self.other.multiplicity)
-        lanes = 1 if self.replicates or self.regions > 16 else LANES
+        nearby = self._within_reach(patch, self.everything)
+        # Lanes have to be cleared and folded, which only many pairs repay.
+        many_pairs = len(patch) * len(nearby) > 400 * cells * self.regions
+        lanes = LANES if many_pairs and not self.replicates else 1
         width = self.own.multiplicity.shape[1] if self.replicates else 1
         sums = np.zeros((1, self.regions or 1, lanes, cells, width))
 
-        nearby = self._within_reach(patch, self.everything)
         size = max(1, min(BUNDLE_SIZE, 2**20 // cells)) if by_member else BUNDLE_SIZE
         bundles = split(self.own.position, patch, float(size), 0.0)
         for start, stop in pairwise(bundles):

@@ -6,7 +6,8 @@ The line of sight runs through a pair's midpoint. With t = r₁r₂|û₁ − û
 
 So π ≥ |r₁ − r₂|, and a point's partners are one window of a list sorted by distance. Branch-free
 loops, which LLVM vectorises, find each pair's cell in single precision. They mark the pairs that
-lie within rounding of an edge, and those are redone in double precision.
+lie within rounding of an edge, and those are redone in double precision. Several short loops are
+faster than one long one, whose chain of dependent operations would stall the processor.
 
 Indices are unsigned and scalars are cast to 32 bits; without that the loops do not vectorise.
 """
@@ -28,7 +29,7 @@ from phistar.clustering.binning import (
 )
 
 # The pairs binned at a time: few enough for the first-level cache.
-CHUNK = 1024
+CHUNK = 512
 # Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
 WIDEST = 3.75
 
@@ -85,13 +86,15 @@ def count_bundle(
         bundle.coordinates[4, slot] = reach[index]
         bundle.weight[slot] = other.weight[index]
         region = other.region[index] if len(other.region) else 0
-        bundle.offset[slot] = (region * lanes + (slot & (lanes - 1))) * cell_count
+        bundle.offset[slot] = region * lanes * cell_count
         bundle.index[slot] = index
     flags, kept = np.empty(len(candidates), np.uint8), np.empty(len(candidates) + 1, uint32)
-    scratch = np.zeros((2, CHUNK), int32), np.empty(CHUNK)
+    scratch = np.empty((2, CHUNK), float32), np.empty(CHUNK, int32), np.empty(CHUNK)
     sums = histograms.reshape(len(histograms), -1)
     for number, cone in enumerate(cones):
         size = _narrow(bundle, len(candidates), cone[:3] - centre, cone[3], flags, kept, beam)
+        for slot in range(uint64(size)):
+            beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
         first, last = bounds[number], bounds[number + 1]
         rows = sums[first:last] if len(sums) > 1 else sums
         _count_beam(
@@ -145,11 +148,10 @@ def _count_beam(
     binning: Binning,
     j3: Floats,
     auto: bool,
-    scratch: tuple[Any, Floats],
+    scratch: tuple[Floats, Any, Floats],
     sums: Floats,
 ) -> None:
-    work, products = scratch
-    cells, keys = work[0], work[1]
+    work, cells, products = scratch
     distance, pi_max = beam.coordinates[3], binning.pi_edges[-1]
     low = high = 0
     for rank, index in enumerate(members):
@@ -171,11 +173,12 @@ def _count_beam(
         for start in range(low, high, CHUNK):
             stop = min(start + CHUNK, high)
             length = uint64((stop - start + 15) & ~15)
-            if binning.regular:
-                _regular_cells(origin, margins, beam, uint64(start), length, binning, cells)
-            else:
-                _tabulated_cells(origin, margins, beam, uint64(start), length, binning, keys, cells)
             partners, offset = beam.index[start:stop], beam.offset[start:stop]
+            _separations(origin, beam, uint64(start), length, work)
+            if binning.regular:
+                _regular_cells(work, margins, offset, length, binning, cells)
+            else:
+                _tabulated_cells(work, margins, offset, length, binning, cells)
             _redo_unsure(point, other.position, partners, offset, binning, cells)
             weight = beam.weight[start:stop]
             if len(j3):
@@ -218,19 +221,22 @@ def _margins(origin: Any, binning: Binning) -> tuple[Any, Any]:
 
 
 @inner
-def _separation(origin: Any, coordinates: Floats, slot: Any) -> tuple[Any, Any, Any]:
-    """The bits of r_p²; π; and an integer that is negative if the pair is too wide for either."""
+def _separations(origin: Any, beam: Packed, start: Any, length: Any, work: Floats) -> None:
+    """Write r_p² and π to `work`. A pair that is too wide gets π = 0, which is on an edge."""
     x, y, z, distance = origin
-    dx, dy, dz = coordinates[0, slot] - x, coordinates[1, slot] - y, coordinates[2, slot] - z
-    chord_squared = dx * dx + dy * dy + dz * dz
-    partner = coordinates[3, slot]
-    product, total = distance * partner, distance + partner
-    t = product * chord_squared
-    inverse = float32(1) / (total * total - t)
-    rp_squared = t * (float32(4) * product - t) * inverse
-    pi = abs((distance - partner) * total) * np.sqrt(inverse)
-    too_wide = float32(float32(WIDEST) - chord_squared).view(int32)
-    return float32(rp_squared).view(int32), pi, too_wide
+    coordinates = beam.coordinates
+    for k in range(length):
+        slot = start + k
+        dx, dy, dz = coordinates[0, slot] - x, coordinates[1, slot] - y, coordinates[2, slot] - z
+        chord_squared = dx * dx + dy * dy + dz * dz
+        partner = coordinates[3, slot]
+        product, total = distance * partner, distance + partner
+        t = product * chord_squared
+        sight_squared = total * total - t
+        inverse = float32(1) / sight_squared
+        work[0, k] = t * (float32(4) * product - t) * inverse
+        along = abs((distance - partner) * total) if chord_squared < float32(WIDEST) else float32(0)
+        work[1, k] = along * inverse * np.sqrt(sight_squared)
 
 
 @inner
@@ -242,7 +248,7 @@ def _place(coordinate: Any, last: Any, margin: Any) -> tuple[Any, Any]:
 
 @inner
 def _regular_cells(
-    origin: Any, margins: Any, beam: Packed, start: Any, length: Any, binning: Binning, cells: Any
+    work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any
 ) -> None:
     rp_margin, pi_margin = margins
     terms = binning.rp_terms
@@ -252,53 +258,48 @@ def _regular_cells(
     first, last = float32(0.99 * STEPS), float32((columns - 0.01) * STEPS)
     last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
     for k in range(length):
-        bits, pi, too_wide = _separation(origin, beam.coordinates, start + k)
+        bits = float32(work[0, k]).view(int32)
         m = int32((bits & 0x007FFFFF) | 0x3F800000).view(float32)
         rp = float32(bits) * per_bit + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
         column, rp_doubt = _place(rp if rp > first else first, last, rp_margin)
-        row, pi_doubt = _place(pi * per_pi + float32(pi_margin), last_pi, pi_margin)
-        doubt = int32(rp_doubt | pi_doubt | too_wide) >> 31
-        cells[k] = int32(row * columns + column + beam.offset[start + k]) | doubt
+        row, pi_doubt = _place(work[1, k] * per_pi + float32(pi_margin), last_pi, pi_margin)
+        cell = int32(row * columns + column + offset[k])
+        cells[k] = int32(~k) if int32(rp_doubt | pi_doubt) < 0 else cell
 
 
 @inner
 def _tabulated_cells(
-    origin: Any,
-    margins: Any,
-    beam: Packed,
-    start: Any,
-    length: Any,
-    binning: Binning,
-    keys: Any,
-    cells: Any,
+    work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any
 ) -> None:
     per_pi, pi_margin = float32(STEPS / binning.pi_step), margins[1]
     last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
     first_key, last_key = int32(binning.first_key), int32(len(binning.rp_table) - 2)
+    keys = work[0].view(int32)
     for k in range(length):
-        bits, pi, too_wide = _separation(origin, beam.coordinates, start + k)
-        cells[k], doubt = _place(pi * per_pi + float32(pi_margin), last_pi, pi_margin)
-        key = min(max(int32((bits >> KEY_SHIFT) - first_key), int32(0)), last_key)
-        keys[k] = int32(last_key + 1) if int32(doubt | too_wide) < 0 else key
+        cells[k], doubt = _place(work[1, k] * per_pi + float32(pi_margin), last_pi, pi_margin)
+        key = min(max(int32((keys[k] >> KEY_SHIFT) - first_key), int32(0)), last_key)
+        keys[k] = int32(last_key + 1) if doubt < 0 else key
     for k in range(length):
         row, column = binning.pi_table[uint32(cells[k])], binning.rp_table[uint32(keys[k])]
-        cells[k] = row + column + beam.offset[start + k]
+        cell = int32(row + column + offset[k])
+        cells[k] = int32(~k) if cell < 0 else cell
 
 
 @inner
 def _redo_unsure(
     point: Floats, position: Floats, partners: Integers, offset: Any, binning: Binning, cells: Any
 ) -> None:
-    for block in range(uint64(0), uint64(len(partners)), uint64(16)):
-        signs = int32(0)
-        for k in range(uint64(16)):
-            signs = int32(signs | cells[uint64(block + k)])
-        if signs < 0:
-            for k in range(block, min(block + uint64(16), uint64(len(partners)))):
-                if cells[k] < 0:
-                    partner = position[partners[k]]
-                    cell = _exact_cell(point, partner, binning.rp_edges, binning.pi_edges)
-                    cells[k] = offset[k] + cell
+    """An unsure pair's cell is ~k, for its place k, so a vectorised minimum finds the last."""
+    stop = len(partners)
+    while True:
+        lowest = int32(0)
+        for k in range(uint64(stop)):
+            lowest = min(lowest, cells[k])
+        if lowest == 0:
+            return
+        stop = ~lowest
+        cell = _exact_cell(point, position[partners[stop]], binning.rp_edges, binning.pi_edges)
+        cells[stop] = offset[stop] + cell
 
 
 @kernel(_nrt=False)

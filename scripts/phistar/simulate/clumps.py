@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
@@ -123,6 +124,5 @@ def _field(grid: Floats, profile: Floats, rng: np.random.Generator) -> Floats:
 def _highest_within(grid: Floats, profile: Floats, distance: Floats, extent: float) -> Floats:
     """The maximum of `profile` within `extent` of each distance."""
     steps = math.ceil(extent / grid[1]) + 1
-    padded = np.pad(profile, (steps, 2 * steps))
-    highest = np.lib.stride_tricks.sliding_window_view(padded, 2 * steps + 1).max(axis=1)
+    highest = maximum_filter1d(np.pad(profile, (0, steps)), 2 * steps + 1, mode="constant")
     return np.asarray(highest[np.minimum(distance / grid[1], len(highest) - 1).astype(int)])
