@@ -53,3 +53,10 @@ def test_jackknife_equals_leaving_each_region_out():
     left_out = [vmax_lf(sample.subset(region != each), EDGES).phi * 6 / 5 for each in range(6)]
     found = vmax_lf(sample, EDGES, region=region).jackknife_error
     assert found == pytest.approx(jackknife_error(left_out))
+
+
+def test_bins_stop_where_some_kinds_of_galaxy_cannot_be_seen():
+    mock = Mock(phi_star=0.05, redshift=(0.2, 0.22), k_spread=1.0)
+    binned = vmax_lf(mock.sample(), np.linspace(8.4, 9.0, 13))
+    pulls = (binned.phi - mock.mean_in_bins(binned.lower, binned.upper)) / binned.error
+    assert np.abs(pulls[binned.count > 30]).max() < 3

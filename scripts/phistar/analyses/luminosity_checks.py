@@ -31,7 +31,9 @@ DEEPEST_CUT = 0.6  # dex, or 1.5 mag
 def check_completeness(sample: Sample, region: Integers) -> Completeness:
     """Trial limits run from the survey's own up to one that still leaves a fifth of the sample."""
     faint, bright = sample.selection.faint, sample.selection.bright
-    last = min(np.quantile(sample.log_flux, 0.8) - faint, DEEPEST_CUT, 0.4 * (bright - faint))
+    last = min(
+        float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
+    )
     heights = np.linspace(0, last, TRIAL_LIMITS)
     means, errors = [], []
     for limit in faint + heights:

@@ -24,12 +24,12 @@ from phistar.analyses.luminosity_results import (
 )
 from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice, with_rate
 from phistar.analyses.luminosity_tables import binned_table, parameter_table
+from phistar.analyses.reference_curves import reference_models
 from phistar.analyses.results import Measurement, ResultTable, Summary
 from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.jswml import jswml_lf
-from phistar.luminosity.models import model_from_user
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.survey.sample import Sample
@@ -52,10 +52,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     part = redshift_slice(sample, settings.redshift)
     main = corrected(part, settings)
     selection, scale = main.selection, main.selection.scale
-    references = {
-        label: model_from_user(each.model, each.parameters).in_other_h0(selection.distances.H0 / each.H0)
-        for label, each in settings.references.items()
-    }
+    references = reference_models(settings.references, selection)
     regions = SkyRegions(sample, settings.regions)
     region = regions(main)
     edges = luminosity_edges(main, settings)
@@ -103,7 +100,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         "sensitivity": sensitivity_table(part, settings, edges),
     }
     checks = result.completeness
-    summary = {
+    summary: Summary = {
         "sty": measured,
         "count": Measurement(fit.count),
         "eddington_corrected": Measurement(eddington),

@@ -113,7 +113,7 @@ def fit_luminosity_evolution(
 
 
 def density_contrast(sample: Sample, exponent: float, edges: Floats) -> tuple[Floats, Floats]:
-    """Galaxies in each redshift bin over the number that (1 + z)^P predicts, with Poisson errors."""
+    """Galaxies in each redshift bin over what (1 + z)^P predicts, with Poisson errors."""
     likelihood = _RedshiftLikelihood(sample)
     expected = np.diff(likelihood.expected_within(exponent, edges))
     expected = np.where(expected > 0, expected, np.nan)

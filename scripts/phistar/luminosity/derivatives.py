@@ -13,4 +13,4 @@ def jacobian(function: Callable[[Floats], Floats | float], point: Floats) -> Flo
     """Central differences, with the parameters along the last axis."""
     shifts = STEP * np.eye(len(point))
     changes = [np.subtract(function(point + shift), function(point - shift)) for shift in shifts]
-    return np.stack(changes, axis=-1) / (2 * STEP)
+    return np.asarray(np.stack(changes, axis=-1) / (2 * STEP))

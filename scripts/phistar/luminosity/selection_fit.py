@@ -56,7 +56,8 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
         )
 
     def shaped(shape: Floats) -> DoublePowerLaw:
-        return DoublePowerLaw(*shape[:-1].tolist(), float(np.exp(shape[-1])))
+        alpha, beta, gamma, ln_z_star = shape.tolist()
+        return DoublePowerLaw(alpha, beta, gamma, float(np.exp(ln_z_star)))
 
     def residuals(shape: Floats) -> Floats:
         mean_slope = np.diff(shaped(shape).ln_density(edges)) / np.diff(np.log(edges))

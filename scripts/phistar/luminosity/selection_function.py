@@ -39,7 +39,7 @@ class StepwiseSelection:
     uncertainty: Uncertainty
 
     def __call__(self, redshift: Floats) -> Floats:
-        """The density of galaxies between both flux limits, in Mpc⁻³: what randoms should follow."""
+        """The density of galaxies between both flux limits, in Mpc⁻³, which randoms follow."""
         return self.cone.observed(self.ln_density, redshift)
 
     def ln_density(self, redshift: Floats) -> Floats:

@@ -65,6 +65,7 @@ def fit_sty(
     for parameter, by_node in zip(np.flatnonzero(free), covariance @ score.T, strict=True):
         influence[parameter, likelihood.used] = likelihood.weight * by_node[likelihood.nearest_node]
 
+    predict: Callable[[Model], float]
     if vmax_edges is None:
         shares, predict = count_weights(sample) * likelihood.in_bounds, likelihood.expected_count
     else:

@@ -26,7 +26,7 @@ class SurveyCone:
         return np.asarray(self.P * np.log((1 + redshift) / (1 + self.selection.evolution.pivot)))
 
     def farthest_seen(self, redshift: Floats) -> Floats:
-        """z_max of a galaxy that is on the bright limit at `redshift`; Euclidean past the survey."""
+        """z_max of a galaxy on the bright limit at `redshift`; Euclidean past the survey."""
         grid, faint = self._limits
         window = self.selection.bright - self.selection.faint
         bright = np.interp(redshift, grid, faint) + window

@@ -47,7 +47,7 @@ def swml_lf(
 
     linked = _linked_bins(table(group, index, part.weight, bins), visible)
     visible *= linked
-    weight = part.weight * linked[index] * visible.any(axis=1)[group]
+    weight = part.weight * linked[index] * (visible.sum(axis=1) > 0)[group]
     observed = table(group, index, weight, bins)
     number = _iterate(observed, visible)
 
@@ -110,7 +110,7 @@ def _share_below(limit: Floats, points: Floats, share: Floats) -> Floats:
 
 
 def _linked_bins(observed: Floats, visible: Floats) -> Flags:
-    """The fullest set of bins that are all tied to each other; elsewhere the maximum is infinite."""
+    """The fullest set of bins that are all tied together; elsewhere the maximum is infinite."""
     _, component = connected_components(observed.T @ visible > 0, connection="strong")
     in_bin = observed.sum(axis=0)
     return np.asarray(component == np.bincount(component, in_bin).argmax())
@@ -125,5 +125,5 @@ def _iterate(observed: Floats, visible: Floats) -> Floats:
         exposure = (in_group / (visible @ number)) @ visible
         number, previous = in_bin / np.maximum(exposure, 1e-300), number
         if np.all(np.abs(number - previous) <= TOLERANCE * number):
-            return number
+            return np.asarray(number)
     raise FitError("the stepwise luminosity function did not converge: use fewer `bins`")

@@ -34,7 +34,7 @@ class Uncertainty:
         influence = np.atleast_2d(influence)
         if region is None:
             return cls(influence @ influence.T, None)
-        by_region = np.transpose([np.bincount(region, row) for row in influence])
+        by_region = np.array([np.bincount(region, row) for row in influence], dtype=float).T
         return cls.from_sums(influence @ influence.T, by_region)
 
     def mapped(self, jacobian: Floats) -> Self:

@@ -46,7 +46,7 @@ def without_density_evolution(sample: Sample, exponent: float) -> Sample:
 
 def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) -> BinnedLF:
     """φ = Σ (w / Vmax) / Δx. `region` labels each galaxy's equal-area jackknife region."""
-    visible = visible_range(sample.selection)
+    visible = _visible_to_most(sample)
     volume = sample.vmax
     log_luminosity = np.where(volume > 0, sample.log_luminosity, -np.inf)
     binned = binned_lf(
@@ -65,3 +65,13 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
     width = np.where(binned.width > 0, binned.width, np.nan)
     uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / width)
     return replace(binned, jackknife_error=uncertainty.jackknife_error)
+
+
+def _visible_to_most(sample: Sample) -> tuple[float, float]:
+    """The range in which nine galaxies in ten could be seen; φ is low where the reddest cannot."""
+    if len(sample.k_coefficients) <= 1 and not sample.flux_offset.any():
+        return visible_range(sample.selection)
+    near, far = sample.selection.redshift_range
+    faint = np.quantile(sample.luminosity_limits(near)[0], 0.9, method="higher")
+    bright = np.quantile(sample.luminosity_limits(far)[1], 0.1, method="lower")
+    return float(faint), float(bright)

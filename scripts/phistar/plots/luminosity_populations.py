@@ -7,6 +7,13 @@ from phistar.plots import luminosity_parts as parts
 from phistar.plots.style import new_figure, plain
 
 Populations = dict[str, LuminosityResult]
+ABOVE = {
+    "loc": "lower center",
+    "bbox_to_anchor": (0.5, 0.98),
+    "ncols": 3,
+    "columnspacing": 0.5,
+    "handletextpad": 0,
+}
 
 
 def functions_figure(populations: Populations) -> Figure:
@@ -48,9 +55,8 @@ def slices_figure(populations: Populations) -> Figure:
         slices = [each for each in result.slices if not each.corrected]
         parts.draw_bins(axes, parts.by_redshift(slices), result.scale, over=baseline)
         axes.set(xlabel=result.scale.label, ylabel=rf"$\phi$ / {label}")
-        axes.set_title(plain(name), fontsize=10)
         axes.xaxis.set_inverted(result.scale.is_magnitude)
-        axes.legend()
+        axes.legend(title=plain(name), **ABOVE)
     for axes in panels.flat[len(populations) :]:
         axes.remove()
     return figure

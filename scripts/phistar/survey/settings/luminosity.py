@@ -20,10 +20,11 @@ class RedshiftAnalysis(Settings):
 
 
 class ReferenceLF(Settings):
-    """A published luminosity function, for the H0 in which its parameters are quoted."""
+    """A published luminosity function."""
 
     model: ModelName
-    H0: float = Field(ge=10, le=200)
+    H0: float | None = Field(None, ge=10, le=200)
+    """That in which the parameters are quoted; by default, the survey's."""
     parameters: dict[str, float]
 
 

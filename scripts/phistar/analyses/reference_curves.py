@@ -1,0 +1,23 @@
+"""The published luminosity functions that a survey file names for comparison."""
+
+from collections.abc import Mapping
+
+from phistar.errors import PhistarError
+from phistar.luminosity.models import Model, model_from_user
+from phistar.survey.selection import Selection
+from phistar.survey.settings.luminosity import ReferenceLF
+
+
+def reference_models(
+    references: Mapping[str, ReferenceLF], selection: Selection
+) -> dict[str, Model]:
+    """Each model by its label, in the survey's H0."""
+    hubble = selection.distances.H0
+    star = "M_star" if selection.scale.is_magnitude else "log_L_star"
+    models = {}
+    for label, reference in references.items():
+        if star not in reference.parameters:
+            raise PhistarError(f"the reference {label!r} needs {star}, as this survey uses that")
+        model = model_from_user(reference.model, reference.parameters)
+        models[label] = model.in_other_h0(hubble / (reference.H0 or hubble))
+    return models
