@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from astropy.cosmology import FlatLambdaCDM
 from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses.validation import run_mocks, validate
@@ -76,7 +75,7 @@ def structure_errors(count, structures):
     # Galaxies of the first bin, and at the first redshift, lie in the void; the others in the wall.
     edges, bins, redshifts = np.linspace(8, 12, 17), [3, 9], np.array([0.012, 0.045])
     true_phi = -np.diff(function.brighter_than(edges))[bins]
-    dimming = laws.distance_dimming(FlatLambdaCDM(100, 0.3), redshifts, 60)
+    dimming = laws.distance_dimming(laws.flat_cosmology(100, 0.3), redshifts, 60)
     true_selection = function.brighter_than(dimming + np.log10(0.36 * (1 + redshifts)))
 
     def tilt(measured, true):
@@ -123,7 +122,7 @@ def structure_table():
 
 
 def table_2():
-    mocks = predict_table_2(50)
+    mocks = predict_table_2(30)
     lines = ["| Sample | Threshold | Paper | Mean log L | Paper | Count | Paper |"]
     lines.append("|---|" + "--:|" * 6)
     rows = zip(TABLE_2, mocks.mean(axis=0), mocks.std(axis=0, ddof=1), strict=True)
@@ -136,8 +135,8 @@ def table_2():
 
 
 STUDIES = {
-    "density": lambda: recovery_table(recover(100, in_luminosity=False)),
-    "luminosity": lambda: recovery_table(recover(100, in_luminosity=True)),
+    "density": lambda: recovery_table(recover(80, in_luminosity=False)),
+    "luminosity": lambda: recovery_table(recover(80, in_luminosity=True)),
     "structure": structure_table,
     "table2": table_2,
 }

@@ -61,7 +61,8 @@ def run_mocks(trials: Sequence["Trial"], replicates: Iterable[int], *, seed: int
 def validate(mocks: Sequence[Mock]) -> Validation:
     """A parameter that is held fixed, or that fewer than two mocks gave, has no row."""
     truth = {path: value for mock in mocks for path, value in mock.truth.items()}
-    recoveries, pulls, failures = {}, {}, {}
+    recoveries, pulls = {}, {}
+    failures: dict[str, None] = {}  # a set that keeps its order
     for path, value in truth.items():
         outcomes = [mock.outcomes.get(path) for mock in mocks]
         failures |= {str(each): None for each in outcomes if isinstance(each, FitError)}

@@ -118,7 +118,7 @@ def _draw_universe(
     if settings is None or survey.limits is None or survey.footprint is None:
         raise PhistarError("to be simulated, a survey needs simulation, limits and footprint")
     footprint = footprint or make_footprint(survey.footprint)
-    cosmology = FlatLambdaCDM(H0=survey.cosmology.H0, Om0=survey.cosmology.Om0)
+    cosmology = laws.flat_cosmology(survey.cosmology.H0, survey.cosmology.Om0)
     near, far = max(survey.limits.redshift[0], LOWEST_REDSHIFT), survey.limits.redshift[1]
     bins = np.linspace(near, far, (settings.shells.bins if settings.shells else 1) + 1)
     steps = [bound for structure in settings.structures for bound in structure.redshift]

@@ -4,6 +4,7 @@ They share no formula with the estimators, so that an error in either shows as a
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -61,6 +62,12 @@ def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
         if f"alpha{part}" in given
     )
     return np.asarray(np.log(10) * power_laws * np.exp(-ratio))
+
+
+@cache
+def flat_cosmology(H0: float, Om0: float) -> FlatLambdaCDM:
+    """Kept, because astropy takes longer to make one than a mock takes to draw."""
+    return FlatLambdaCDM(H0=H0, Om0=Om0)
 
 
 def distance_dimming(
