@@ -25,3 +25,4 @@ analyses:
       Wang & Rowan-Robinson (2010):
         {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
   density_evolution: {redshift: [0.01, 0.1]}
+  selection_function: {}
