@@ -7,13 +7,12 @@ from phistar.report.summary import read_summary
 from phistar.workflow.job import Job, load
 
 job = Job()
-tables, scale = load(job.input.tables)
-binned, smoothed = tables["luminosity_function"], tables["smoothed"]
+functions, tables = load(job.input.drawn)
 figures = {
-    "luminosity_function": luminosity_function_figure(binned, smoothed, scale),
+    "luminosity_function": luminosity_function_figure(functions),
     "evolution": evolution_figure(tables, read_summary(job.input.summary)),
     "overdensity": overdensity_figure(tables["overdensity"]),
-    "slices": slices_figure(tables["slices"], smoothed, scale),
+    "slices": slices_figure(functions),
 }
 for name, figure in figures.items():
     save_figure(job.output[name], figure, job.origin)

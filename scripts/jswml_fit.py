@@ -2,7 +2,7 @@
 
 from phistar.analyses.jswml import analyse, summarise
 from phistar.analyses.jswml_comparisons import compare_overdensity
-from phistar.analyses.jswml_tables import make_tables, vmax_table
+from phistar.analyses.jswml_tables import luminosity_functions, make_tables, vmax_table
 from phistar.analyses.results import merge
 from phistar.luminosity.evolution_scan import join_scans
 from phistar.report.summary import write_summary
@@ -14,7 +14,8 @@ job = Job()
 sample = load(job.input.sample)
 settings = JswmlSettings.model_validate(job.params.settings)
 result = analyse(sample, settings, join_scans([load(path) for path in job.input.scans]))
-summary, tables = summarise(result), make_tables(result, settings)
+functions = luminosity_functions(result, settings)
+summary, tables = summarise(result), make_tables(result, functions, settings)
 if reference := settings.reference_density:
     # Imported here because only this comparison needs astropy.
     from phistar.survey.tables import read_catalogue
@@ -31,4 +32,4 @@ for name, table in tables.items():
 ids = load(job.input.rows).text(job.params.id_column) if job.params.id_column else None
 write_table(job.output.vmax, vmax_table(result, ids), job.origin)
 write_summary(job.output.summary, summary)
-save(job.output.tables, (tables, sample.selection.scale))
+save(job.output.drawn, (functions, tables))

@@ -5,8 +5,7 @@ from phistar.plots.style import save_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
-binned = {}
-for name, path in zip(job.params.names, job.input.tables, strict=True):
-    tables, scale = load(path)
-    binned[name] = tables["luminosity_function"]
-save_figure(job.output.figure, populations_figure(binned, scale), job.origin)
+functions = {
+    name: load(path)[0] for name, path in zip(job.params.names, job.input.drawn, strict=True)
+}
+save_figure(job.output.figure, populations_figure(functions), job.origin)

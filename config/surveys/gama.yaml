@@ -53,10 +53,12 @@ analyses:
       split: 0.2
       compare_jackknife_variances: true
       range: [-25, -12]
+      solar_magnitude: 4.76
     compare_uncapped: true
     references:
-      - label: Loveday et al. (2015)
+      Loveday et al. (2015):
         model: schechter
+        H0: 100
         parameters: {alpha: -1.26, M_star: -20.71, log_phi_star: -2.02}
     reference_density:
       label: J. Loveday, P = Q = 1

@@ -18,9 +18,11 @@ analyses:
     Q: 1.03
     redshift_bins: 64
     range: [-25, -12]
+    solar_magnitude: 4.76
     references:
-      - label: Loveday et al. (2015), all galaxies
+      Loveday et al. (2015), all galaxies:
         model: schechter
+        H0: 100
         parameters: {alpha: -1.26, M_star: -20.71, log_phi_star: -2.02}
     reference_density:
       label: J. Loveday, P = Q = 1

@@ -56,10 +56,12 @@ analyses:
       split: 0.2
       clustering_variance: 30000
       range: [-25, -12]
+      solar_magnitude: 4.76
     compare_uncapped: true
     references:
-      - label: Input
+      Input:
         model: schechter
+        H0: 100
         parameters: {alpha: -1.23, M_star: -20.70, log_phi_star: -2.093}
 populations:
   blue:

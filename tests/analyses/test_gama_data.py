@@ -6,7 +6,7 @@ import pytest
 from helpers import bundled_survey, real_sample, require_data
 from phistar.analyses.jswml import analyse, estimate, summarise
 from phistar.analyses.jswml_comparisons import compare_overdensity
-from phistar.analyses.jswml_tables import make_tables
+from phistar.analyses.jswml_tables import overdensity_table
 from phistar.survey import read_catalogue
 from phistar.survey.populations import select_population
 from phistar.survey.selecting import select
@@ -27,7 +27,7 @@ def test_g09(data_folder):
 
     authors = read_catalogue(settings.reference_density.file)
     table, likeness = compare_overdensity(
-        make_tables(result, settings)["overdensity"],
+        overdensity_table(result),
         "Loveday",
         authors.numbers("zbin"),
         authors.numbers("delta_g09"),

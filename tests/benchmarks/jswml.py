@@ -6,7 +6,8 @@ import numpy as np
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 from tests.studies.jswml import GAMA_SIM
 
-from phistar.analyses.jswml_scan import grid_values, regions_of, scan_sample
+from phistar.analyses.jswml_scan import grid_values, scan_sample
+from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.evolution_grid import fit_evolution
 from phistar.luminosity.evolution_scan import at_evolution
 from phistar.resampling.replicates import replicate_rng
@@ -24,7 +25,7 @@ def simulated(scale):
 
 def ours(sample, settings):
     """Both methods' χ² on the whole grid, their minima and their errors."""
-    scan = scan_sample(sample, settings, regions_of(sample, settings.regions))
+    scan = scan_sample(sample, settings, SkyRegions(sample, settings.regions)(sample))
     return scan, fit_evolution(scan, grid_values(settings.P, settings.P_cells))
 
 
@@ -56,7 +57,7 @@ def solve_afresh(shells, visibility, kept, P):
 def main(quick=False):
     sample, settings = simulated(0.1 if quick else 1)
     scan, _ = ours(sample, settings)
-    region = regions_of(sample, settings.regions)
+    region = SkyRegions(sample, settings.regions)(sample)
     P, Q = grid_values(settings.P, settings.P_cells), scan.Q
     # Every cell costs NumPy about the same, so a few along the diagonal stand for all.
     picks = np.linspace(0, 1, 2 if quick else 5)

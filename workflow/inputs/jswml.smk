@@ -33,9 +33,9 @@ def jswml_population_names(wildcards):
     return list(jswml_populations(survey_of(wildcards)))
 
 
-def jswml_population_tables(wildcards):
+def jswml_population_results(wildcards):
     samples = jswml_populations(survey_of(wildcards)).values()
-    return [f"results/{sample}/work/jswml/tables.pickle" for sample in samples]
+    return [f"results/{sample}/work/jswml/drawn.pickle" for sample in samples]
 
 
 @targets_of("jswml")

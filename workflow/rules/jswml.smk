@@ -34,7 +34,7 @@ rule jswml_fit:
         grid="results/{sample}/jswml/grid.ecsv",
         vmax="results/{sample}/jswml/vmax.ecsv",
         summary="results/{sample}/jswml/summary.json",
-        tables="results/{sample}/work/jswml/tables.pickle",
+        drawn="results/{sample}/work/jswml/drawn.pickle",
     log:
         "results/{sample}/logs/jswml_fit.log",
     conda:
@@ -73,7 +73,7 @@ rule jswml_uncapped:
 
 rule jswml_figures:
     input:
-        tables=rules.jswml_fit.output.tables,
+        drawn=rules.jswml_fit.output.drawn,
         summary=rules.jswml_fit.output.summary,
     output:
         luminosity_function=figure("results/{sample}/jswml/luminosity_function"),
@@ -95,7 +95,7 @@ rule jswml_figures:
 
 rule jswml_populations:
     input:
-        tables=jswml_population_tables,
+        drawn=jswml_population_results,
     output:
         figure=figure("results/{survey}/jswml/populations"),
     log:

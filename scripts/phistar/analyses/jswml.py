@@ -6,7 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from phistar.analyses.jswml_scan import grid_values, regions_of, scan_sample
+from phistar.analyses.jswml_scan import grid_values, scan_sample
+from phistar.analyses.luminosity_fit import PARAMETER_UNITS, luminosity_edges
+from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.results import Measurement, Summary
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError
@@ -17,17 +19,16 @@ from phistar.luminosity.evolution_grid import (
     fit_evolution,
     fit_with_jackknife_variances,
 )
-from phistar.luminosity.evolution_scan import Scan
+from phistar.luminosity.evolution_scan import Scan, at_evolution
 from phistar.luminosity.evolution_surface import PARAMETERS, GridEdgeError
 from phistar.luminosity.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.models import MODELS
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 from phistar.survey.settings.jswml import JswmlSettings
+from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 WIDENINGS = 3
-BIN_WIDTH = 0.1  # dex
-UNITS = {"M_star": "mag", "log_L_star": "dex(solLum)", "log_phi_star": "dex(Mpc-3)"}
 
 Fitted = TypeVar("Fitted")
 
@@ -50,7 +51,7 @@ def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summa
 
 def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -> JswmlResult:
     """Fit the evolution, and measure the LF at it. `scan` is `scan_sample`'s, if already made."""
-    region = regions_of(sample, settings.regions)
+    region = SkyRegions(sample, settings.regions)(sample)
     if np.count_nonzero(np.bincount(region)) < settings.regions:
         raise PhistarError(
             f"Some of the {settings.regions} jackknife regions hold no galaxy; "
@@ -60,16 +61,19 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     scan, evolution, widened = _fit_within_grid(sample, settings, region, scan)
     _require_constraint(evolution.lf_redshift, settings)
 
-    found = measure_evolving_lf(sample, region, scan, evolution, _edges(sample, settings))
+    sample = at_evolution(sample, evolution.lf_redshift.best[1])
+    edges = luminosity_edges(
+        sample, LuminosityFunctionSettings(range=settings.range, bins=settings.bins)
+    )
+    if not np.histogram(sample.log_luminosity, edges)[0].any():
+        raise PhistarError(f"No galaxy lies within jswml.range, {list(settings.range or ())}.")
+    found = measure_evolving_lf(sample, region, scan, evolution, edges)
     is_magnitude = sample.selection.scale.is_magnitude
     models = settings.models or (
         ["schechter", "double_schechter"] if is_magnitude else ["saunders"]
     )
     typical = float(np.median(found.sample.log_luminosity))
-    fits = {
-        name: _attempt(fit_binned, found.lf, found.error, MODELS[name].guess(typical))
-        for name in models
-    }
+    fits = {name: _attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models}
     compared = None
     if settings.compare_jackknife_variances:
         compared = _attempt(fit_with_jackknife_variances, scan, evolution.P)
@@ -143,19 +147,6 @@ def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:
             )
 
 
-def _edges(sample: Sample, settings: JswmlSettings) -> Floats:
-    if settings.range:
-        low, high = sample.selection.scale.edges(settings.range, 1)
-    else:
-        # The extra bin on each side takes galaxies that the fitted Q moves outwards.
-        low = BIN_WIDTH * (np.floor(sample.log_luminosity.min() / BIN_WIDTH) - 1)
-        high = BIN_WIDTH * (np.ceil(sample.log_luminosity.max() / BIN_WIDTH) + 1)
-    if not np.any((sample.log_luminosity >= low) & (sample.log_luminosity < high)):
-        raise PhistarError(f"No galaxy lies within jswml.range, {list(settings.range or ())}.")
-    bins = settings.bins or int(np.clip(round((high - low) / BIN_WIDTH), 1, 1000))
-    return np.linspace(low, high, bins + 1)
-
-
 def _attempt(fit: Callable[..., Fitted], *arguments: object) -> Fitted | FitError:
     try:
         return fit(*arguments)
@@ -183,7 +174,7 @@ def _model_summary(fit: BinnedFit, phi_modes: Floats, scale: Scale) -> Summary:
     errors = np.linalg.norm(phi_modes @ fit.response.T @ jacobian.T, axis=0)
     values = fit.model.to_user(magnitudes=scale.is_magnitude)
     summary = {
-        name: Measurement(value, error, UNITS.get(name))
+        name: Measurement(value, error, PARAMETER_UNITS.get(name))
         for (name, value), error in zip(values.items(), errors, strict=True)
     }
     return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}

@@ -4,18 +4,12 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.evolution_scan import Scan, scan_evolution
-from phistar.resampling.regions import equal_area_regions
 from phistar.survey.sample import Sample
 from phistar.survey.settings.jswml import ScanSettings
 
 
 def grid_values(given: tuple[float, float] | float, cells: int) -> Floats:
     return np.linspace(*given, cells) if isinstance(given, tuple) else np.array([given])
-
-
-def regions_of(sample: Sample, count: int) -> Integers:
-    regions = equal_area_regions(*sample.selection.footprint.even_points(), count)
-    return regions.label(sample.ra, sample.dec)
 
 
 def scan_sample(

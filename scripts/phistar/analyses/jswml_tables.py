@@ -1,5 +1,6 @@
 """The tables of the JSWML analysis, in the user's measure of luminosity."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -7,36 +8,67 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phistar.analyses.jswml import JswmlResult
+from phistar.analyses.jswml_results import JswmlFunctions
+from phistar.analyses.luminosity_results import SliceLF
+from phistar.analyses.luminosity_tables import binned_table
 from phistar.analyses.results import ResultTable
 from phistar.arrays import Floats
-from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import BinnedFit
 from phistar.luminosity.evolution_scan import complete_range
-from phistar.luminosity.evolving_lf import luminosity_density_by_redshift
-from phistar.luminosity.models import Model, model_from_user
+from phistar.luminosity.evolving_lf import EvolvingLF, luminosity_density_by_redshift
+from phistar.luminosity.models import model_from_user
 from phistar.luminosity.smoothed import smoothed_lf
 from phistar.resampling.replicates import jackknife_covariance
 from phistar.survey.scale import Scale
 from phistar.survey.settings.jswml import JswmlSettings
 
 CURVE_POINTS = 300
-Columns = dict[str, NDArray[Any]]
 
 
-def make_tables(result: JswmlResult, settings: JswmlSettings) -> dict[str, ResultTable]:
+def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlFunctions:
+    found, (P, Q) = result.found, result.evolution.lf_redshift.best
+    sample, bounds = found.sample, (found.lf.lower[0], found.lf.upper[-1])
+    density = sample.weight / found.density.corrected_vmax(sample)
+    smoothed = smoothed_lf(sample.log_luminosity, density, bounds)
+    points = np.linspace(*bounds, CURVE_POINTS)
+    H0 = sample.selection.distances.H0
+    return JswmlFunctions(
+        scale=_scale(result),
+        P=P,
+        Q=Q,
+        binned=found.lf,
+        slices=_slices(found, settings.slices),
+        points=points,
+        smoothed=smoothed(points),
+        bandwidth=smoothed.bandwidth,
+        models={name: fit.model for name, fit in result.fits.items() if isinstance(fit, BinnedFit)},
+        references={
+            label: model_from_user(each.model, each.parameters).in_other_h0(H0 / each.H0)
+            for label, each in settings.references.items()
+        },
+    )
+
+
+def make_tables(
+    result: JswmlResult, functions: JswmlFunctions, settings: JswmlSettings
+) -> dict[str, ResultTable]:
     """Every table but that of the galaxies, by file name."""
-    models = {name: fit.model for name, fit in result.fits.items() if isinstance(fit, BinnedFit)}
-    references = {
-        curve.label: model_from_user(curve.model, curve.parameters) for curve in settings.references
-    }
+    scale, notes = functions.scale, _evolution_notes(result)
+    slices = [
+        ({"z_min": each.redshift[0], "z_max": each.redshift[1]}, each.binned)
+        for each in functions.slices
+    ]
+    corrected = "corrected for evolution and radial overdensity"
     return {
-        "luminosity_function": _binned_table(result, models),
+        "luminosity_function": binned_table(
+            f"The JSWML luminosity function, {corrected}", [({}, functions.binned)], scale, **notes
+        ),
+        "slices": binned_table(f"The same in redshift slices, {corrected}", slices, scale, **notes),
+        "smoothed": _smoothed_table(functions, notes),
         "covariance": _covariance_table(result),
-        "smoothed": _smoothed_table(result, models, references),
-        "overdensity": _overdensity_table(result),
+        "overdensity": overdensity_table(result),
         "grid": _grid_table(result),
-        "slices": _slices_table(result, settings.slices),
-        "luminosity_density": _luminosity_density_table(result, 2 * settings.slices),
+        "luminosity_density": _luminosity_density_table(result, settings),
     }
 
 
@@ -77,45 +109,33 @@ def _evolution_notes(result: JswmlResult) -> dict[str, Any]:
     return {"P": P, "Q": Q, "luminosities_at_redshift": pivot, "densities_at_redshift": 0}
 
 
-def _lf_columns(scale: Scale, lf: BinnedLF, **densities: Floats) -> Columns:
-    """The bins that the survey can see."""
-    low, high = np.sort(scale.to_user(np.array([lf.lower, lf.upper])), axis=0)
-    densities = {"phi": lf.phi, "poisson_error": lf.error, **densities}
-    columns: Columns = {
-        scale.name: scale.to_user(lf.centre),
-        f"{scale.name}_min": low,
-        f"{scale.name}_max": high,
-        "count": lf.count,
-        **{name: scale.density_to_user(values) for name, values in densities.items()},
-    }
-    return {name: values[lf.width > 0] for name, values in columns.items()}
+def _slices(found: EvolvingLF, count: int) -> list[SliceLF]:
+    """Equal slices to round redshifts, each in the bins that almost every K(z) can fill."""
+    near = found.sample.selection.redshift_range[0]
+    inner = np.linspace(near, np.quantile(found.sample.redshift, 0.99), count + 1)[1:]
+    bounds = np.unique([near, *(max(float(f"{z:.2g}"), near) for z in inner)])
+    edges = np.unique(np.append(found.lf.lower, found.lf.upper))
+    slices = []
+    for low, high in pairwise(bounds):
+        faintest, brightest = complete_range(found.sample, low, high)
+        lf = found.density.luminosity_function(found.sample.in_redshift_range(low, high), edges)
+        complete = (lf.lower >= faintest) & (lf.upper <= brightest)
+        upper, phi = np.where(complete, lf.upper, lf.lower), np.where(complete, lf.phi, np.nan)
+        slices.append(SliceLF((low, high), True, replace(lf, upper=upper, phi=phi)))
+    return slices
 
 
-def _lf_table(result: JswmlResult, description: str, columns: Columns) -> ResultTable:
-    scale = _scale(result)
-    luminosities = {scale.name + end for end in ("", "_min", "_max")}
-    units = {
-        name: scale.unit if name in luminosities else scale.density_unit
-        for name in columns
-        if name not in ("count", "z_min", "z_max")
-    }
-    return ResultTable(description, columns, units, _evolution_notes(result))
-
-
-def _binned_table(result: JswmlResult, models: dict[str, Model]) -> ResultTable:
-    found, lf = result.found, result.found.lf
-    with np.errstate(invalid="ignore"):  # bins that cannot be seen have no width
-        fitted = {name: model.bin_average(lf.lower, lf.upper) for name, model in models.items()}
-    columns = _lf_columns(
-        _scale(result),
-        lf,
-        jackknife_error=found.jackknife_error,
-        error=found.error,
-        upper_limit=lf.upper_limit,
-        **fitted,
+def _smoothed_table(functions: JswmlFunctions, notes: dict[str, Any]) -> ResultTable:
+    scale = functions.scale
+    curves = {name: model(functions.points) for name, model in functions.models.items()}
+    curves = {"phi": functions.smoothed, **curves}
+    return ResultTable(
+        "The luminosity function smoothed with a Gaussian, and the fitted models",
+        {scale.name: scale.to_user(functions.points)}
+        | {name: scale.density_to_user(curve) for name, curve in curves.items()},
+        {scale.name: scale.unit} | dict.fromkeys(curves, scale.density_unit),
+        notes | {"bandwidth": abs(scale.to_user(functions.bandwidth))},
     )
-    description = "JSWML luminosity function, with the fitted models averaged over each bin"
-    return _lf_table(result, description, columns)
 
 
 def _covariance_table(result: JswmlResult) -> ResultTable:
@@ -140,25 +160,7 @@ def _covariance_table(result: JswmlResult) -> ResultTable:
     )
 
 
-def _smoothed_table(
-    result: JswmlResult, models: dict[str, Model], references: dict[str, Model]
-) -> ResultTable:
-    found, scale = result.found, _scale(result)
-    sample, bounds = found.sample, (found.lf.lower[0], found.lf.upper[-1])
-    density = sample.weight / found.density.corrected_vmax(sample)
-    smoothed = smoothed_lf(sample.log_luminosity, density, bounds)
-    points = np.linspace(*bounds, CURVE_POINTS)
-    curves = {"smoothed": smoothed, **models, **references}
-    columns = {
-        scale.name: scale.to_user(points),
-        **{name: scale.density_to_user(curve(points)) for name, curve in curves.items()},
-    }
-    width = f"{abs(scale.to_user(smoothed.bandwidth)):.3f} {'mag' if scale.is_magnitude else 'dex'}"
-    description = f"Luminosity function smoothed by a Gaussian of σ = {width}, and the models"
-    return _lf_table(result, description, columns)
-
-
-def _overdensity_table(result: JswmlResult) -> ResultTable:
+def overdensity_table(result: JswmlResult) -> ResultTable:
     density = result.found.density
     shells = density.shells
     columns = {
@@ -170,10 +172,9 @@ def _overdensity_table(result: JswmlResult) -> ResultTable:
         "expected": density.expected,
         "delta": density.delta,
         "delta_error": result.found.delta_error,
+        "expected_scatter": result.found.delta_scatter,
     }
-    description = (
-        "Radial overdensity: observed over expected weighted counts, with jackknife errors"
-    )
+    description = "Observed over expected weighted counts, its jackknife error and expected scatter"
     return ResultTable(description, columns, {"volume": "Mpc3"}, _evolution_notes(result))
 
 
@@ -190,40 +191,20 @@ def _grid_table(result: JswmlResult) -> ResultTable:
     return ResultTable(description, columns)
 
 
-def _slices_table(result: JswmlResult, count: int) -> ResultTable:
-    found, scale = result.found, _scale(result)
-    near = found.sample.selection.redshift_range[0]
-    bounds = np.linspace(near, np.quantile(found.sample.redshift, 0.99), count + 1)
-    edges = np.unique(np.append(found.lf.lower, found.lf.upper))
-    parts = []
-    for low, high in pairwise(bounds):
-        part = found.sample.in_redshift_range(low, high)
-        lf = found.density.luminosity_function(part, edges)
-        columns = _lf_columns(scale, lf)
-        faintest, brightest = complete_range(found.sample, low, high)
-        kept = ((lf.lower >= faintest) & (lf.upper <= brightest) & (lf.count > 0))[lf.width > 0]
-        limits = {"z_min": np.full(kept.sum(), low), "z_max": np.full(kept.sum(), high)}
-        parts.append(limits | {name: values[kept] for name, values in columns.items()})
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    description = "Luminosity functions in redshift slices, corrected for evolution and overdensity"
-    return _lf_table(result, description, columns)
-
-
-def _luminosity_density_table(result: JswmlResult, count: int) -> ResultTable:
+def _luminosity_density_table(result: JswmlResult, settings: JswmlSettings) -> ResultTable:
     light = luminosity_density_by_redshift(
-        result.found, result.region, result.evolution.unseen, count
+        result.found, result.region, result.evolution.unseen, 2 * settings.slices
     )
-    columns = {
-        "redshift": light.redshift,
-        "z_min": light.edges[:-1],
-        "z_max": light.edges[1:],
-        "density": light.measured,
-        "density_error": light.error,
-        "model": light.model,
-    }
-    if _scale(result).is_magnitude:
+    unit, description, factor = "solLum Mpc-3", "Luminosity density", 1.0
+    if _scale(result).is_magnitude and settings.solar_magnitude is None:
         unit, description = "Mpc-3", "Luminosity density, in luminosities of a source with M = 0"
-    else:
-        unit, description = "solLum Mpc-3", "Luminosity density"
-    units = dict.fromkeys(("density", "density_error", "model"), unit)
-    return ResultTable(description, columns, units, _evolution_notes(result))
+    elif _scale(result).is_magnitude and settings.solar_magnitude is not None:
+        factor = 10 ** (0.4 * settings.solar_magnitude)
+    densities = {"density": light.measured, "density_error": light.error, "model": light.model}
+    return ResultTable(
+        description,
+        {"redshift": light.redshift, "z_min": light.edges[:-1], "z_max": light.edges[1:]}
+        | {name: factor * values for name, values in densities.items()},
+        dict.fromkeys(densities, unit),
+        _evolution_notes(result),
+    )

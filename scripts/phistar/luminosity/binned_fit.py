@@ -26,7 +26,7 @@ class BinnedFit:
     """∂(model.vector)/∂φ, by parameter and bin: it carries any covariance of φ to the fit."""
 
 
-def fit_binned(lf: BinnedLF, error: Floats, start: Model) -> BinnedFit:
+def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
     """Minimise Σ ((φ − ⟨model⟩) / error)².
 
     A jackknife has too few regions to invert the covariance of φ, so the weights are diagonal, and
@@ -40,7 +40,7 @@ def fit_binned(lf: BinnedLF, error: Floats, start: Model) -> BinnedFit:
             f"A {name} fit needs more than {len(start.vector)} luminosity bins with "
             f"{FEWEST_IN_BIN} galaxies, and there are {used.sum()}."
         )
-    phi, sigma = lf.phi[used], error[used]
+    phi, sigma = lf.phi[used], lf.larger_error[used]
 
     def predicted(vector: Floats) -> Floats:
         return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])

@@ -1,12 +1,13 @@
 """The JSWML luminosity function and Δ(z) at the fitted evolution, with all of their errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, sum_in_bins
 from phistar.luminosity.evolution_grid import EvolutionFit, jackknife_modes
+from phistar.luminosity.evolution_misfit import overdensity_variance
 from phistar.luminosity.evolution_scan import Scan, at_evolution
 from phistar.luminosity.jswml import RadialDensity, fit_in_shells
 from phistar.luminosity.jswml_solver import solve_shells
@@ -25,28 +26,21 @@ class EvolvingLF:
     density: RadialDensity
     delta_error: Floats
     """The jackknife's."""
+    delta_scatter: Floats
+    """σ_j, by which shot noise and clustering should scatter Δ_j about 1."""
     lf: BinnedLF
+    """With Poisson and jackknife errors, both at a fixed evolution."""
     jackknife: Floats
     """φ without each region, at the fitted P and Q, and scaled up for the area left out."""
     modes: Floats
     """Shifts in φ from independent 1σ disturbances. They include those of P and Q."""
 
-    @property
-    def jackknife_error(self) -> Floats:
-        return jackknife_error(self.jackknife)
-
-    @property
-    def error(self) -> Floats:
-        """At a fixed evolution. A jackknife error below the Poisson one is only noise."""
-        return np.fmax(self.jackknife_error, self.lf.error)
-
 
 def measure_evolving_lf(
     sample: Sample, region: Integers, scan: Scan, fit: EvolutionFit, edges: Floats
 ) -> EvolvingLF:
-    """Solve once more at the best P and Q, for the whole sample and without each region."""
+    """Solve once more, whole and without each region. `sample` must have the fitted Q."""
     shells, (P, Q) = scan.shells, fit.lf_redshift.best
-    sample = at_evolution(sample, Q)
     visibility = shells.visibility(sample, region)
     solution = solve_shells(visibility, shells.volume, omitted=scan.omitted)
     density, *partial = (
@@ -74,7 +68,9 @@ def measure_evolving_lf(
     modes = np.vstack([jackknife_modes(jackknife), shared]) + fit.lf_redshift.modes @ slopes
 
     delta_error = jackknife_error([part.delta for part in partial])
-    return EvolvingLF(sample, density, delta_error, lf, jackknife, np.nan_to_num(modes))
+    scatter = np.sqrt(overdensity_variance(scan, density.expected, fit.clustering))
+    lf = replace(lf, jackknife_error=jackknife_error(jackknife))
+    return EvolvingLF(sample, density, delta_error, scatter, lf, jackknife, np.nan_to_num(modes))
 
 
 @dataclass(frozen=True, eq=False)

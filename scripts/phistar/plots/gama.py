@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 
 from phistar.analyses.results import ResultTable
 from phistar.plots.jswml import columns_of
-from phistar.plots.style import BLACK, BLUE, GREY, VERMILION, new_figure, plain
+from phistar.plots.style import BLACK, BLUE, GREEN, VERMILION, new_figure, plain
 
-HISTOGRAM_STYLES = ((BLACK, "-"), (GREY, ":"), (BLUE, "--"), (VERMILION, "-."))
+HISTOGRAM_STYLES = ((BLACK, "-"), (GREEN, ":"), (BLUE, "--"), (VERMILION, "-."))
 
 
 def magnitude_differences_figure(table: ResultTable) -> Figure:
@@ -34,7 +34,7 @@ def redshift_success_figure(table: ResultTable) -> Figure:
     axes.vlines(centre[filled], middle - half, middle + half, color=BLACK, linewidth=0.8)
     axes.plot(centre[filled], share, "o", color=BLACK, label="Targets")
     fitted = ", ".join(f"${name} = {table.notes[name]:.2f}$" for name in "abc")
-    axes.plot(centre, bins["fit"], color=BLUE, label=f"Fit: {fitted}")
+    axes.plot(centre[filled], bins["fit"][filled], color=BLUE, label=f"Fit: {fitted}")
     axes.set(xlabel=r"$r_{\rm fibre}$ [mag]", ylabel="Redshift success $C_z$", ylim=(0, 1.05))
     axes.legend(loc="lower left")
     return figure

@@ -41,8 +41,9 @@ def _draw_map(axes: Any, grid: Columns, excess: Floats, best: dict[str, Any]) ->
     P, Q = np.unique(grid["P"]), np.unique(grid["Q"])
     surface = excess.reshape(len(P), len(Q)).T
     axes.contourf(P, Q, surface, (0, *LEVELS), colors=("#8fc1e3", "#bfdbee", "#e4f0f8"))
-    axes.clabel(axes.contour(P, Q, surface, LEVELS, colors=BLUE, linewidths=0.6), fontsize=7)
-    axes.plot([], [], color=BLUE, linewidth=0.6, label=r"$\Delta\chi^2$")
+    axes.contour(P, Q, surface, LEVELS, colors=BLUE, linewidths=0.6)
+    levels = ", ".join(f"{level:.1f}" for level in LEVELS)
+    axes.plot([], [], color=BLUE, linewidth=0.6, label=rf"$\Delta\chi^2$ = {levels}")
 
     intercept, slope = best["ridge_intercept"].value, best["ridge_slope"].value
     ridge = f"Ridge: $Q = {intercept:.2f} {slope:+.2f}\\,P$"

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+from numpy.typing import ArrayLike
+from scipy.optimize import OptimizeResult, minimize
 from scipy.special import expit
 
 from phistar.arrays import Flags, Floats
@@ -48,12 +49,22 @@ def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> SuccessFit:
         ln_likelihood = successes @ ln_c + failures @ np.log(failure)
         return -ln_likelihood, -slopes @ (successes - failures * np.exp(ln_c) / failure)
 
-    start = [2.0, np.quantile(magnitude, 0.999), 1.0]
-    bounds = [(1e-3, 100), (None, None), C_LIMITS]
-    found = minimize(cost, start, jac=True, bounds=bounds, options={"ftol": 1e-12})
+    def best_within(c_limits: tuple[float, float], start: ArrayLike) -> OptimizeResult:
+        bounds = [(1e-3, 100), (None, None), c_limits]
+        return minimize(cost, start, jac=True, bounds=bounds, options={"ftol": 1e-12})
+
+    found = best_within(C_LIMITS, [2.0, np.quantile(magnitude, 0.999), 1.0])
     ln_c, slopes = ln_success(found.x)
     information = (slopes * targets * np.exp(ln_c) / -np.expm1(ln_c)) @ slopes.T
     error = np.sqrt(np.abs(np.diag(np.linalg.pinv(information, rcond=0))))
     if not error[0] < found.x[0]:
         raise FitError("Redshift success does not fall with this column, so its curve has no fit.")
+
+    # The likelihood is far from Gaussian along the valley of b and c. No point in that valley may
+    # lie more errors away than its likelihood says.
+    for c in np.geomspace(*C_LIMITS, 13):
+        other = best_within((c, c), [*found.x[:2], c])
+        sigmas = np.sqrt(max(2 * (other.fun - found.fun), 1))
+        if sigmas < 3:
+            error = np.maximum(error, np.abs(other.x - found.x) / sigmas)
     return SuccessFit(found.x, error)

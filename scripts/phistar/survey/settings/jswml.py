@@ -1,24 +1,17 @@
 """The survey file's `jswml` block."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from phistar.survey.settings.base import File, Range, Settings
+from phistar.survey.settings.luminosity import WIDEST_RANGE, ModelName, ReferenceLF
 
 LARGEST_EVOLUTION = 50.0
 
 Cells = Annotated[int, Field(ge=5, le=200)]
 Prior = tuple[float, Annotated[float, Field(gt=0)]]
 """The mean and the standard deviation of a Gaussian."""
-
-
-class Reference(Settings):
-    """A published luminosity function, in the survey's H0."""
-
-    label: str
-    model: Literal["schechter", "double_schechter", "saunders"]
-    parameters: dict[str, float]
 
 
 class ReferenceDensity(Settings):
@@ -53,14 +46,14 @@ class JswmlSettings(ScanSettings):
     Q_prior: Prior = (1.0, 1.0)
     range: Range | None = None
     """Of the luminosity function; by default, that of the galaxies."""
-    bins: int | None = Field(None, ge=1, le=1000)
-    """By default, as many as make each 0.1 dex (0.25 mag) wide."""
-    models: list[Literal["schechter", "double_schechter", "saunders"]] | None = None
+    bins: int | None = Field(None, ge=2, le=500)
+    models: list[ModelName] | None = None
     """By default, both Schechter forms for magnitudes, and Saunders's for fluxes."""
     slices: int = Field(5, ge=1, le=20)
     compare_uncapped: bool = False
     compare_jackknife_variances: bool = False
-    references: list[Reference] = []
+    solar_magnitude: float | None = Field(None, ge=-10, le=30)
+    references: dict[str, ReferenceLF] = Field({}, max_length=6)
     reference_density: ReferenceDensity | None = None
 
     @model_validator(mode="after")
@@ -68,4 +61,6 @@ class JswmlSettings(ScanSettings):
         for name, given in (("P", self.P), ("Q", self.Q)):
             if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
                 raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
+        if self.range and self.range[1] - self.range[0] > WIDEST_RANGE:
+            raise ValueError("range is in absolute magnitudes, or in log10 of the luminosity")
         return self
