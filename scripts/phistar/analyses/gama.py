@@ -32,7 +32,7 @@ def magnitude_differences(
         _histograms(DIFFERENCE_EDGES, groups),
         dict.fromkeys(("min", "max"), "mag"),
     )
-    discrepant = np.count_nonzero(np.abs(difference[is_clear]) > LARGEST_DIFFERENCE)
+    discrepant = (np.abs(difference[is_clear]) > LARGEST_DIFFERENCE).sum()
     return table, {
         "bright_neighbour_share": Measurement(1 - is_clear.mean()),
         "discrepant_magnitudes": Measurement(discrepant),
@@ -64,8 +64,8 @@ def weights(sample: Sample) -> tuple[ResultTable, Summary]:
     summary = {
         "mean": Measurement(sample.weight.mean()),
         "mean_uncapped": Measurement(sample.uncapped_weight.mean()),
-        "capped": Measurement(np.count_nonzero(sample.weight < sample.uncapped_weight)),
-        "share_below_2": Measurement(np.mean(sample.weight < 2)),
+        "capped": Measurement((sample.weight < sample.uncapped_weight).sum()),
+        "share_below_2": Measurement((sample.weight < 2).mean()),
     }
     return table, {"weights": summary}
 

@@ -29,6 +29,7 @@ from phistar.survey.settings.jswml import JswmlSettings
 from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 WIDENINGS = 3
+WIDENING = 2.0
 
 Fitted = TypeVar("Fitted")
 
@@ -73,7 +74,9 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
         ["schechter", "double_schechter"] if is_magnitude else ["saunders"]
     )
     typical = float(np.median(found.sample.log_luminosity))
-    fits = {name: _attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models}
+    fits: dict[str, BinnedFit | FitError] = {
+        name: _attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models
+    }
     compared = None
     if settings.compare_jackknife_variances:
         compared = _attempt(fit_with_jackknife_variances, scan, evolution.P)
@@ -134,8 +137,7 @@ def _fit_within_grid(
 
 def _widened(bounds: tuple[float, float], side: float) -> tuple[float, float]:
     low, high = bounds
-    step = max((high - low) / 2, 1.0)
-    return (low, high + step) if side > 0 else (low - step, high)
+    return (low, high + WIDENING) if side > 0 else (low - WIDENING, high)
 
 
 def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:

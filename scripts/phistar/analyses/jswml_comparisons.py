@@ -30,7 +30,7 @@ def cap_table(capped: Summary, uncapped: Summary) -> ResultTable:
         if leaf.error and path in without
     }
     columns = {
-        "quantity": [path.removeprefix("jswml.") for path in pairs],
+        "quantity": np.array([path.removeprefix("jswml.") for path in pairs]),
         "capped": np.array([one.value for one, _ in pairs.values()], dtype=float),
         "capped_error": np.array([one.error for one, _ in pairs.values()], dtype=float),
         "uncapped": np.array([other.value for _, other in pairs.values()], dtype=float),

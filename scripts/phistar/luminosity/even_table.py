@@ -9,7 +9,9 @@ from phistar.arrays import Floats, kernel
 def interpolate_evenly(x: ArrayLike, bounds: tuple[float, float], table: Floats) -> Floats:
     """As `np.interp(x, np.linspace(*bounds, len(table)), table)`, for x that are not NaN."""
     values = np.asarray(x, dtype=float)
-    return _interpolate(values.ravel(), *map(float, bounds), table).reshape(values.shape)
+    return _interpolate(values.ravel(), float(bounds[0]), float(bounds[1]), table).reshape(
+        values.shape
+    )
 
 
 @kernel()

@@ -67,13 +67,15 @@ def fit_evolution(
     """
     grid, rows = Grid(P, scan.Q), range(len(scan.omitted))
     slice_term = np.array([misfit.slice_deviance(scan, row) for row in rows])
+    length = 1.0
     if clustering is None:
-        clustering = _fit_clustering(scan, grid, slice_term[0])
+        clustering, length = _fit_clustering(scan, grid, slice_term[0])
     density_term = np.array([misfit.density_deviance(scan, P, row, clustering) for row in rows])
 
     chi2 = density_term + slice_term[:, None]
     plain = _by_curvature(grid, chi2[0])
     unseen, response = _shell_response(scan, grid, plain.best, clustering)
+    unseen *= np.sqrt(length)
     pulls = np.vstack([_jackknife_pulls(grid, chi2[1:], plain.best), unseen[:, None] * response])
     lf_redshift = replace(plain, modes=pulls @ plain.covariance)
 
@@ -99,15 +101,15 @@ def jackknife_modes(estimates: Floats) -> Floats:
     return np.asarray((estimates - estimates.mean(axis=0)) * np.sqrt(1 - 1 / len(estimates)))
 
 
-def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> float:
-    """4πJ₃ weights the fit and is measured about it, so the two take turns."""
+def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, float]:
+    """4πJ₃ and its correlation length. It weights the fit and is measured about it, by turns."""
     P = grid.axes[0]
     expected = grid.spline(misfit.expected_counts(scan, P, 0))
     clustering = TYPICAL_CLUSTERING * (100 / scan.shells.selection.distances.H0) ** 3
     for _ in range(CLUSTERING_ROUNDS):
         best = grid.minimum(misfit.density_deviance(scan, P, 0, clustering) + slice_term)
         clustering = misfit.fit_clustering(scan, expected(best), fitted=int(grid.free.sum()))
-    return clustering
+    return clustering, misfit.correlation_length(scan, expected(best), clustering)
 
 
 def _jackknife_pulls(grid: Grid, chi2: Floats, best: Floats) -> Floats:

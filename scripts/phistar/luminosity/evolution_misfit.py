@@ -46,6 +46,19 @@ def fit_clustering(scan: Scan, expected: Floats, fitted: int) -> float:
     return LEAST_CLUSTERING if excess(bounds[0]) <= 0 else float(np.exp(brentq(excess, *bounds)))
 
 
+def correlation_length(scan: Scan, expected: Floats, clustering: float) -> float:
+    """1 + 2 Σ ρ_k: the number of shells that count as one independent fluctuation.
+
+    ρ_k is the correlation of shells k apart. The sum stops at the first that is not positive.
+    """
+    sigma = np.sqrt(overdensity_variance(scan, expected, clustering))
+    residual = (scan.observed[0] / expected - 1) / sigma
+    clustered = np.sqrt(max(clustering, LEAST_CLUSTERING) / scan.shells.volume) / sigma
+    lags = range(1, len(sigma) // 4)
+    rho = np.array([residual[k:] @ residual[:-k] / (clustered[k:] @ clustered[:-k]) for k in lags])
+    return 1 + 2 * float(np.minimum(rho, 1) @ np.cumprod(rho > 0))
+
+
 def density_deviance(scan: Scan, P: Floats, row: int, clustering: float) -> Floats:
     """The first term by P and Q, for σ_j² = 1/N_j + 4πJ₃/V_j, at the best overall density.
 

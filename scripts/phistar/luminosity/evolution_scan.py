@@ -5,6 +5,7 @@ The likelihood holds Δ_j and P_j only as their product, so P is left to algebra
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def scan_evolution(
     """
     ends = [at_evolution(sample, q) for q in np.unique(Q[[0, -1]])]
     shells = choose_shells(ends, redshift_bins)
-    slices = _choose_slices(ends, shells, np.median(sample.redshift) if split is None else split)
+    slices = _choose_slices(ends, shells, split or float(np.median(sample.redshift)))
     if len(Q) > 1 and len(slices.usable) < 2:
         raise FitError(
             f"This survey cannot constrain Q: fewer than two luminosity bins are complete and hold "
@@ -106,11 +107,11 @@ def scan_evolution(
 def join_scans(scans: Sequence[Scan]) -> Scan:
     """One scan from those of several batches of regions, in order."""
     by_region = ("observed", "expected", "slice_phi", "slice_variance", "ln_probability")
-    return replace(
-        scans[0],
-        omitted=tuple(region for scan in scans for region in scan.omitted),
-        **{name: np.concatenate([getattr(scan, name) for scan in scans]) for name in by_region},
-    )
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(scan, name) for scan in scans]) for name in by_region
+    }
+    omitted = tuple(region for scan in scans for region in scan.omitted)
+    return replace(scans[0], omitted=omitted, **joined)
 
 
 def complete_range(sample: Sample, near: float, far: float) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Figures of the JSWML luminosity function and radial overdensity."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, cycle
 from typing import Any
 
@@ -76,7 +76,7 @@ def populations_figure(populations: Mapping[str, JswmlFunctions]) -> Figure:
     figure, axes = new_figure(caption, size=(6.5, 5))
     scale = next(iter(populations.values())).scale
     frame(axes, [each.binned for each in populations.values()], scale)
-    looks = chain([{"color": BLACK, "marker": "x"}], styles())
+    looks: Iterable[dict[str, Any]] = chain([{"color": BLACK, "marker": "x"}], styles())
     for (name, each), style in zip(populations.items(), looks, strict=False):
         label = f"{plain(name)} ({_evolution_label(each.P, each.Q)})"
         draw_bins(axes, each.binned, scale, label=label, fillstyle="none", **style)

@@ -6,7 +6,7 @@ stars, poor SED fits and spurious weights exercise the analysis, at the paper's 
 
 import numpy as np
 
-from phistar.arrays import Floats
+from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
 from phistar.simulate.galaxies import Galaxies, draw_galaxies, k_polynomials
 from phistar.survey.archives.gama import assemble_gama, near_brighter_star
@@ -65,7 +65,7 @@ def draw_tables(survey: Survey, rng: np.random.Generator) -> dict[str, Catalogue
     }
     position_again = {name: tiling[name] for name in ("RA", "DEC", "NQ")}
     everyone, with_redshift = np.arange(count), np.flatnonzero(tiling["NQ"] >= 3)
-    others = {
+    others: dict[str, tuple[dict[str, Floats], Integers]] = {
         "distances": ({**position_again, "Z_TONRY": galaxies.redshift}, with_redshift),
         "sersic": ({"GALMAG10RE_r": tiling["R_PETRO"] - excess + extinction}, everyone),
         "extinction": ({"A_r": extinction}, everyone),

@@ -53,7 +53,7 @@ def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> SuccessFit:
         bounds = [(1e-3, 100), (None, None), c_limits]
         return minimize(cost, start, jac=True, bounds=bounds, options={"ftol": 1e-12})
 
-    found = best_within(C_LIMITS, [2.0, np.quantile(magnitude, 0.999), 1.0])
+    found = best_within(C_LIMITS, [2.0, float(np.quantile(magnitude, 0.999)), 1.0])
     ln_c, slopes = ln_success(found.x)
     information = (slopes * targets * np.exp(ln_c) / -np.expm1(ln_c)) @ slopes.T
     error = np.sqrt(np.abs(np.diag(np.linalg.pinv(information, rcond=0))))
