@@ -53,7 +53,7 @@ analyses:
       split: 0.2
       compare_jackknife_variances: true
       range: [-25, -12]
-      solar_magnitude: 4.76
+      solar_magnitude: 4.76 # r, shifted to z = 0.1
     compare_uncapped: true
     references:
       Loveday et al. (2015):

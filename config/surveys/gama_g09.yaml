@@ -18,7 +18,7 @@ analyses:
     Q: 1.03
     redshift_bins: 64
     range: [-25, -12]
-    solar_magnitude: 4.76
+    solar_magnitude: 4.76 # r, shifted to z = 0.1
     references:
       Loveday et al. (2015), all galaxies:
         model: schechter

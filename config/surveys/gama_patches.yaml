@@ -34,7 +34,8 @@ analyses:
     Q: 1.03
     redshift_bins: 22
     range: [-25, -12]
-    solar_magnitude: 4.76
+    bins: 52
+    solar_magnitude: 4.76 # r, shifted to z = 0.1
     references:
       Loveday et al. (2015), all galaxies:
         model: schechter

@@ -56,7 +56,7 @@ analyses:
       split: 0.2
       clustering_variance: 30000
       range: [-25, -12]
-      solar_magnitude: 4.76
+      solar_magnitude: 4.76 # r, shifted to z = 0.1
     compare_uncapped: true
     references:
       Input:

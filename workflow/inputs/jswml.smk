@@ -20,8 +20,9 @@ def id_column(wildcards):
 
 
 def jswml_populations(survey):
-    """The samples that have this analysis, by the name that the figure gives each."""
-    splits = {sample: PLAN.split(sample)[1] for sample in PLAN.samples(survey.name)}
+    """The samples that have this analysis, by their names in the figure; the whole comes last."""
+    whole, *parts = PLAN.samples(survey.name)
+    splits = {sample: PLAN.split(sample)[1] for sample in [*parts, whole]}
     return {
         name or "whole sample": sample
         for sample, name in splits.items()

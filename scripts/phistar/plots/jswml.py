@@ -1,32 +1,27 @@
 """Figures of the JSWML luminosity function and radial overdensity."""
 
-from collections.abc import Iterable, Mapping
-from itertools import chain, cycle
+from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
 from phistar.analyses.jswml_results import JswmlFunctions
 from phistar.analyses.results import ResultTable
-from phistar.plots.luminosity_parts import (
-    DASHES,
-    draw_bins,
-    draw_model,
-    draw_slices,
-    frame,
-    frame_ratio,
-    styles,
-)
-from phistar.plots.style import BLACK, BLUE, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
+from phistar.arrays import Floats
+from phistar.luminosity.binned import BinnedLF
+from phistar.plots.luminosity_parts import DASHES, by_redshift, draw_bins, draw_model, frame
+from phistar.plots.style import BLACK, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 
 Columns = dict[str, NDArray[Any]]
-LEGEND = {"loc": "lower center", "alignment": "left", "title_fontsize": 9}
+LEGEND = {"loc": "lower left", "alignment": "left", "title_fontsize": 9}
 MODELS = {
-    "schechter": ("Schechter fit", BLUE, "o"),
-    "double_schechter": ("Double Schechter fit", GREEN, "s"),
-    "saunders": ("Saunders fit", PURPLE, "^"),
+    "schechter": {"label": "Schechter fit", "color": BLACK},
+    "double_schechter": {"label": "Double Schechter fit", "color": GREEN, "linestyle": "-."},
+    "saunders": {"label": "Saunders fit", "color": PURPLE},
 }
 
 
@@ -37,23 +32,23 @@ def columns_of(table: ResultTable) -> Columns:
 def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
     caption = (
         "The JSWML luminosity function, corrected for evolution and radial overdensity. Triangles "
-        "are 1σ upper limits in empty bins. Below: its ratio to each fit, averaged over the bin."
+        "are 1σ upper limits in empty bins."
     )
-    figure, (top, bottom) = new_figure(caption, 2, size=(6, 6), sharex=True, height_ratios=(3, 1))
     lf, scale = functions.binned, functions.scale
-    x = frame(top, [lf], scale)
-    draw_bins(top, lf, scale, color=BLACK, marker="o", label="Binned", zorder=3)
+    figure, (top, bottom), x = _with_ratios(caption, {"Binned": lf}, functions)
     limits = scale.density_to_user(lf.upper_limit)
     top.plot(scale.to_user(lf.centre), limits, "v", color=GREY, fillstyle="none")
-    _draw_smoothed(top, functions, "Smoothed")
-    for place, (name, model) in enumerate(functions.models.items()):
-        label, colour, marker = MODELS[name]
-        draw_model(top, model, x, scale, color=colour, label=label)
-        draw_bins(bottom, lf, scale, over=model, nudge=0.2 * place, color=colour, marker=marker)
+    smoothed = scale.to_user(functions.points), scale.density_to_user(functions.smoothed)
+    top.plot(*smoothed, color=GREY, linewidth=0.8, label="Smoothed")
+
+    curves = [(model, MODELS[name]) for name, model in functions.models.items()]
     for (label, model), dash in zip(functions.references.items(), cycle(DASHES)):
-        draw_model(top, model, x, scale, color=VERMILION, linestyle=dash, label=plain(label))
+        curves.append((model, {"label": plain(label), "color": VERMILION, "linestyle": dash}))
+    for model, style in curves:
+        draw_model(top, model, x, scale, over=None, linewidth=1, **style)
+        if functions.models:
+            draw_model(bottom, model, x, scale, over=curves[0][0], linewidth=1, **style)
     top.legend(title=_evolution_label(functions.P, functions.Q), **LEGEND)
-    frame_ratio(bottom, scale, r"$\phi$ / fit", (0.7, 1, 1.5))
     return figure
 
 
@@ -62,26 +57,23 @@ def slices_figure(functions: JswmlFunctions) -> Figure:
         "Luminosity functions in redshift slices, with Poisson errors. Each is corrected for "
         "evolution and overdensity, so they coincide if the evolution is right."
     )
-    figure, axes = new_figure(caption)
-    frame(axes, [functions.binned], functions.scale)
-    _draw_smoothed(axes, functions, "All, smoothed")
-    draw_slices(axes, functions.slices, functions.scale)
-    axes.set_xlabel(functions.scale.label)
-    axes.legend(title=_evolution_label(functions.P, functions.Q), **LEGEND)
+    figure, (top, _), _ = _with_ratios(caption, by_redshift(functions.slices), functions)
+    top.legend(title=_evolution_label(functions.P, functions.Q), **LEGEND)
     return figure
 
 
 def populations_figure(populations: Mapping[str, JswmlFunctions]) -> Figure:
-    caption = "The JSWML luminosity function of each population, at its own evolution."
-    figure, axes = new_figure(caption, size=(6.5, 5))
-    scale = next(iter(populations.values())).scale
-    frame(axes, [each.binned for each in populations.values()], scale)
-    looks: Iterable[dict[str, Any]] = chain([{"color": BLACK, "marker": "x"}], styles())
-    for (name, each), style in zip(populations.items(), looks, strict=False):
-        label = f"{plain(name)} ({_evolution_label(each.P, each.Q)})"
-        draw_bins(axes, each.binned, scale, label=label, fillstyle="none", **style)
-    axes.set_xlabel(scale.label)
-    axes.legend(**LEGEND)
+    last, reference = list(populations.items())[-1]
+    caption = (
+        "The JSWML luminosity function of each population, at its own evolution. The fit is that "
+        f"of the last: {last}."
+    )
+    estimates = {
+        f"{plain(name)} ({_evolution_label(each.P, each.Q)})": each.binned
+        for name, each in populations.items()
+    }
+    figure, (top, _), _ = _with_ratios(caption, estimates, reference)
+    top.legend(**LEGEND)
     return figure
 
 
@@ -109,12 +101,21 @@ def overdensity_figure(table: ResultTable) -> Figure:
     return figure
 
 
-def _draw_smoothed(axes: Any, functions: JswmlFunctions, label: str) -> None:
-    x, phi = (
-        functions.scale.to_user(functions.points),
-        functions.scale.density_to_user(functions.smoothed),
-    )
-    axes.plot(x, phi, color=GREY, linewidth=0.8, label=label)
+def _with_ratios(
+    caption: str, estimates: dict[str, BinnedLF], functions: JswmlFunctions
+) -> tuple[Figure, Any, Floats]:
+    """φ above its ratio to the first fit: the figure, both axes, and a grid across them."""
+    figure, (top, bottom) = new_figure(caption, 2, size=(6, 6.2), sharex=True, height_ratios=(5, 2))
+    x = frame(top, estimates.values(), functions.scale)
+    draw_bins(top, estimates, functions.scale)
+    for name, model in list(functions.models.items())[:1]:
+        draw_bins(bottom, estimates, functions.scale, over=model)
+        low, high = bottom.get_ylim()
+        # Far beyond L*, real galaxies outnumber the fit by factors that would flatten all else.
+        bottom.set(ylabel=rf"$\phi$ / {MODELS[name]['label']}", ylim=(max(low, 0.05), min(high, 5)))
+        bottom.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    bottom.set_xlabel(functions.scale.label)
+    return figure, (top, bottom), x
 
 
 def _evolution_label(P: float, Q: float) -> str:
