@@ -11,12 +11,12 @@ from phistar.analyses.jswml import JswmlResult
 from phistar.analyses.jswml_results import JswmlFunctions
 from phistar.analyses.luminosity_results import SliceLF
 from phistar.analyses.luminosity_tables import binned_table
+from phistar.analyses.reference_curves import reference_models
 from phistar.analyses.results import ResultTable
 from phistar.arrays import Floats
 from phistar.luminosity.binned_fit import BinnedFit
 from phistar.luminosity.evolution_scan import complete_range
 from phistar.luminosity.evolving_lf import EvolvingLF, luminosity_density_by_redshift
-from phistar.luminosity.models import model_from_user
 from phistar.luminosity.smoothed import smoothed_lf
 from phistar.resampling.replicates import jackknife_covariance
 from phistar.survey.scale import Scale
@@ -31,7 +31,6 @@ def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlF
     density = sample.weight / found.density.corrected_vmax(sample)
     smoothed = smoothed_lf(sample.log_luminosity, density, bounds)
     points = np.linspace(*bounds, CURVE_POINTS)
-    H0 = sample.selection.distances.H0
     return JswmlFunctions(
         scale=_scale(result),
         P=P,
@@ -42,10 +41,7 @@ def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlF
         smoothed=smoothed(points),
         bandwidth=smoothed.bandwidth,
         models={name: fit.model for name, fit in result.fits.items() if isinstance(fit, BinnedFit)},
-        references={
-            label: model_from_user(each.model, each.parameters).in_other_h0(H0 / each.H0)
-            for label, each in settings.references.items()
-        },
+        references=reference_models(settings.references, sample.selection),
     )
 
 

@@ -1,7 +1,8 @@
 """A simulated survey in the form of GAMA's public tables (Loveday et al. 2015, section 6).
 
 Surface brightness, fibre magnitude and completeness follow the paper. Colours, Sérsic magnitudes,
-stars, poor SED fits and spurious weights exercise the analysis, at the paper's rates.
+stars, poor SED fits and spurious weights exercise the analysis, at the paper's rates. The ugriz
+magnitudes give the right g − r, but no SED fit to them would return the simulated K(z).
 """
 
 import numpy as np
