@@ -1,12 +1,14 @@
 """The IIFSCz's analyses on simulations of it: recovery, a void and a wall, and Table 2.
 
-./run python -m tests.studies.iifscz [density | luminosity | structure | table2] ...
+./run python -m tests.studies.iifscz [density | luminosity | types | structure | table2] ...
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import yaml
 from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses.validation import run_mocks, validate
@@ -18,8 +20,8 @@ from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.resampling.replicates import replicate_rng
 from phistar.simulate import catalogue, iifscz, laws
+from phistar.simulate.truth import simulated_truth
 from phistar.survey import describe, load_survey, make_sample
-from phistar.survey.archives.iifscz import TEMPLATES
 
 IIFSCZ_SIM = Path(__file__).resolve().parents[2] / "config/surveys/iifscz_sim.yaml"
 EQUATION_20 = {"model": "saunders", "alpha": 1.29, "log_L_star": 8.67, "sigma": 0.72, "C": 0.029}
@@ -41,24 +43,33 @@ TABLE_2 = np.array(
 )
 
 
-def recover(count, *, in_luminosity):
-    """iifscz_sim as it is, or with the paper's Q = 1.7 for all types in place of their P."""
-    survey = load_survey(IIFSCZ_SIM)
+def one_type(*, P=0.0, Q=0.0):
+    """iifscz_sim with Eq. 20 as its only type, so that the whole sample's inputs are exact."""
+    keys = yaml.safe_load(IIFSCZ_SIM.read_bytes())
+    kind = {
+        "luminosity_function": EQUATION_20 | {"log_L_star": 8.955, "C": 0.01082},
+        "density_evolution": {"P": P},
+        "luminosity_evolution": {"Q": Q, "law": "lookback"},
+        "k_correction": keys["simulation"]["types"]["m82"]["k_correction"],
+        "bias": 1,
+    }
+    keys["simulation"] |= {"types": {"m82": kind}, "truth": {}}
+    keys["analyses"]["luminosity_function"] |= {"P": P, "Q": Q}
+    return describe(**keys)
+
+
+def recover(survey, count):
+    """The whole sample's luminosity function and evolution."""
     truth = {
         path: value
-        for path, value in survey.simulation.truth.items()
+        for path, value in simulated_truth(survey).items()
         if path.startswith(("luminosity_function", "density_evolution"))
     }
-    if in_luminosity:
-        evolution = {
-            "types": {name: {"density_evolution": {"P": 0}} for name in TEMPLATES},
-            "luminosity_evolution": {"Q": 1.7, "law": "lookback"},
-        }
-        correction = {"luminosity_function": {"P": 0, "Q": 1.7}}
-        survey = load_survey(IIFSCZ_SIM, {"simulation": evolution, "analyses": correction})
-        del truth["density_evolution.P"]
-        truth["density_evolution.Q"] = 1.7
-    return validate(run_mocks([SimulatedTrial(survey, truth)], range(count), seed=1)).recoveries
+    found = validate(run_mocks([SimulatedTrial(survey, truth)], range(count), seed=1)).recoveries
+    rows = {path.rpartition(".")[2]: recovery for path, recovery in found.items()}
+    amplitude, scaled = rows.pop("C"), ("input", "mean", "scatter", "mean_error")
+    rows["1000 C"] = replace(amplitude, **{key: 1000 * getattr(amplitude, key) for key in scaled})
+    return recovery_table(rows)
 
 
 def structure_errors(count, structures):
@@ -135,8 +146,9 @@ def table_2():
 
 
 STUDIES = {
-    "density": lambda: recovery_table(recover(80, in_luminosity=False)),
-    "luminosity": lambda: recovery_table(recover(80, in_luminosity=True)),
+    "density": lambda: recover(one_type(P=3.4), 80),
+    "luminosity": lambda: recover(one_type(Q=1.7), 80),
+    "types": lambda: recover(load_survey(IIFSCZ_SIM), 80),
     "structure": structure_table,
     "table2": table_2,
 }

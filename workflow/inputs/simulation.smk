@@ -3,6 +3,10 @@
 DRAWN_SURVEYS = [
     name for name, survey in PLAN.surveys.items() if survey.simulation and not survey.simulation.hrs
 ]
+for name in DRAWN_SURVEYS:
+    source = PLAN.surveys[name].catalogue
+    if source and getattr(source, "archive", None) not in ("gama", "iifscz"):
+        refuse(f"{name}: give a catalogue or a simulation, not both")
 
 
 def simulated_survey(wildcards):

@@ -14,6 +14,7 @@ from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
 from phistar.simulate import laws
 from phistar.simulate.clumps import Clumps, draw_clumps
+from phistar.simulate.cone import Cone
 from phistar.survey.catalogue import MAX_ROWS
 from phistar.survey.description import Survey
 from phistar.survey.footprint import Footprint
@@ -69,6 +70,7 @@ class _Universe:
     distance: Floats
     overdensity: Floats
     """Within each thin shell."""
+    cone: Cone
     clumps: Clumps | None
 
 
@@ -137,12 +139,12 @@ def _draw_universe(
         low, high = structure.redshift
         overdensity[(redshift[:-1] >= low) & (redshift[1:] <= high)] *= structure.density
 
-    clumps = None
+    cone, clumps = Cone.around(footprint), None
     if clustering := settings.clustering:
         reach = float(np.interp(depth, redshift, distance))
-        clumps = draw_clumps(reach, rng, r0=clustering.r0, gamma=clustering.gamma)
+        clumps = cone.reached_by(draw_clumps(reach, rng, r0=clustering.r0, gamma=clustering.gamma))
     return _Universe(
-        survey, settings, cosmology, footprint, redshift, distance, overdensity, clumps
+        survey, settings, cosmology, footprint, redshift, distance, overdensity, cone, clumps
     )
 
 
@@ -191,9 +193,10 @@ def _draw_positions(
     distance, footprint = universe.distance, universe.footprint
     in_shell = (density[:-1] + density[1:]) / 2 * universe.overdensity
     per_steradian = in_shell * np.diff(distance**3) / 3
-    # Clumps are filled over the whole sky before the footprint is applied.
+    # Among the clumps, the footprint is applied last: to the cone, or to the sky for the field.
+    filled = bias * universe.cone.solid_angle + (1 - bias) * 4 * np.pi
     clumped = distance[1:] <= (universe.clumps.reach if universe.clumps else 0)
-    expected = per_steradian * np.where(clumped, 4 * np.pi, footprint.effective_area)
+    expected = per_steradian * np.where(clumped, filled, footprint.effective_area)
     if not expected.sum() < MAX_ROWS:
         raise PhistarError(
             f"simulation: this would draw {expected.sum():.2g} galaxies; the limit is {MAX_ROWS:,}"
