@@ -70,12 +70,14 @@ def random_edges(kind, rng):
     even_pi = np.linspace(0, rng.uniform(5, 60), pi_bins + 1)
     if kind == "logarithmic":
         return np.geomspace(10 ** rng.uniform(-4, 0), rng.uniform(5, 50), rp_bins + 1), even_pi
-    if kind == "from zero":
+    if kind == "linear from zero":
         return np.linspace(0, rng.uniform(5, 50), rp_bins + 1), even_pi
+    if kind == "uneven from zero":
+        return np.append(0, np.geomspace(0.01, rng.uniform(5, 50), rp_bins + 1)), even_pi
     return np.sort(rng.uniform(0, 40, rp_bins + 1)), np.sort(rng.uniform(0, 50, pi_bins + 1))
 
 
-@pytest.mark.parametrize("kind", ["logarithmic", "from zero", "arbitrary"])
+@pytest.mark.parametrize("kind", ["logarithmic", "linear from zero", "uneven from zero", "any"])
 @pytest.mark.parametrize(
     "draw", [all_sky, pole, across_ra_zero, distant, around_the_observer, duplicates]
 )
@@ -99,7 +101,9 @@ def test_counts_equal_corrfunc(draw):
     np.testing.assert_array_equal(2 * ours.ravel(), theirs)
 
 
-@pytest.mark.parametrize("rp_edges", [RP, np.append(0, RP)], ids=["logarithmic", "tabulated"])
+@pytest.mark.parametrize(
+    "rp_edges", [RP, np.linspace(1, 30, 9), np.append(0, RP)], ids=["log", "linear", "uneven"]
+)
 @pytest.mark.parametrize("distance", [8, 25, 300, 6000])
 def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(distance, rp_edges):
     rng = np.random.default_rng(distance)
@@ -107,7 +111,7 @@ def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(di
     nudges = 1 + rng.choice([-1, 1], (2, count)) * 10 ** rng.uniform(-9, -4, (2, count))
     # Half of the pairs are next to an edge in r_p, and the rest next to one in π.
     nudges[np.arange(count) % 2, np.arange(count)] = 0.9
-    rp, pi = nudges * [rng.choice(RP, count), rng.choice(PI[1:], count)]
+    rp, pi = nudges * [rng.choice(rp_edges[-9:], count), rng.choice(PI[1:], count)]
     sight, aside = rng.normal(size=(2, count, 3))
     aside = np.cross(sight, aside)
     sight, aside = (v.T / np.linalg.norm(v, axis=1) for v in (sight, aside))
@@ -115,8 +119,10 @@ def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(di
     x, y, z = np.hstack([middle + half, middle - half])
     angles = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
     columns = (*angles, np.sqrt(x**2 + y**2 + z**2))
-    counts = count_pairs(Points(*columns), rp_edges=rp_edges, pi_edges=PI)
-    np.testing.assert_array_equal(counts.total, pair_cells(columns, None, rp_edges, PI)[2]())
+    for catalogues in ([columns, None], [tuple(part) for part in np.hsplit(np.array(columns), 2)]):
+        points = (catalogue and Points(*catalogue) for catalogue in catalogues)
+        counts = count_pairs(*points, rp_edges=rp_edges, pi_edges=PI)
+        np.testing.assert_array_equal(counts.total, pair_cells(*catalogues, rp_edges, PI)[2]())
 
 
 def test_the_logarithm_is_within_its_stated_error():

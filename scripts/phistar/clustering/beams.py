@@ -12,20 +12,23 @@ from phistar.arrays import Floats, Integers, kernel
 
 @kernel()
 def reach_of(position: Floats, rp_max: float, pi_max: float) -> Floats:
-    """For each point, a chord between unit vectors that none of its pairs in range exceeds.
+    """Chords between unit vectors that none of a point's pairs in range exceeds.
 
-    The widest pair has r_p = rp_max and its other member nearer by π = pi_max. Both members lie
-    r_p / 2 from the line of sight.
+    Row 0 holds where the point is the nearer of the two, and row 1 always. Both members lie r_p / 2
+    from the line of sight, and the widest pair has the partner level with the point, or nearer by
+    π = pi_max. Next to the observer, a pair can span the whole sky.
     """
-    reach = np.empty(len(position), np.float32)
+    reach = np.empty((2, len(position)), np.float32)
     offset_squared = rp_max**2 / 4
     for index in range(len(position)):
-        distance = position[index, 3]
-        along = math.sqrt(max(distance**2 - offset_squared, 0.0)) - pi_max
-        nearer = math.sqrt(along**2 + offset_squared)
+        distance = position[index, 3] * (1 - 1e-5)
+        along = math.sqrt(max(distance**2 - offset_squared, 0.0))
+        nearer = math.sqrt((along - pi_max) ** 2 + offset_squared)
         across_squared = rp_max**2 + max(pi_max**2 - (distance - nearer) ** 2, 0.0)
-        chord = math.sqrt(across_squared / (distance * nearer)) if along > 0 else 2.0
-        reach[index] = chord * (1 + 1e-5)
+        reach[0, index] = rp_max / distance if along > pi_max / 2 else 2.001
+        reach[1, index] = (
+            math.sqrt(across_squared / (distance * nearer)) if along > pi_max else 2.001
+        )
     return reach
 
 

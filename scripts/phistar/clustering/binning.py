@@ -17,8 +17,8 @@ ROUNDING = 2.0**-24
 # Bin coordinates are fixed-point numbers, with this many steps in a bin.
 FRACTION_BITS = 16
 STEPS = 1 << FRACTION_BITS
-# The table of r_p² is keyed on the exponent and the first 10 bits of the mantissa.
-KEY_SHIFT = 13
+# The table of r_p² is keyed on the exponent and the first 11 bits of the mantissa.
+KEY_SHIFT = 12
 # Negative cells mark the pairs that have to be redone in double precision.
 UNSURE = -(1 << 30)
 # log2(m) − (m − 1) on [1, 2], in ascending powers, and a bound on its error.
@@ -26,16 +26,19 @@ LOG2_EXCESS = np.polynomial.Chebyshev.interpolate(lambda m: np.log2(m) - m + 1, 
     kind=np.polynomial.Polynomial
 )
 LOG2_ERROR = 1.6e-4
+# Evenly spaced r_p bins are found by arithmetic, if the π bins are equal and start at 0.
+LOGARITHMIC, LINEAR, TABULATED = range(3)
 
 
 class Binning(NamedTuple):
     rp_edges: Floats
     pi_edges: Floats
-    # True for logarithmic r_p bins with equal π bins from 0, whose cells need no tables.
-    regular: bool
-    # The r_p coordinate is a multiple of the bits of r_p², plus a polynomial in its mantissa.
+    spacing: int
+    # The width of an r_p bin: in ln r_p if logarithmic.
+    rp_width: float
+    # The r_p coordinate. Logarithmic: a polynomial in the mantissa of r_p², plus a multiple of its
+    # bits. Linear: the first term plus the last times r_p.
     rp_terms: Floats
-    rp_log_width: float
     rp_table: Integers
     first_key: int
     # π is first placed on an even grid; the table gives the start of each step's row.
@@ -51,30 +54,38 @@ class Binning(NamedTuple):
 def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> Binning:
     """Prepare to bin the pairs of points that lie no further away than `farthest`."""
     rp, pi = _checked_edges("rp_edges", rp_edges), _checked_edges("pi_edges", pi_edges)
-    even_pi = np.allclose(pi, np.linspace(0, pi[-1], len(pi)), rtol=1e-9, atol=0)
+    even_pi = pi[0] == 0 and _is_even(pi)
     grid = np.linspace(0, pi[-1], len(pi) if even_pi else 2049)
     slack = 1e-8 * grid
     rows = _shared_bin(pi, grid + slack, np.append((grid - slack)[1:], np.inf))
     pi_table = np.where(rows < 0, UNSURE, (rows - 1) % len(pi) * (len(rp) + 1)).astype(np.int32)
 
-    log_width, terms, table, first_key = 1.0, np.zeros(6), np.zeros(0, np.int32), 0
-    regular = bool(even_pi and rp[0] > 1e-9 and np.ptp(np.diff(np.log(rp))) < 1e-9)
-    if regular:
-        log_width = np.log(rp[-1] / rp[0]) / (len(rp) - 1)
+    width, terms, table, first_key = 1.0, np.zeros(6), np.zeros(0, np.int32), 0
+    if even_pi and rp[0] > 1e-9 and _is_even(np.log(rp)):
+        spacing, width = LOGARITHMIC, np.log(rp[-1] / rp[0]) / (len(rp) - 1)
         terms = np.append(LOG2_EXCESS.coef, 2.0**-23)
         terms[0] -= 127 + 2 * np.log2(rp[0])
-        terms *= STEPS * np.log(2) / (2 * log_width)
-        terms[0] += STEPS
+        terms *= np.log(2) / 2
+    elif even_pi and _is_even(rp):
+        spacing, width = LINEAR, (rp[-1] - rp[0]) / (len(rp) - 1)
+        terms[0], terms[-1] = -rp[0], 1
     else:
+        spacing = TABULATED
         table, first_key = _rp_table(rp, farthest)
-    return Binning(
-        rp, pi, regular, terms.astype(np.float32), log_width, table, first_key, grid[1], pi_table
-    )
+    # The first bin is the second column.
+    terms[0] += width
+    terms = (terms * STEPS / width).astype(np.float32)
+    return Binning(rp, pi, spacing, width, terms, table, first_key, grid[1], pi_table)
 
 
 def in_range(histograms: Floats) -> Floats:
     """Cut (..., rows, columns) down to (..., r_p bins, π bins)."""
     return histograms[..., :-1, 1:-1].swapaxes(-1, -2)
+
+
+def _is_even(edges: Floats) -> bool:
+    steps = np.diff(edges)
+    return bool(np.ptp(steps) <= 1e-11 * steps[0])
 
 
 def _rp_table(edges: Floats, farthest: float) -> tuple[Integers, int]:

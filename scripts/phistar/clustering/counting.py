@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
 from phistar.clustering.beams import cones, reach_of, split, within_reach
-from phistar.clustering.binning import Binning, in_range, make_binning
+from phistar.clustering.binning import in_range, make_binning
 from phistar.clustering.counts import PairCounts, Tally
-from phistar.clustering.pair_kernel import Side, count_bundle
+from phistar.clustering.pair_kernel import Beams, Job, Side, count_bundle
 from phistar.clustering.points import Points
 from phistar.errors import PhistarError
 
@@ -23,7 +23,7 @@ MAX_CELLS = 5_000_000
 PATCHES = 24
 BUNDLE_SIZE = 8192
 # Narrowing the candidates for one more beam costs about as much as pairing each this many times.
-BEAM_COST = 6.0
+BEAM_COST = 8.0
 LANES = 4
 
 
@@ -60,29 +60,29 @@ def count_pairs(
     counter = _prepare(own, other, second is None, rp_edges, pi_edges, j3, regions)
     patches = _patches(own, shard[1])[shard[0] :: shard[1]]
 
-    shape = len(counter.binning.rp_edges) - 1, len(counter.binning.pi_edges) - 1
+    shape = counter.job.binning.shape
     inside, across = np.zeros((2, counter.regions, *shape))
     totals = np.zeros((1 + counter.replicates, *shape))
     done = np.cumsum([len(patch) for patch in patches])
     with ThreadPoolExecutor(threads) as pool:
         for number, sums in enumerate(pool.map(counter.count, patches)):
             if counter.regions:
-                region = counter.own.region[patches[number][0]]
+                region = counter.job.own.region[patches[number][0]]
                 inside[region] += sums[region]
-                totals[0] += sums[region]
                 sums[region] = 0
-                crossing = sums.sum(axis=0)
+                sums[region] = sums.sum(axis=0)
                 across += sums
-                across[region] += crossing
-                totals[0] += crossing
             else:
                 totals += sums
             if progress:
                 progress(done[number] / done[-1])
+    if counter.regions:
+        totals[0] = inside.sum(axis=0) + across.sum(axis=0) / 2
+    found = (in_range(sums).copy() for sums in (totals[0], inside, across, totals[1:]))
     return PairCounts(
-        counter.binning.rp_edges,
-        counter.binning.pi_edges,
-        Tally(totals[0], inside, across, totals[1:]),
+        counter.job.binning.rp_edges,
+        counter.job.binning.pi_edges,
+        Tally(*found),
         _possible(own, None if second is None else other, counter),
     )
 
@@ -91,60 +91,53 @@ def count_pairs(
 class _Counter:
     """What every patch of one count needs."""
 
-    own: Side
-    other: Side
-    auto: bool
-    binning: Binning
-    j3: Floats
-    reach: Floats
+    job: Job
     everything: Integers
     regions: int
     replicates: int
 
     def count(self, patch: Integers) -> Floats:
-        """A patch's counts by the partner's region, or else in all and then by replicate."""
-        cells = math.prod(self.binning.shape)
+        """A patch's histograms by the partner's region, or else in all and then by replicate."""
+        cells = math.prod(self.job.binning.shape)
         # With one side resampled, each member has its own histogram, to be weighted afterwards.
-        by_member = self.replicates > 0 and not len(self.other.multiplicity)
+        by_member = self.replicates > 0 and not len(self.job.other.multiplicity)
         nearby = self._within_reach(patch, self.everything)
         # Lanes have to be cleared and folded, which only many pairs repay.
         many_pairs = len(patch) * len(nearby) > 400 * cells * self.regions
         lanes = LANES if many_pairs and not self.replicates else 1
-        width = self.own.multiplicity.shape[1] if self.replicates else 1
+        width = self.job.own.multiplicity.shape[1] if self.replicates else 1
         sums = np.zeros((1, self.regions or 1, lanes, cells, width))
 
         size = max(1, min(BUNDLE_SIZE, 2**20 // cells)) if by_member else BUNDLE_SIZE
-        bundles = split(self.own.position, patch, float(size), 0.0)
+        bundles = split(self.job.own.position, patch, float(size), 0.0)
         for start, stop in pairwise(bundles):
             members = patch[start:stop]
             candidates = self._within_reach(members, nearby) if len(bundles) > 2 else nearby
             if by_member:
                 rows = np.zeros((len(members), 1, 1, cells, 1))
                 self._count_bundle(members, candidates, rows)
-                sums += rows.reshape(-1, cells).T @ self.own.multiplicity[members]
+                sums += rows.reshape(-1, cells).T @ self.job.own.multiplicity[members]
             else:
                 self._count_bundle(members, candidates, sums)
         folded = sums[0, :, 0] if lanes == 1 else sums[0].sum(axis=1)
         chosen = folded[..., 0] if self.regions else folded[0, :, : 1 + self.replicates].T
-        return np.ascontiguousarray(in_range(chosen.reshape(-1, *self.binning.shape)))
+        return chosen.reshape(-1, *self.job.binning.shape)
 
     def _within_reach(self, members: Integers, candidates: Integers) -> Integers:
-        cone = cones(self.own.position, members, np.array([0, len(members)]))[0]
-        return within_reach(self.other.position, self.reach, candidates, cone)
+        cone = cones(self.job.own.position, members, np.array([0, len(members)]))[0]
+        return within_reach(self.job.other.position, self.job.reach[-1], candidates, cone)
 
     def _count_bundle(self, members: Integers, candidates: Integers, histograms: Floats) -> None:
         if not len(candidates):
             return
-        position = self.own.position
+        position = self.job.own.position
         near, far = position[members[[len(members) // 6, 5 * len(members) // 6]], 3]
-        window = self.binning.pi_edges[-1] * (1 if self.auto else 2)
+        window = self.job.binning.pi_edges[-1]
         windows = 1 + 1.5 * (far - near) / window
-        reach = float(self.reach[candidates[len(candidates) // 2]])
+        reach = float(self.job.reach[0, candidates[len(candidates) // 2]])
         bounds = split(position, members, BEAM_COST * windows, reach)
-        count_bundle(
-            *(self.own, members, bounds, cones(position, members, bounds)),
-            *(self.other, candidates, self.reach, self.binning, self.j3, self.auto, histograms),
-        )
+        beams = Beams(members, bounds, cones(position, members, bounds))
+        count_bundle(self.job, beams, candidates, histograms)
 
 
 def _prepare(
@@ -180,8 +173,10 @@ def _prepare(
         in_range(volumes)[:] = 4 * np.pi * values
     reach = reach_of(other.position, binning.rp_edges[-1], binning.pi_edges[-1])
     everything = np.arange(len(other), dtype=np.uint32)
-    sides = _side(own), _side(other)
-    return _Counter(*sides, auto, binning, volumes.ravel(), reach, everything, regions, replicates)
+    job = Job(
+        _side(own), _side(other), auto, reach[:1] if auto else reach, binning, volumes.ravel()
+    )
+    return _Counter(job, everything, regions, replicates)
 
 
 def _side(points: Points) -> Side:
@@ -219,12 +214,13 @@ def _possible(own: Points, other: Points | None, counter: _Counter) -> Tally:
 
     def sums(points: Points, power: int) -> tuple[Floats, Floats, Floats]:
         weight = points.weight
-        if len(counter.j3) and points.density is not None:
-            weight = weight / (1 + points.density * counter.j3.max())
+        if len(counter.job.j3) and points.density is not None:
+            weight = weight / (1 + points.density * counter.job.j3.max())
         weight = weight**power
-        by_region, by_replicate = np.zeros(0), np.full(counter.replicates, weight.sum())
+        by_region: Floats = np.zeros(0)
+        by_replicate = np.full(counter.replicates, weight.sum())
         if points.region is not None:
-            by_region = np.bincount(points.region, weight, counter.regions)
+            by_region = np.bincount(points.region, weight, counter.regions).astype(float)
         if points.multiplicity is not None:
             by_replicate = points.multiplicity**power @ weight
         return weight.sum(), by_region, by_replicate

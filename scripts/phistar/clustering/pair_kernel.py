@@ -22,7 +22,9 @@ from phistar.arrays import Floats, Integers, kernel
 from phistar.clustering.binning import (
     FRACTION_BITS,
     KEY_SHIFT,
+    LINEAR,
     LOG2_ERROR,
+    LOGARITHMIC,
     ROUNDING,
     STEPS,
     Binning,
@@ -33,8 +35,14 @@ CHUNK = 512
 # Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
 WIDEST = 3.75
 
-# These allocate nothing, so they can do without reference counts.
-inner = kernel(fastmath={"contract"}, _nrt=False, forceinline=True)
+# These allocate nothing and Python never calls them, so they need no reference counts or wrappers.
+BARE = {
+    "fastmath": {"contract"},
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+inner = kernel(**BARE, forceinline=True)
 
 
 class Side(NamedTuple):
@@ -47,8 +55,30 @@ class Side(NamedTuple):
     multiplicity: Floats
 
 
+class Job(NamedTuple):
+    """One count: beams of `own` meet candidates from `other`.
+
+    Candidates nearer than a beam's point have a shorter reach than those beyond it, so each half
+    has its own row of `reach` and its own pass. Within one catalogue the first finds every pair.
+    """
+
+    own: Side
+    other: Side
+    auto: bool
+    reach: Floats
+    binning: Binning
+    # 4π J₃ for each cell, or empty.
+    j3: Floats
+
+
+class Beams(NamedTuple):
+    members: Integers
+    bounds: Integers
+    cones: Floats
+
+
 class Packed(NamedTuple):
-    """Candidates side by side: direction from a nearby centre, distance, and reach."""
+    """Candidates side by side: direction from a nearby centre, distance, and reaches."""
 
     coordinates: Floats
     weight: Floats
@@ -57,33 +87,24 @@ class Packed(NamedTuple):
     index: Integers
 
 
-@kernel(fastmath={"contract"})
-def count_bundle(
-    own: Side,
-    members: Integers,
-    bounds: Integers,
-    cones: Floats,
-    other: Side,
-    candidates: Integers,
-    reach: Floats,
-    binning: Binning,
-    j3: Floats,
-    auto: bool,
-    histograms: Any,
-) -> None:
-    """Add the pairs between neighbouring beams of `own` and their candidates in `other`.
+@kernel(no_cfunc_wrapper=True)
+def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any) -> None:
+    """Add the pairs between neighbouring beams and their candidates.
 
     `histograms` has axes (member or 1, region, lane, cell, replicate). Successive candidates write
     to different lanes, so that an addition need not wait for the one before.
     """
-    centre = cones[:, :3].sum(axis=0) / len(cones)
+    other, (members, bounds, cones) = job.other, beams
+    # The beams are in the order of splitting, so the middle one is near the middle of them all.
+    centre = cones[len(cones) // 2]
     _, _, lanes, cell_count, _ = histograms.shape
     bundle, beam = _allocate(len(candidates)), _allocate(len(candidates))
     for slot, index in enumerate(candidates):
         for axis in range(3):
             bundle.coordinates[axis, slot] = other.position[index, axis] - centre[axis]
         bundle.coordinates[3, slot] = other.position[index, 3]
-        bundle.coordinates[4, slot] = reach[index]
+        for half in range(len(job.reach)):
+            bundle.coordinates[4 + half, slot] = job.reach[half, index]
         bundle.weight[slot] = other.weight[index]
         region = other.region[index] if len(other.region) else 0
         bundle.offset[slot] = region * lanes * cell_count
@@ -92,14 +113,13 @@ def count_bundle(
     scratch = np.empty((2, CHUNK), float32), np.empty(CHUNK, int32), np.empty(CHUNK)
     sums = histograms.reshape(len(histograms), -1)
     for number, cone in enumerate(cones):
-        size = _narrow(bundle, len(candidates), cone[:3] - centre, cone[3], flags, kept, beam)
-        for slot in range(uint64(size)):
-            beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
         first, last = bounds[number], bounds[number + 1]
         rows = sums[first:last] if len(sums) > 1 else sums
-        _count_beam(
-            own, members[first:last], other, beam, size, centre, binning, j3, auto, scratch, rows
-        )
+        for half in range(len(job.reach)):
+            size = _narrow(bundle, half, centre, cone, flags, kept, beam)
+            for slot in range(uint64(size)):
+                beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
+            _count_beam(job, half, members[first:last], beam, size, centre, scratch, rows)
 
 
 @kernel()
@@ -107,21 +127,22 @@ def _allocate(size: int) -> Packed:
     # Vector loops run past the end of a window, so as to need no scalar remainder.
     size += 32
     return Packed(
-        np.zeros((5, size), float32), np.empty(size), np.zeros(size, int32), np.empty(size, uint32)
+        np.zeros((6, size), float32), np.empty(size), np.zeros(size, int32), np.empty(size, uint32)
     )
 
 
-@kernel(fastmath={"contract"}, _nrt=False)
+@kernel(**BARE)
 def _narrow(
-    bundle: Packed, size: int, centre: Floats, radius: float, flags: Any, kept: Any, beam: Packed
+    bundle: Packed, half: int, centre: Floats, cone: Floats, flags: Any, kept: Any, beam: Packed
 ) -> int:
     """Copy the candidates within reach of a cone from `bundle` to `beam`, and count them."""
-    source, target = bundle.coordinates, beam.coordinates
-    x, y, z = float32(centre[0]), float32(centre[1]), float32(centre[2])
+    source, target, size = bundle.coordinates, beam.coordinates, len(flags)
+    reach = source[4 + half]
+    x, y, z, radius = _relative(cone, centre)
     padded = float32(radius + 1e-5 * (radius + abs(x) + abs(y) + abs(z)))
     for slot in range(uint64(size)):
         dx, dy, dz = source[0, slot] - x, source[1, slot] - y, source[2, slot] - z
-        limit = padded + source[4, slot]
+        limit = padded + reach[slot]
         flags[slot] = dx * dx + dy * dy + dz * dz <= limit * limit
     count = uint64(0)
     for slot in range(uint64(size)):
@@ -137,37 +158,30 @@ def _narrow(
     return int(np.int64(count))
 
 
-@kernel(fastmath={"contract"}, _nrt=False)
+@kernel(**BARE)
 def _count_beam(
-    own: Side,
+    job: Job,
+    half: int,
     members: Integers,
-    other: Side,
     beam: Packed,
     size: int,
     centre: Floats,
-    binning: Binning,
-    j3: Floats,
-    auto: bool,
-    scratch: tuple[Floats, Any, Floats],
+    scratch: Any,
     sums: Floats,
 ) -> None:
+    own, other, auto, _, binning, j3 = job
     work, cells, products = scratch
     distance, pi_max = beam.coordinates[3], binning.pi_edges[-1]
     low = high = 0
     for rank, index in enumerate(members):
         point = own.position[index]
+        origin = _relative(point, centre)
         depth = pi_max + 4 * ROUNDING * (point[3] + pi_max)
+        low = _advance(distance, low, size, float(origin[3]) if half else point[3] - depth)
         if auto:
-            low = _advance(beam.index, low, size, index)
+            high = _advance(beam.index, high, size, np.int64(index) - 1)
         else:
-            low = _advance(distance, low, size, point[3] - depth)
-        high = _advance(distance, high, size, point[3] + depth)
-        origin = (
-            float32(point[0] - centre[0]),
-            float32(point[1] - centre[1]),
-            float32(point[2] - centre[2]),
-            float32(point[3]),
-        )
+            high = _advance(distance, high, size, point[3] + depth if half else float(origin[3]))
         margins = _margins(origin, binning)
         histogram = sums[min(rank, len(sums) - 1)]
         for start in range(low, high, CHUNK):
@@ -175,8 +189,11 @@ def _count_beam(
             length = uint64((stop - start + 15) & ~15)
             partners, offset = beam.index[start:stop], beam.offset[start:stop]
             _separations(origin, beam, uint64(start), length, work)
-            if binning.regular:
-                _regular_cells(work, margins, offset, length, binning, cells)
+            # Inlined with a constant, each spacing gets a loop of its own.
+            if binning.spacing == LOGARITHMIC:
+                _even_cells(work, margins, offset, length, binning, cells, True)
+            elif binning.spacing == LINEAR:
+                _even_cells(work, margins, offset, length, binning, cells, False)
             else:
                 _tabulated_cells(work, margins, offset, length, binning, cells)
             _redo_unsure(point, other.position, partners, offset, binning, cells)
@@ -191,6 +208,12 @@ def _count_beam(
                 _add_replicates(own, index, other, partners, cells, weight, histogram)
             else:
                 _add(cells, weight, own.weight[index], histogram)
+
+
+@inner
+def _relative(row: Floats, centre: Floats) -> tuple[Any, Any, Any, Any]:
+    x, y, z = row[0] - centre[0], row[1] - centre[1], row[2] - centre[2]
+    return float32(x), float32(y), float32(z), float32(row[3])
 
 
 @inner
@@ -214,9 +237,12 @@ def _margins(origin: Any, binning: Binning) -> tuple[Any, Any]:
     stretch = 1 + (widest / max(2 * distance - widest, widest / 4)) ** 2
     pi_error = ROUNDING * stretch * (2.1 * farthest + 24 * pi_max)
     shift = 2.1 * ROUNDING * math.sqrt(x * x + y * y + z * z) * farthest
-    log_rp_error = shift / max(binning.rp_edges[0] - shift, 1e-30) + 32 * ROUNDING * stretch
-    rp_margin = (log_rp_error + LOG2_ERROR * math.log(2) / 2) / binning.rp_log_width
-    pi_margin = pi_error / binning.pi_step
+    if binning.spacing == LOGARITHMIC:
+        rp_error = shift / max(binning.rp_edges[0] - shift, 1e-30) + 32 * ROUNDING * stretch
+        rp_error += LOG2_ERROR * math.log(2) / 2
+    else:
+        rp_error = shift + 32 * ROUNDING * stretch * binning.rp_edges[-1]
+    rp_margin, pi_margin = rp_error / binning.rp_width, pi_error / binning.pi_step
     return int32(min(rp_margin, 0.5) * STEPS + 2), int32(min(pi_margin, 0.5) * STEPS + 2)
 
 
@@ -247,20 +273,23 @@ def _place(coordinate: Any, last: Any, margin: Any) -> tuple[Any, Any]:
 
 
 @inner
-def _regular_cells(
-    work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any
+def _even_cells(
+    work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any, log: bool
 ) -> None:
     rp_margin, pi_margin = margins
     terms = binning.rp_terms
     c0, c1, c2, c3, c4 = terms[0] + float32(rp_margin), terms[1], terms[2], terms[3], terms[4]
-    per_bit, per_pi = terms[5], float32(STEPS / binning.pi_step)
+    slope, per_pi = terms[5], float32(STEPS / binning.pi_step)
     columns = int32(len(binning.rp_edges) + 1)
     first, last = float32(0.99 * STEPS), float32((columns - 0.01) * STEPS)
     last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
     for k in range(length):
-        bits = float32(work[0, k]).view(int32)
-        m = int32((bits & 0x007FFFFF) | 0x3F800000).view(float32)
-        rp = float32(bits) * per_bit + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
+        if log:
+            bits = float32(work[0, k]).view(int32)
+            m = int32((bits & 0x007FFFFF) | 0x3F800000).view(float32)
+            rp = float32(bits) * slope + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
+        else:
+            rp = np.sqrt(work[0, k]) * slope + c0
         column, rp_doubt = _place(rp if rp > first else first, last, rp_margin)
         row, pi_doubt = _place(work[1, k] * per_pi + float32(pi_margin), last_pi, pi_margin)
         cell = int32(row * columns + column + offset[k])
@@ -302,7 +331,7 @@ def _redo_unsure(
         cells[stop] = offset[stop] + cell
 
 
-@kernel(_nrt=False)
+@kernel(**BARE)
 def _exact_cell(first: Floats, second: Floats, rp_edges: Floats, pi_edges: Floats) -> int:
     chord_squared = opposite_squared = 0.0
     for axis in range(3):
