@@ -22,8 +22,14 @@ from phistar.survey.distances import REDSHIFTS
 from phistar.survey.footprint import PointFootprint
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
+from phistar.survey.settings.clustering import ClusteringSettings
+from phistar.survey.settings.jswml import JswmlSettings
 from phistar.survey.settings.luminosity import LuminosityFunctionSettings
-from phistar.survey.settings.simulation import InputClustering, SimulationSettings
+from phistar.survey.settings.simulation import (
+    DEEPEST_CLUSTERING,
+    InputClustering,
+    SimulationSettings,
+)
 from phistar.survey.settings.validation import ValidationSettings
 
 K_DEGREE = 8
@@ -102,29 +108,43 @@ def fitted_trials(
             trials.append(BivariateTrial(fit_mocks(rows, block), prefix))
         elif name != "selection_function":  # its smooth form is no input of the simulator
             assert sample is not None
-            model = _fitted_model(name, sample, block, settings.clustering)
+            model = _fitted_model(name, sample, survey.analyses_of(population), settings.clustering)
             trials.append(_trial(survey, sample, Analyses(**{name: block}), model, prefix))
     return trials
 
 
 def _fitted_model(
-    name: str, sample: Sample, block: Any, clustering: InputClustering | None
+    name: str, sample: Sample, analyses: Analyses, clustering: InputClustering | None
 ) -> dict[str, Any]:
     """The keys of a `simulation` block, but for the photometry."""
+    block, fit = getattr(analyses, name), analyses.luminosity_function
     if name == "luminosity_function":
         return _with_luminosity_function(sample, block) | {"clustering": clustering}
     found = _fitted_values(name, sample, block)
-    if name == "density_evolution":
-        fit = LuminosityFunctionSettings(redshift=block.redshift, P=found["density_evolution.P"])
-        return _with_luminosity_function(sample, fit) | {"clustering": clustering}
     if name == "jswml":
         return _with_jswml(sample, block, found) | {"clustering": clustering}
-    # One correlation function serves all of the clustering samples: that of the first.
-    first = f"clustering.{next(iter(block.samples))}"
-    power_law = {key: found[f"{first}.{key}"] for key in ("r0", "gamma")}
-    depth = float(min(sample.redshift.max(), 0.5))
-    model = _with_luminosity_function(sample, LuminosityFunctionSettings())
-    return model | {"clustering": {**power_law, "depth": depth}}
+
+    def at_rate(exponent: float) -> dict[str, Any]:
+        """The survey's own STY fit, if it has one, under the evolution of this analysis."""
+        own = (fit or LuminosityFunctionSettings()).model_copy(update={"P": exponent, "Q": None})
+        return _with_luminosity_function(sample, own)
+
+    if name == "density_evolution":
+        return at_rate(found["density_evolution.P"]) | {"clustering": clustering}
+    return at_rate(block.P) | {"clustering": _power_law(sample, block, found)}
+
+
+def _power_law(sample: Sample, block: ClusteringSettings, found: dict[str, Any]) -> dict[str, Any]:
+    """One correlation function serves all clustering samples: that of the first to be fitted."""
+    fitted = [name for name in block.samples if f"clustering.{name}.r0" in found]
+    if not fitted:
+        raise FitError("no clustering sample of the whole survey has a power law to put in mocks")
+    farthest = max(
+        each.volume_limited or (each.redshift[1] if each.redshift else sample.redshift.max())
+        for each in block.samples.values()
+    )
+    power_law = {key: found[f"clustering.{fitted[0]}.{key}"] for key in ("r0", "gamma")}
+    return power_law | {"depth": min(farthest, DEEPEST_CLUSTERING)}
 
 
 def _fitted_values(name: str, sample: Sample, block: Any) -> dict[str, Any]:
@@ -147,7 +167,7 @@ def _with_luminosity_function(sample: Sample, fit: LuminosityFunctionSettings) -
     }
 
 
-def _with_jswml(sample: Sample, block: Any, found: dict[str, Any]) -> dict[str, Any]:
+def _with_jswml(sample: Sample, block: JswmlSettings, found: dict[str, Any]) -> dict[str, Any]:
     """JSWML's evolution, its first parametric fit, and its fluctuations between redshift bins."""
     method = "jswml.held" if "jswml.held.P" in found else "jswml.lf_redshift"
     name = next(path.split(".")[1] for path in found if path.endswith((".chi2", ".failure")))

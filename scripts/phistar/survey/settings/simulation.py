@@ -9,6 +9,7 @@ from phistar.survey.settings.corrections import KCorrection
 from phistar.survey.settings.hrs_simulation import HrsSimulation
 from phistar.survey.settings.measurements import HIGHEST_REDSHIFT, EvolutionSettings
 
+DEEPEST_CLUSTERING = 0.5
 _MODEL_KEYS = {
     "schechter": {"log_phi_star"},
     "double_schechter": {"log_phi_star", "alpha_2", "log_phi_star_2"},
@@ -93,7 +94,7 @@ class InputClustering(Settings):
     r0: float = Field(ge=1, le=20)
     gamma: float = Field(1.8, ge=1.2, le=2.6)
     velocity_dispersion: float = Field(0.0, ge=0, le=2000)
-    depth: float = Field(0.2, gt=0, le=0.5)
+    depth: float = Field(0.2, gt=0, le=DEEPEST_CLUSTERING)
 
 
 class MissingRedshifts(Settings):
