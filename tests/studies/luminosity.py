@@ -21,7 +21,7 @@ from phistar.luminosity.vmax import vmax_lf
 from phistar.simulate.recovery import measure_recovery
 from phistar.survey.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
 
-SIMULATIONS = 200
+SIMULATIONS = 100
 SETTINGS = LuminosityFunctionSettings(range=(-24, -15))
 
 

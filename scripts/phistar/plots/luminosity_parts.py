@@ -75,7 +75,7 @@ def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
     axes.set(yscale="log", ylabel=scale.density_label)
     if not len(x):
         return x
-    grid = np.linspace(x.min() - 0.3, x.max() + 0.4, 200)
+    grid = np.linspace(x.min() - 0.25, x.max() + 0.45, 200)
     axes.set_xlim(*scale.to_user(grid[[0, -1]]))
     axes.set_ylim(scale.density_to_user(phi.min()) / 8, scale.density_to_user(phi.max()) * 5)
     return grid
