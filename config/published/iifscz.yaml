@@ -73,3 +73,156 @@ values:
     value: 10.3
     unit: dex(solLum)
     note: Read from the figure of the types' luminosity functions; it needs the full catalogue.
+  - label: Bias of cirrus over M82 galaxies
+    source: Section 4.4
+    value: 1.25
+    error: 0.07
+    path: clustering.bias_ratios.cirrus_m82.paper.ratio
+    surveys: [iifscz]
+  - label: The same, for cool over warm galaxies
+    source: Section 4.4
+    value: 1.25
+    error: 0.07
+    path: clustering.bias_ratios.cool_warm.ratio
+    surveys: [iras_2mrs]
+    note: F100/F60 > 2.3 stands in for the cirrus template, in a brighter and nearer sample.
+  # The paper gives no error on a count; these are Poisson's.
+  - {label: V1 galaxies, source: Table 2, value: 1010, error: 32, path: clustering.V1.count, surveys: [iifscz]}
+  - {label: V1 lowest log L60, source: Table 2, value: 9.00, path: clustering.V1.log_L_limit, surveys: [iifscz]}
+  - {label: V1 mean log L60, source: Table 2, value: 9.48, path: clustering.V1.log_L_mean, surveys: [iifscz]}
+  - {label: V1 r0, source: Table 2, value: 3.75, error: 0.46, unit: Mpc, path: clustering.V1.paper.r0, surveys: [iifscz]}
+  - {label: V1 γ, source: Table 2, value: 2.55, error: 0.24, path: clustering.V1.paper.gamma, surveys: [iifscz]}
+  - {label: V1 mean log L_IR, source: Table 2, value: 9.91, path: clustering.V1.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V1 SFR, source: Table 2, value: 1.00, unit: M☉/yr, path: clustering.V1.SFR, surveys: [iifscz]}
+  - {label: V2 galaxies, source: Table 2, value: 2352, error: 48, path: clustering.V2.count, surveys: [iifscz]}
+  - {label: V2 lowest log L60, source: Table 2, value: 9.60, path: clustering.V2.log_L_limit, surveys: [iifscz]}
+  - {label: V2 mean log L60, source: Table 2, value: 9.94, path: clustering.V2.log_L_mean, surveys: [iifscz]}
+  - {label: V2 r0, source: Table 2, value: 3.30, error: 0.21, unit: Mpc, path: clustering.V2.paper.r0, surveys: [iifscz]}
+  - {label: V2 γ, source: Table 2, value: 1.67, error: 0.06, path: clustering.V2.paper.gamma, surveys: [iifscz]}
+  - {label: V2 mean log L_IR, source: Table 2, value: 10.33, path: clustering.V2.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V2 SFR, source: Table 2, value: 2.87, unit: M☉/yr, path: clustering.V2.SFR, surveys: [iifscz]}
+  - {label: V3 galaxies, source: Table 2, value: 3081, error: 56, path: clustering.V3.count, surveys: [iifscz]}
+  - {label: V3 lowest log L60, source: Table 2, value: 9.96, path: clustering.V3.log_L_limit, surveys: [iifscz]}
+  - {label: V3 mean log L60, source: Table 2, value: 10.24, path: clustering.V3.log_L_mean, surveys: [iifscz]}
+  - {label: V3 r0, source: Table 2, value: 2.85, error: 0.24, unit: Mpc, path: clustering.V3.paper.r0, surveys: [iifscz]}
+  - {label: V3 γ, source: Table 2, value: 1.69, error: 0.07, path: clustering.V3.paper.gamma, surveys: [iifscz]}
+  - {label: V3 mean log L_IR, source: Table 2, value: 10.55, path: clustering.V3.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V3 SFR, source: Table 2, value: 5.71, unit: M☉/yr, path: clustering.V3.SFR, surveys: [iifscz]}
+  - {label: V4 galaxies, source: Table 2, value: 3283, error: 57, path: clustering.V4.count, surveys: [iifscz]}
+  - {label: V4 lowest log L60, source: Table 2, value: 10.22, path: clustering.V4.log_L_limit, surveys: [iifscz]}
+  - {label: V4 mean log L60, source: Table 2, value: 10.46, path: clustering.V4.log_L_mean, surveys: [iifscz]}
+  - {label: V4 r0, source: Table 2, value: 3.42, error: 0.35, unit: Mpc, path: clustering.V4.paper.r0, surveys: [iifscz]}
+  - {label: V4 γ, source: Table 2, value: 1.74, error: 0.09, path: clustering.V4.paper.gamma, surveys: [iifscz]}
+  - {label: V4 mean log L_IR, source: Table 2, value: 10.79, path: clustering.V4.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V4 SFR, source: Table 2, value: 9.56, unit: M☉/yr, path: clustering.V4.SFR, surveys: [iifscz]}
+  - {label: V5 galaxies, source: Table 2, value: 2916, error: 54, path: clustering.V5.count, surveys: [iifscz]}
+  - {label: V5 lowest log L60, source: Table 2, value: 10.42, path: clustering.V5.log_L_limit, surveys: [iifscz]}
+  - {label: V5 mean log L60, source: Table 2, value: 10.64, path: clustering.V5.log_L_mean, surveys: [iifscz]}
+  - {label: V5 r0, source: Table 2, value: 3.50, error: 0.43, unit: Mpc, path: clustering.V5.paper.r0, surveys: [iifscz]}
+  - {label: V5 γ, source: Table 2, value: 1.66, error: 0.10, path: clustering.V5.paper.gamma, surveys: [iifscz]}
+  - {label: V5 mean log L_IR, source: Table 2, value: 11.00, path: clustering.V5.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V5 SFR, source: Table 2, value: 14.50, unit: M☉/yr, path: clustering.V5.SFR, surveys: [iifscz]}
+  - {label: V6 galaxies, source: Table 2, value: 2617, error: 51, path: clustering.V6.count, surveys: [iifscz]}
+  - {label: V6 lowest log L60, source: Table 2, value: 10.58, path: clustering.V6.log_L_limit, surveys: [iifscz]}
+  - {label: V6 mean log L60, source: Table 2, value: 10.80, path: clustering.V6.log_L_mean, surveys: [iifscz]}
+  - {label: V6 r0, source: Table 2, value: 3.05, error: 0.45, unit: Mpc, path: clustering.V6.paper.r0, surveys: [iifscz]}
+  - {label: V6 γ, source: Table 2, value: 1.60, error: 0.16, path: clustering.V6.paper.gamma, surveys: [iifscz]}
+  - {label: V6 mean log L_IR, source: Table 2, value: 11.10, path: clustering.V6.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V6 SFR, source: Table 2, value: 20.76, unit: M☉/yr, path: clustering.V6.SFR, surveys: [iifscz]}
+  - {label: V7 galaxies, source: Table 2, value: 2349, error: 48, path: clustering.V7.count, surveys: [iifscz]}
+  - {label: V7 lowest log L60, source: Table 2, value: 10.72, path: clustering.V7.log_L_limit, surveys: [iifscz]}
+  - {label: V7 mean log L60, source: Table 2, value: 10.92, path: clustering.V7.log_L_mean, surveys: [iifscz]}
+  - {label: V7 r0, source: Table 2, value: 3.03, error: 1.08, unit: Mpc, path: clustering.V7.paper.r0, surveys: [iifscz]}
+  - {label: V7 γ, source: Table 2, value: 1.83, error: 0.37, path: clustering.V7.paper.gamma, surveys: [iifscz]}
+  - {label: V7 mean log L_IR, source: Table 2, value: 11.26, path: clustering.V7.log_L_IR_mean, surveys: [iifscz]}
+  - {label: V7 SFR, source: Table 2, value: 27.68, unit: M☉/yr, path: clustering.V7.SFR, surveys: [iifscz]}
+  - {label: MV1 galaxies, source: Table 2, value: 343, error: 19, path: clustering.MV1.count, surveys: [iifscz]}
+  - {label: MV1 mean log L60, source: Table 2, value: 9.61, path: clustering.MV1.log_L_mean, surveys: [iifscz]}
+  - {label: MV1 r0, source: Table 2, value: 3.39, error: 1.20, unit: Mpc, path: clustering.MV1.paper.r0, surveys: [iifscz]}
+  - {label: MV1 γ, source: Table 2, value: 1.89, error: 0.42, path: clustering.MV1.paper.gamma, surveys: [iifscz]}
+  - {label: MV1 mean log L_IR, source: Table 2, value: 9.97, path: clustering.MV1.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV1 SFR, source: Table 2, value: 1.36, unit: M☉/yr, path: clustering.MV1.SFR, surveys: [iifscz]}
+  - {label: MV2 galaxies, source: Table 2, value: 1050, error: 32, path: clustering.MV2.count, surveys: [iifscz]}
+  - {label: MV2 mean log L60, source: Table 2, value: 10.01, path: clustering.MV2.log_L_mean, surveys: [iifscz]}
+  - {label: MV2 r0, source: Table 2, value: 2.75, error: 0.39, unit: Mpc, path: clustering.MV2.paper.r0, surveys: [iifscz]}
+  - {label: MV2 γ, source: Table 2, value: 1.63, error: 0.14, path: clustering.MV2.paper.gamma, surveys: [iifscz]}
+  - {label: MV2 mean log L_IR, source: Table 2, value: 10.36, path: clustering.MV2.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV2 SFR, source: Table 2, value: 3.40, unit: M☉/yr, path: clustering.MV2.SFR, surveys: [iifscz]}
+  - {label: MV3 galaxies, source: Table 2, value: 1650, error: 41, path: clustering.MV3.count, surveys: [iifscz]}
+  - {label: MV3 mean log L60, source: Table 2, value: 10.29, path: clustering.MV3.log_L_mean, surveys: [iifscz]}
+  - {label: MV3 r0, source: Table 2, value: 2.60, error: 0.83, unit: Mpc, path: clustering.MV3.paper.r0, surveys: [iifscz]}
+  - {label: MV3 γ, source: Table 2, value: 1.64, error: 0.24, path: clustering.MV3.paper.gamma, surveys: [iifscz]}
+  - {label: MV3 mean log L_IR, source: Table 2, value: 10.57, path: clustering.MV3.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV3 SFR, source: Table 2, value: 6.42, unit: M☉/yr, path: clustering.MV3.SFR, surveys: [iifscz]}
+  - {label: MV4 galaxies, source: Table 2, value: 1984, error: 45, path: clustering.MV4.count, surveys: [iifscz]}
+  - {label: MV4 mean log L60, source: Table 2, value: 10.49, path: clustering.MV4.log_L_mean, surveys: [iifscz]}
+  - {label: MV4 r0, source: Table 2, value: 3.54, error: 0.46, unit: Mpc, path: clustering.MV4.paper.r0, surveys: [iifscz]}
+  - {label: MV4 γ, source: Table 2, value: 1.89, error: 0.16, path: clustering.MV4.paper.gamma, surveys: [iifscz]}
+  - {label: MV4 mean log L_IR, source: Table 2, value: 10.80, path: clustering.MV4.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV4 SFR, source: Table 2, value: 10.30, unit: M☉/yr, path: clustering.MV4.SFR, surveys: [iifscz]}
+  - {label: MV5 galaxies, source: Table 2, value: 1990, error: 45, path: clustering.MV5.count, surveys: [iifscz]}
+  - {label: MV5 mean log L60, source: Table 2, value: 10.66, path: clustering.MV5.log_L_mean, surveys: [iifscz]}
+  - {label: MV5 r0, source: Table 2, value: 3.38, error: 0.87, unit: Mpc, path: clustering.MV5.paper.r0, surveys: [iifscz]}
+  - {label: MV5 γ, source: Table 2, value: 1.64, error: 0.20, path: clustering.MV5.paper.gamma, surveys: [iifscz]}
+  - {label: MV5 mean log L_IR, source: Table 2, value: 11.01, path: clustering.MV5.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV5 SFR, source: Table 2, value: 15.21, unit: M☉/yr, path: clustering.MV5.SFR, surveys: [iifscz]}
+  - {label: MV6 galaxies, source: Table 2, value: 1880, error: 43, path: clustering.MV6.count, surveys: [iifscz]}
+  - {label: MV6 mean log L60, source: Table 2, value: 10.81, path: clustering.MV6.log_L_mean, surveys: [iifscz]}
+  - {label: MV6 r0, source: Table 2, value: 3.99, error: 1.08, unit: Mpc, path: clustering.MV6.paper.r0, surveys: [iifscz]}
+  - {label: MV6 γ, source: Table 2, value: 2.01, error: 0.36, path: clustering.MV6.paper.gamma, surveys: [iifscz]}
+  - {label: MV6 mean log L_IR, source: Table 2, value: 11.10, path: clustering.MV6.log_L_IR_mean, surveys: [iifscz]}
+  - {label: MV6 SFR, source: Table 2, value: 21.13, unit: M☉/yr, path: clustering.MV6.SFR, surveys: [iifscz]}
+  - {label: CV1 galaxies, source: Table 2, value: 624, error: 25, path: clustering.CV1.count, surveys: [iifscz]}
+  - {label: CV1 mean log L60, source: Table 2, value: 9.42, path: clustering.CV1.log_L_mean, surveys: [iifscz]}
+  - {label: CV1 r0, source: Table 2, value: 3.56, error: 0.43, unit: Mpc, path: clustering.CV1.paper.r0, surveys: [iifscz]}
+  - {label: CV1 γ, source: Table 2, value: 2.41, error: 0.50, path: clustering.CV1.paper.gamma, surveys: [iifscz]}
+  - {label: CV1 mean log L_IR, source: Table 2, value: 9.89, path: clustering.CV1.log_L_IR_mean, surveys: [iifscz]}
+  - {label: CV1 SFR, source: Table 2, value: 0.86, unit: M☉/yr, path: clustering.CV1.SFR, surveys: [iifscz]}
+  - {label: CV2 galaxies, source: Table 2, value: 1158, error: 34, path: clustering.CV2.count, surveys: [iifscz]}
+  - {label: CV2 mean log L60, source: Table 2, value: 9.88, path: clustering.CV2.log_L_mean, surveys: [iifscz]}
+  - {label: CV2 r0, source: Table 2, value: 4.27, error: 0.20, unit: Mpc, path: clustering.CV2.paper.r0, surveys: [iifscz]}
+  - {label: CV2 γ, source: Table 2, value: 1.87, error: 0.06, path: clustering.CV2.paper.gamma, surveys: [iifscz]}
+  - {label: CV2 mean log L_IR, source: Table 2, value: 10.34, path: clustering.CV2.log_L_IR_mean, surveys: [iifscz]}
+  - {label: CV2 SFR, source: Table 2, value: 2.52, unit: M☉/yr, path: clustering.CV2.SFR, surveys: [iifscz]}
+  - {label: CV3 galaxies, source: Table 2, value: 1157, error: 34, path: clustering.CV3.count, surveys: [iifscz]}
+  - {label: CV3 mean log L60, source: Table 2, value: 10.17, path: clustering.CV3.log_L_mean, surveys: [iifscz]}
+  - {label: CV3 r0, source: Table 2, value: 2.41, error: 1.01, unit: Mpc, path: clustering.CV3.paper.r0, surveys: [iifscz]}
+  - {label: CV3 γ, source: Table 2, value: 1.51, error: 0.22, path: clustering.CV3.paper.gamma, surveys: [iifscz]}
+  - {label: CV3 mean log L_IR, source: Table 2, value: 10.56, path: clustering.CV3.log_L_IR_mean, surveys: [iifscz]}
+  - {label: CV3 SFR, source: Table 2, value: 4.93, unit: M☉/yr, path: clustering.CV3.SFR, surveys: [iifscz]}
+  - {label: CV4 galaxies, source: Table 2, value: 972, error: 31, path: clustering.CV4.count, surveys: [iifscz]}
+  - {label: CV4 mean log L60, source: Table 2, value: 10.39, path: clustering.CV4.log_L_mean, surveys: [iifscz]}
+  - {label: CV4 r0, source: Table 2, value: 4.31, error: 1.12, unit: Mpc, path: clustering.CV4.paper.r0, surveys: [iifscz]}
+  - {label: CV4 γ, source: Table 2, value: 1.84, error: 0.26, path: clustering.CV4.paper.gamma, surveys: [iifscz]}
+  - {label: CV4 mean log L_IR, source: Table 2, value: 10.80, path: clustering.CV4.log_L_IR_mean, surveys: [iifscz]}
+  - {label: CV4 SFR, source: Table 2, value: 8.12, unit: M☉/yr, path: clustering.CV4.SFR, surveys: [iifscz]}
+  - {label: CV5 galaxies, source: Table 2, value: 580, error: 24, path: clustering.CV5.count, surveys: [iifscz]}
+  - {label: CV5 mean log L60, source: Table 2, value: 10.56, path: clustering.CV5.log_L_mean, surveys: [iifscz]}
+  - {label: CV5 r0, source: Table 2, value: 3.47, error: 2.16, unit: Mpc, path: clustering.CV5.paper.r0, surveys: [iifscz]}
+  - {label: CV5 γ, source: Table 2, value: 1.69, error: 1.02, path: clustering.CV5.paper.gamma, surveys: [iifscz]}
+  - {label: CV5 mean log L_IR, source: Table 2, value: 11.01, path: clustering.CV5.log_L_IR_mean, surveys: [iifscz]}
+  - {label: CV5 SFR, source: Table 2, value: 11.99, unit: M☉/yr, path: clustering.CV5.SFR, surveys: [iifscz]}
+  - {label: MF1 galaxies, source: Table 3, value: 1027, error: 32, path: clustering.MF1.count, surveys: [iifscz]}
+  - {label: MF1 mean log L60, source: Table 3, value: 9.52, path: clustering.MF1.log_L_mean, surveys: [iifscz]}
+  - {label: MF1 r0, source: Table 3, value: 3.52, error: 0.31, unit: Mpc, path: clustering.MF1.paper.r0, surveys: [iifscz]}
+  - {label: MF1 γ, source: Table 3, value: 1.73, error: 0.11, path: clustering.MF1.paper.gamma, surveys: [iifscz]}
+  - {label: MF2 galaxies, source: Table 3, value: 2205, error: 47, path: clustering.MF2.count, surveys: [iifscz]}
+  - {label: MF2 mean log L60, source: Table 3, value: 10.11, path: clustering.MF2.log_L_mean, surveys: [iifscz]}
+  - {label: MF2 r0, source: Table 3, value: 2.65, error: 0.50, unit: Mpc, path: clustering.MF2.paper.r0, surveys: [iifscz]}
+  - {label: MF2 γ, source: Table 3, value: 1.62, error: 0.13, path: clustering.MF2.paper.gamma, surveys: [iifscz]}
+  - {label: MF3 galaxies, source: Table 3, value: 2777, error: 53, path: clustering.MF3.count, surveys: [iifscz]}
+  - {label: MF3 mean log L60, source: Table 3, value: 10.49, path: clustering.MF3.log_L_mean, surveys: [iifscz]}
+  - {label: MF3 r0, source: Table 3, value: 3.96, error: 0.30, unit: Mpc, path: clustering.MF3.paper.r0, surveys: [iifscz]}
+  - {label: MF3 γ, source: Table 3, value: 1.76, error: 0.10, path: clustering.MF3.paper.gamma, surveys: [iifscz]}
+  - {label: CF1 galaxies, source: Table 3, value: 1710, error: 41, path: clustering.CF1.count, surveys: [iifscz]}
+  - {label: CF1 mean log L60, source: Table 3, value: 9.34, path: clustering.CF1.log_L_mean, surveys: [iifscz]}
+  - {label: CF1 r0, source: Table 3, value: 4.05, error: 0.20, unit: Mpc, path: clustering.CF1.paper.r0, surveys: [iifscz]}
+  - {label: CF1 γ, source: Table 3, value: 1.78, error: 0.05, path: clustering.CF1.paper.gamma, surveys: [iifscz]}
+  - {label: CF2 galaxies, source: Table 3, value: 2225, error: 47, path: clustering.CF2.count, surveys: [iifscz]}
+  - {label: CF2 mean log L60, source: Table 3, value: 9.95, path: clustering.CF2.log_L_mean, surveys: [iifscz]}
+  - {label: CF2 r0, source: Table 3, value: 3.15, error: 0.23, unit: Mpc, path: clustering.CF2.paper.r0, surveys: [iifscz]}
+  - {label: CF2 γ, source: Table 3, value: 1.74, error: 0.07, path: clustering.CF2.paper.gamma, surveys: [iifscz]}
+  - {label: CF3 galaxies, source: Table 3, value: 1440, error: 38, path: clustering.CF3.count, surveys: [iifscz]}
+  - {label: CF3 mean log L60, source: Table 3, value: 10.35, path: clustering.CF3.log_L_mean, surveys: [iifscz]}
+  - {label: CF3 r0, source: Table 3, value: 4.93, error: 0.31, unit: Mpc, path: clustering.CF3.paper.r0, surveys: [iifscz]}
+  - {label: CF3 γ, source: Table 3, value: 2.02, error: 0.17, path: clustering.CF3.paper.gamma, surveys: [iifscz]}

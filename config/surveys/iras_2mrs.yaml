@@ -34,7 +34,9 @@ analyses:
     fiducial: {r0: 2.52}  # the paper's 3.5 Mpc, for H0 = 100
     bias_scale: 2.16
     galaxy_bootstraps: 25
-    # Beyond z = 0.03, the Ks limit of 2MRS removes many IRAS galaxies.
+    # The Ks limit removes ever more IRAS galaxies with distance, which the 60 µm selection
+    # function does not describe.
+    radial: observed
     samples:
       near: {redshift: [0.003, 0.03]}
       cool: {population: cool, redshift: [0.003, 0.03]}

@@ -8,6 +8,8 @@ from phistar.analyses.clustering_fits import fit_sample
 from phistar.analyses.clustering_samples import prepare
 from phistar.analyses.results import Summary
 from phistar.survey.catalogue import Catalogue
+from phistar.survey.description import Population
+from phistar.survey.populations import select_population
 from phistar.survey.sample import Sample
 from phistar.survey.settings.clustering import ClusteringSettings
 
@@ -18,22 +20,29 @@ def estimate(
     *,
     seed: int,
     rows: Catalogue | None = None,
-    populations: Mapping[str, tuple[Sample, Catalogue | None]] | None = None,
+    populations: Mapping[str, Population] | None = None,
 ) -> Summary:
     """The summary that the rules would write.
 
-    Without `rows`, `where` and `averages` are not applied. A sample whose population is not among
-    `populations` is left out.
+    `where`, `averages` and `populations` need the sample's `rows`, and are otherwise not applied.
+    A sample whose population is not given is left out.
     """
-    parents = {None: (sample, rows), **(populations or {})}
+    parents: dict[str | None, tuple[Catalogue | None, Sample | None]] = {None: (rows, sample)}
+    for name, population in (populations or {}).items():
+        if rows is not None and any(each.population == name for each in settings.samples.values()):
+            condition = population.model_dump(exclude={"analyses"})
+            parents[name] = select_population(rows, sample, **condition)
     replicates = range(settings.galaxy_bootstraps)
     results = {}
     for name, choice in settings.samples.items():
-        if choice.population in parents:
-            prepared = prepare(*parents[choice.population], choice, settings, seed=seed)
-            batches = []
-            if replicates:
-                batches = [count_bootstraps(*prepared, settings, replicates=replicates, seed=seed)]
-            counted = count_sample(*prepared, settings)
-            results[name] = fit_sample([counted], batches, settings, seed=seed)
+        own_rows, parent = parents.get(choice.population, (None, None))
+        if parent is None:
+            continue
+        prepared = prepare(parent, own_rows, choice, settings, seed=seed)
+        batches = []
+        if replicates:
+            batches = [count_bootstraps(*prepared, settings, replicates=replicates, seed=seed)]
+        results[name] = fit_sample(
+            [count_sample(*prepared, settings)], batches, settings, seed=seed
+        )
     return summarise(compare(results, settings.bias_ratios)) if results else {}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 FEWEST_GALAXIES = 20
 # A small sample still needs random pairs in its smallest bins.
 FEWEST_RANDOMS = 30_000
+OBSERVED_SHELLS = 16
 # M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the ultraviolet (Wang & Rowan-Robinson, Eq. 34).
 STAR_FORMATION_PER_L60 = 2.2e-10 / (2 / 3)
 
@@ -44,9 +45,13 @@ def prepare(
         raise PhistarError(
             f"a clustering sample needs {FEWEST_GALAXIES} galaxies, and this has {len(sample)}"
         )
+    if settings.radial == "observed":
+        profile = _observed(sample)
+    else:
+        profile = _growth(settings) if choice.volume_limited else _flux_limited(parent, settings)
     galaxies, randoms = galaxies_and_randoms(
         sample,
-        _growth(settings) if choice.volume_limited else _flux_limited(parent, settings),
+        profile,
         replicate_rng(seed, 0, "randoms"),
         count=max(round(settings.randoms * len(sample)), FEWEST_RANDOMS),
         regions=settings.regions,
@@ -59,6 +64,15 @@ def _growth(settings: CatalogueSettings) -> Profile:
     if settings.radial == "jswml":
         return lambda redshift: 10 ** (0.4 * settings.P * redshift)
     return lambda redshift: (1 + redshift) ** settings.P
+
+
+def _observed(sample: Sample) -> Profile:
+    """The sample's own density in shells of equal count. Structure as wide as a shell is lost."""
+    edges = np.quantile(sample.redshift, np.linspace(0, 1, OBSERVED_SHELLS + 1))
+    edges = np.unique([*sample.selection.redshift_range, *edges[1:-1]])
+    count = np.histogram(sample.redshift, edges, weights=sample.weight)[0]
+    density = count / np.diff(sample.selection.volume(edges))
+    return lambda redshift: density[np.searchsorted(edges[1:-1], redshift)]
 
 
 def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:

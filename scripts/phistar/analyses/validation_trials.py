@@ -45,12 +45,13 @@ def estimate(
     settings: Settings,
     rng: np.random.Generator,
     prefix: str = "",
+    **context: Any,
 ) -> Estimates:
     """One analysis of one sample, or of the rows for a bivariate one."""
     # By name, so that a job imports only the analyses that it runs.
     module = import_module(f"phistar.analyses.{analysis}")
     try:
-        summary = module.estimate(galaxies, settings, seed=int(rng.integers(2**31)))
+        summary = module.estimate(galaxies, settings, seed=int(rng.integers(2**31)), **context)
     except FitError as error:
         return {prefix + analysis: error}
     return dict(leaves(summary, prefix))
@@ -75,7 +76,13 @@ class SimulatedTrial:
                 choice = self.survey.populations[population].model_dump(exclude={"analyses"})
                 rows, sample = select_population(rows, sample, **choice)
             galaxies = rows if name == "bivariate" else sample
-            estimates |= estimate(name, galaxies, settings, rng, prefix)
+            context: dict[str, Any] = {}
+            if name == "clustering":  # its samples may be cut from the rows
+                context = {
+                    "rows": rows,
+                    "populations": {} if population else self.survey.populations,
+                }
+            estimates |= estimate(name, galaxies, settings, rng, prefix, **context)
         return estimates
 
 

@@ -116,7 +116,7 @@ def fit_power_law(
 
     A covariance of p bins from N resamples is noisy. With m = N − p + (free parameters), the
     parameters' variance is (N − 1)(N − 2) / [(m − 1)(m − 2)] times what it claims, and χ² is
-    (N − 1) / (m − 3) times too high. Both are corrected if `noisy_covariance`.
+    (N − 1) / (m − 2) times too high. Both are corrected if `noisy_covariance`.
     """
     whiten = _whitener(wp)
     measured, free = whiten @ wp.value, 2 if gamma is None else 1
@@ -141,7 +141,7 @@ def fit_power_law(
     if noisy_covariance:
         count, left = wp.independent, wp.independent - freedom
         response *= np.sqrt((count - 1) * (count - 2) / ((left - 1) * (left - 2)))
-        chi_square *= (left - 3) / (count - 1)
+        chi_square *= (left - 2) / (count - 1)
     return PowerLawFit(wp.mapped(np.array([r0, gamma]), response), chi_square, freedom)
 
 

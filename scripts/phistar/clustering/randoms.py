@@ -12,6 +12,7 @@ from phistar.survey.sample import Sample
 
 MOST_RANDOMS = 200_000_000
 _SHELLS = 4096
+_POINTS_PER_REGION = 500
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def galaxies_and_randoms(
     density = profile(np.sqrt(redshifts[1:] * redshifts[:-1]))
     within = np.r_[0, np.cumsum(density * np.diff(selection.volume(redshifts)))]
     density = density * sample.weight.sum() / within[-1]
-    division = equal_area_regions(*selection.footprint.even_points(), regions)
+    lattice = selection.footprint.even_points(_POINTS_PER_REGION * regions)
+    division = equal_area_regions(*lattice, regions)
 
     def tracers(ra: Floats, dec: Floats, distance: Floats, weight: Floats) -> Tracers:
         shell = np.searchsorted(edges[1:-1], distance)

@@ -50,13 +50,14 @@ def wp_figure(result: Clustering) -> Figure:
         axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.xaxis.set_major_formatter("{x:g}")
         axis.xaxis.set_minor_locator(NullLocator())
+        axis.yaxis.set_major_formatter("{x:g}")
         axis.yaxis.set_minor_locator(NullLocator())
         axis.set_title(title, fontsize=9)
         axis.legend(loc="lower left")
     for axis in axes.flat[len(panels) :]:
         axis.remove()
-    figure.supxlabel(RP_LABEL)
-    figure.supylabel(r"$w_p / r_p$")
+    figure.supxlabel(RP_LABEL, fontsize=10)
+    figure.supylabel(r"$w_p / r_p$", fontsize=10)
     return figure
 
 
@@ -72,7 +73,7 @@ def _draw_wp(
     fits, series = sample.fits[DEFAULT_RECIPE], sample.facts.series
     rp, ratio = _over_rp(sample)
     fitted = np.isin(np.arange(len(rp)), sample.fitted)
-    label = plain(name if series == "all" else f"{name} ({series})")
+    label = plain(name if series in ("all", name) else f"{name} ({series})")
     for chosen, look in ((fitted, {"label": label}), (~fitted, {"mfc": "white"})):
         points = (
             column[chosen & (ratio > 0)] for column in (rp * nudge, ratio, fits.wp.error / rp)

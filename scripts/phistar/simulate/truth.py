@@ -24,6 +24,8 @@ def simulated_truth(survey: Survey) -> dict[str, float]:
         if name in survey.populations:
             inputs = _type_truth(survey, kind, survey.analyses_of(name))
             truth |= _under(f"populations.{name}", inputs)
+    for population in (None, *survey.populations):
+        truth |= _clustering_truth(survey, population)
     return truth | survey.simulation.truth
 
 
@@ -57,11 +59,34 @@ def _type_truth(survey: Survey, kind: GalaxyType, analyses: Analyses) -> dict[st
             truth |= _under(f"jswml.{method}", {"P": density.P, "Q": luminosity.Q})
         if same_pivot:
             truth |= _under(f"jswml.{model}", _parameters(kind, density, 0.0))
-    if analyses.clustering and (clustering := survey.simulation.clustering):
-        r0 = clustering.r0 * kind.relative_bias ** (2 / clustering.gamma)
-        for name in analyses.clustering.samples:
-            truth |= _under(f"clustering.{name}", {"r0": r0, "gamma": clustering.gamma})
     return truth
+
+
+def _clustering_truth(survey: Survey, population: str | None) -> dict[str, float]:
+    """For the samples that hold one type of galaxy, and for the ratios between those."""
+    assert survey.simulation is not None
+    block, given = survey.analyses_of(population).clustering, survey.simulation.clustering
+    if block is None or given is None:
+        return {}
+    types = survey.simulation.galaxy_types
+    lone = next(iter(types.values())) if len(types) == 1 else None
+    bias = {
+        name: kind.relative_bias
+        for name, choice in block.samples.items()
+        if (kind := types.get(choice.population or population or "", lone))
+    }
+    truth = {}
+    for name in bias:
+        r0 = given.r0 * bias[name] ** (2 / given.gamma)
+        truth |= _under(name, {"r0": r0, "gamma": given.gamma})
+        if block.fiducial.gamma == given.gamma:
+            truth[f"{name}.r0_fixed_gamma"] = r0
+    for name, pairs in block.bias_ratios.items():
+        if all(bias.get(sample) for sample in (*pairs, *pairs.values())):
+            ratios = {bias[first] / bias[second] for first, second in pairs.items()}
+            if len(ratios) == 1:
+                truth[f"bias_ratios.{name}.ratio"] = ratios.pop()
+    return _under(f"populations.{population}.clustering" if population else "clustering", truth)
 
 
 def _parameters(

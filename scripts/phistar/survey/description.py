@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 import yaml
 from pydantic import Field, ValidationError, model_validator
 
-from phistar.errors import PhistarError
+from phistar.errors import PhistarError, suggestion
 from phistar.survey.settings.base import Name, Settings
 from phistar.survey.settings.bivariate import BivariateSettings
 from phistar.survey.settings.clustering import ClusteringSettings
@@ -62,6 +62,15 @@ class Survey(SampleSettings):
             needy = set(self.analyses_of(population).requested) - {"bivariate"}
             if needy and self.limits is None:
                 raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
+        return self
+
+    @model_validator(mode="after")
+    def _clustering_names_populations(self) -> Self:
+        block = self.analyses.clustering
+        for name, choice in block.samples.items() if block else ():
+            if choice.population and choice.population not in self.populations:
+                hint = suggestion(choice.population, self.populations)
+                raise ValueError(f"sample {name}: no population {choice.population!r}. {hint}")
         return self
 
     def analyses_of(self, population: str | None) -> Analyses:

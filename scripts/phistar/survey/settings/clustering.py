@@ -11,6 +11,7 @@ RESERVED_NAMES = ("bias_ratios", "bias_lines")
 FEWEST_FITTED_BINS = 3
 
 Length = Annotated[float, Field(ge=0.001, le=1000)]
+Radial = Literal["selection_function", "luminosity_function", "jswml", "observed"]
 
 
 class LogarithmicBins(Settings):
@@ -65,7 +66,7 @@ class CatalogueSettings(Settings):
     """A condition on the catalogue's rows, which must not depend on position."""
     randoms: float = Field(10.0, ge=1, le=1000)
     """Per galaxy."""
-    radial: Literal["selection_function", "luminosity_function", "jswml"] = "selection_function"
+    radial: Radial = "selection_function"
     P: float = Field(0.0, ge=-20, le=20)
     """The randoms' density evolves as (1 + z)^P; with `jswml`, as 10^(0.4 P z)."""
     regions: int = Field(48, ge=8, le=1000)

@@ -1,0 +1,163 @@
+"""The clustering analysis on a simulated survey, by brute force, and on real catalogues."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from helpers import bundled_survey, require_data
+from phistar.analyses.clustering import estimate
+from phistar.analyses.clustering_counts import count_bootstraps, count_sample
+from phistar.analyses.clustering_fits import fit_sample
+from phistar.analyses.clustering_samples import prepare
+from phistar.analyses.results import leaves
+from phistar.clustering import Points, correlate
+from phistar.errors import PhistarError
+from phistar.resampling import bootstrap_multiplicities
+from phistar.simulate.catalogue import mock_catalogue
+from phistar.survey import describe, make_sample, read_catalogue
+from phistar.survey.archives.iras import match_iras_to_2mrs
+from phistar.survey.selecting import select
+from phistar.survey.settings.clustering import ClusteringSample, ClusteringSettings, LogarithmicBins
+
+SURVEY = {
+    "cosmology": {"H0": 100, "Om0": 0.3},
+    "columns": {"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "MAG"},
+    "limits": {"magnitude": [10.0, 15.5], "redshift": [0.01, 0.08]},
+    "footprint": {"boxes": [{"ra": [300, 60], "dec": [0, 50]}]},
+    "k_correction": {"polynomial": [0.0, 1.1]},
+}
+SCHECHTER = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -1.9}
+SETTINGS = ClusteringSettings(rp={"min": 1, "max": 10, "bins": 5}, pi_max=20, randoms=4)
+BINS = {"rp_edges": SETTINGS.rp.edges, "pi_edges": np.linspace(0, 20, 11)}
+
+
+@cache
+def simulated(*, clustered):
+    clustering = {"r0": 5, "gamma": 1.8, "velocity_dispersion": 200} if clustered else None
+    simulation = {"luminosity_function": SCHECHTER, "clustering": clustering}
+    survey = describe(**SURVEY, simulation=simulation)
+    return make_sample(mock_catalogue(survey, np.random.default_rng(1)), survey)
+
+
+@cache
+def prepared():
+    choice = ClusteringSample(volume_limited=0.05)
+    return prepare(simulated(clustered=True), None, choice, SETTINGS, seed=1)
+
+
+def points(tracers, chosen=slice(None), weight=None):
+    return Points(tracers.ra[chosen], tracers.dec[chosen], tracers.distance[chosen], weight)
+
+
+def test_volume_and_flux_limited_samples_recover_the_input():
+    samples = {"bright": ClusteringSample(volume_limited=0.06), "all": ClusteringSample()}
+    settings = SETTINGS.model_copy(update={"samples": samples})
+    found = estimate(simulated(clustered=True), settings, seed=1)["clustering"]
+    for name in samples:
+        for parameter, truth, largest_error in (("r0", 5, 1.0), ("gamma", 1.8, 0.25)):
+            value, error = found[name][parameter].value, found[name][parameter].error
+            assert abs(value - truth) < 3 * error < 3 * largest_error
+
+
+@pytest.mark.parametrize(
+    "radial", ["selection_function", "luminosity_function", "jswml", "observed"]
+)
+def test_randoms_follow_an_unclustered_sample(radial):
+    settings = SETTINGS.model_copy(update={"radial": radial})
+    _, galaxies, randoms = prepare(
+        simulated(clustered=False), None, ClusteringSample(), settings, seed=1
+    )
+    for column in ("distance", "dec", "region"):
+        drawn, seen = getattr(randoms, column), getattr(galaxies, column)
+        edges = np.quantile(drawn, np.linspace(0, 1, 7))
+        share = np.histogram(drawn, edges)[0] / len(drawn)
+        assert np.histogram(seen, edges)[0] / len(seen) == pytest.approx(share, rel=0.1)
+
+
+def test_the_three_estimators_agree_on_an_unclustered_sample():
+    sample = prepare(simulated(clustered=False), None, ClusteringSample(), SETTINGS, seed=1)
+    correlation = count_sample(*sample, SETTINGS).correlation
+    for estimator in ("landy_szalay", "hamilton", "blanchard_alimi"):
+        wp = correlation.wp_over_regions(estimator=estimator)
+        assert np.all(np.abs(wp.value) < 4 * wp.error) and wp.error.max() < 5
+
+
+def test_the_jackknife_equals_counting_again_without_a_region():
+    _, galaxies, randoms = prepared()
+    wp = count_sample(*prepared(), SETTINGS).correlation.wp_over_regions()
+    first, second = (
+        correlate(*(points(each, each.region != gone) for each in (galaxies, randoms)), **BINS).wp()
+        for gone in (0, 47)
+    )
+    assert wp.deviations[0] - wp.deviations[47] == pytest.approx(
+        (first - second) * (47 / 48) ** 0.5
+    )
+
+
+def test_a_bootstrap_equals_counting_with_its_multiplicities_whatever_the_batch():
+    _, galaxies, randoms = prepared()
+    batch = count_bootstraps(*prepared(), SETTINGS, replicates=range(2, 6), seed=1)
+    alone = count_bootstraps(*prepared(), SETTINGS, replicates=range(3, 4), seed=1)
+    weight = bootstrap_multiplicities(len(galaxies), 1, 3)
+    direct = correlate(points(galaxies, weight=weight), points(randoms), **BINS)
+    assert batch[1] == pytest.approx(alone[0], rel=1e-12)
+    assert batch[1] == pytest.approx(np.array([direct.dd.normalised, direct.dr.normalised]))
+
+
+def test_shards_add_up_to_the_unsplit_result():
+    shards = [count_sample(*prepared(), SETTINGS, shard=(n, 3)) for n in range(3)]
+    split, whole = (
+        fit_sample(parts, [], SETTINGS, seed=1).fits["default"].free.parameters
+        for parts in (shards, [count_sample(*prepared(), SETTINGS)])
+    )
+    assert split.value == pytest.approx(whole.value, rel=1e-9)
+    assert split.error == pytest.approx(whole.error, rel=1e-7)
+
+
+def test_a_sample_shallower_than_pi_max_is_refused():
+    settings = SETTINGS.model_copy(update={"pi_max": 400, "rp": LogarithmicBins(max=2)})
+    with pytest.raises(PhistarError, match="lower pi_max"):
+        fit_sample([count_sample(*prepared(), settings)], [], settings, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("block", "cause"),
+    [
+        ({"samples": {"a": {"population": "red"}}}, "no population 'red'"),
+        ({"bias_ratios": {"r": {"all": "al"}}}, "Did you mean 'all'"),
+        ({"fit_range": [5, 7]}, "a fit needs 3"),
+        ({"regions": 9}, "at least 11 regions"),
+        ({"galaxy_bootstraps": 5}, "needs 11 galaxy_bootstraps"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused(block, cause):
+    with pytest.raises(PhistarError, match=cause):
+        describe(**SURVEY, analyses={"clustering": block})
+
+
+def test_iras_galaxies():
+    survey = bundled_survey("iras_2mrs")
+    require_data(*survey.paths())
+    whole = select(match_iras_to_2mrs(*map(read_catalogue, survey.archive.files.values())), survey)
+    context = {"rows": whole.rows, "populations": survey.populations}
+    found = dict(leaves(estimate(whole.sample, survey.analyses.clustering, seed=1, **context)))
+    assert 3 < found["clustering.near.r0"].value < 5
+    assert 3 < found["clustering.near.paper.r0"].value < 5
+    ratio = found["clustering.bias_ratios.cool_warm.ratio"]
+    assert ratio.value == pytest.approx(0.9, abs=ratio.error)
+
+
+def test_2mrs_against_an_independent_measurement():
+    """Its values are for |b| > 20 and z < 0.02, in the default bins."""
+    survey = bundled_survey("twomrs")
+    require_data(*survey.paths())
+    keys = survey.model_dump(exclude_defaults=True, by_alias=True)
+    keys["cuts"] = ["abs(`lat[deg]`) > 20"]
+    keys["footprint"] = {"boxes": [{"glat": [20, 90]}, {"glat": [-90, -20]}]}
+    sample = make_sample(read_catalogue(survey.catalogue), describe(**keys))
+    settings = ClusteringSettings(pi_max=30)
+    chosen = prepare(sample, None, ClusteringSample(volume_limited=0.02), settings, seed=1)
+    wp = count_sample(*chosen, settings).correlation.wp()
+    assert chosen[0].count == pytest.approx(5527, rel=0.01)
+    assert wp == pytest.approx([126, 78, 53, 37, 23, 17, 10, 4], rel=0.05, abs=1)

@@ -1,0 +1,103 @@
+"""The model of w_p against direct integration, and the fit against known noise."""
+
+import numpy as np
+import pytest
+from scipy.integrate import dblquad
+from scipy.special import beta
+
+from phistar.clustering import Resampled, Separations, Window, bias_ratio, fit_power_law
+from phistar.clustering.bias import bias_line
+from phistar.errors import FitError
+from phistar.resampling import jackknife_covariance
+
+EDGES = np.geomspace(2, 13, 7)
+WINDOW = Window(EDGES[:-1], EDGES[1:], 30.0)
+
+
+def noisy(wp, rng, *, resamples=25, share=0.02):
+    """A measurement and its resamples, with the same correlated Gaussian noise in each."""
+    lags = np.abs(np.subtract.outer(*2 * [np.arange(len(wp))]))
+    covariance = 0.6**lags * np.outer(wp, wp) * share**2
+    draws = rng.multivariate_normal(wp, covariance, 1 + resamples)
+    return Resampled.from_bootstrap(draws[0], draws[1:], units=resamples)
+
+
+@pytest.mark.parametrize("gamma", [0.8, 1.8, 2.9])
+def test_the_model_is_the_bin_average_of_the_projection(gamma):
+    direct = [
+        dblquad(lambda pi, rp: 4 * rp * (np.hypot(rp, pi) / 4) ** -gamma, low, high, 0, 30)[0]
+        / (high**2 - low**2)
+        for low, high in zip(WINDOW.rp_min, WINDOW.rp_max, strict=True)
+    ]
+    assert WINDOW.wp(4, gamma) == pytest.approx(direct, rel=1e-6)
+
+
+def test_without_a_cut_the_model_is_equation_27_and_a_cut_at_40_loses_up_to_a_quarter():
+    rp = np.array([2.0, 13.0])
+    whole = Window(rp, rp).wp(3.5, 1.8)
+    assert whole == pytest.approx(rp * (rp / 3.5) ** -1.8 * beta(0.4, 0.5))
+    assert 1 - Window(rp, rp, 40.0).wp(3.5, 1.8) / whole == pytest.approx([0.06, 0.27], abs=0.005)
+
+
+def test_the_integral_constraint_of_a_sphere():
+    """The mean of r^−γ over a sphere's pairs is 72 / [2^γ (3 − γ)(4 − γ)(6 − γ) R^γ]."""
+    points = np.random.default_rng(1).uniform(-25, 25, (60_000, 3))
+    points = points[np.linalg.norm(points, axis=1) < 25]
+    window = Window(EDGES[:-1], EDGES[1:], 30.0, Separations.among(points, np.ones(len(points))))
+    mean = 4**1.8 * 72 / (2**1.8 * 1.2 * 2.2 * 4.2 * 25**1.8)
+    assert 4**1.8 * window.constraint(1.8) == pytest.approx(mean, rel=0.02)
+    measured = (60 + WINDOW.wp(4, 1.8)) / (1 + mean) - 60
+    assert window.wp(4, 1.8) == pytest.approx(measured, abs=0.15)
+    fit = fit_power_law(noisy(measured, np.random.default_rng(1), share=1e-4), window)
+    assert (fit.r0, fit.gamma) == pytest.approx((4, 1.8), rel=0.01)
+
+
+def test_errors_and_chi_square_allow_for_a_noisy_covariance():
+    rng = np.random.default_rng(1)
+    trials = [noisy(WINDOW.wp(4, 1.8), rng, resamples=15) for _ in range(500)]
+
+    def variance_ratio_and_chi_square(corrected):
+        fits = [fit_power_law(wp, WINDOW, gamma=1.8, noisy_covariance=corrected) for wp in trials]
+        quoted = np.mean([fit.parameters.error[0] ** 2 for fit in fits])
+        return np.var([fit.r0 for fit in fits]) / quoted, np.mean([fit.chi_square for fit in fits])
+
+    assert variance_ratio_and_chi_square(True) == pytest.approx((1, 5), rel=0.15)
+    assert np.greater(variance_ratio_and_chi_square(False), (2, 7)).all()
+
+
+def test_jackknife_deviations_give_the_jackknife_covariance():
+    resamples = np.random.default_rng(1).normal(size=(20, 3))
+    covariance = Resampled.from_jackknife(np.zeros(3), resamples).covariance
+    assert covariance == pytest.approx(jackknife_covariance(resamples))
+
+
+def test_shared_noise_cancels_in_a_bias_ratio():
+    wp = noisy(WINDOW.wp(4, 1.8), np.random.default_rng(1))
+    other = noisy(WINDOW.wp(4, 1.8), np.random.default_rng(2), share=1e-4)
+    weaker = Resampled(0.64 * wp.value, 0.64 * wp.deviations + other.deviations, wp.independent)
+    first, second = (fit_power_law(each, WINDOW, gamma=1.8) for each in (wp, weaker))
+    ratio = bias_ratio([(first, second)])
+    assert ratio.value == pytest.approx(1.25, rel=1e-3)
+    assert ratio.error < first.parameters.error[0] / first.r0 / 20
+
+
+def test_the_line_of_independent_biases_is_weighted_least_squares():
+    position, bias, error = np.array([[-1, 0, 0.5, 1], [0.9, 1, 1.2, 1.1], [0.1, 0.05, 0.2, 0.1]])
+    points = [Resampled(bias[[n]], np.diag(error)[:, [n]], 4) for n in range(4)]
+    expected, covariance = np.polyfit(position, bias, 1, w=1 / error, cov="unscaled")
+    line = bias_line(position, points)
+    assert line.value == pytest.approx(expected[::-1])
+    assert line.covariance == pytest.approx(covariance[::-1, ::-1])
+
+
+@pytest.mark.parametrize(
+    ("wp", "resamples", "gamma", "cause"),
+    [
+        (-WINDOW.wp(4, 1.8), 25, 1.8, "positive amplitude"),
+        (WINDOW.wp(4, 6.0), 25, None, "no best γ"),
+        (WINDOW.wp(4, 1.8), 7, None, "7 resamples"),
+    ],
+)
+def test_what_cannot_be_fitted_is_refused(wp, resamples, gamma, cause):
+    with pytest.raises(FitError, match=cause):
+        fit_power_law(noisy(wp, np.random.default_rng(1), resamples=resamples), WINDOW, gamma=gamma)

@@ -1,0 +1,94 @@
+"""Bias and coverage of r0, γ and the bias ratio over simulations of the IIFSCz, by error method.
+
+./run python -m tests.studies.clustering [SIMULATIONS]
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from tests.studies.recovery_table import recovery_table
+
+from phistar.analyses.clustering_comparison import compare, summarise
+from phistar.analyses.clustering_counts import count_bootstraps, count_sample
+from phistar.analyses.clustering_fits import fit_sample
+from phistar.analyses.clustering_samples import prepare
+from phistar.analyses.results import leaves
+from phistar.analyses.validation_trials import simulated_catalogue
+from phistar.resampling import replicate_rng
+from phistar.simulate.recovery import measure_recovery
+from phistar.simulate.truth import simulated_truth
+from phistar.survey.description import load_survey
+from phistar.survey.populations import select_population
+from phistar.survey.selecting import select
+
+SURVEY = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
+METHODS = ("jackknife", "matched_jackknife", "bootstrap")
+RATIO = "clustering.bias_ratios.cirrus_m82"
+
+
+def analyse_one(survey, number):
+    """Each method's summary, by path, for the samples of one type of galaxy."""
+    settings = survey.analyses.clustering
+    whole = select(simulated_catalogue(survey, replicate_rng(1, number, "clustering")), survey)
+    replicates = range(settings.galaxy_bootstraps)
+    fits = {method: {} for method in METHODS}
+    for name, choice in settings.samples.items():
+        if not choice.population:
+            continue
+        where = survey.populations[choice.population].where
+        rows, parent = select_population(whole.rows, whole.sample, where=where)
+        prepared = prepare(parent, rows, choice, settings, seed=number)
+        shards = [count_sample(*prepared, settings)]
+        batches = [count_bootstraps(*prepared, settings, replicates=replicates, seed=number)]
+        for method in METHODS:
+            chosen = settings.model_copy(update={"errors": method})
+            fits[method][name] = fit_sample(shards, batches, chosen, seed=number)
+    summaries = {
+        method: dict(leaves(summarise(compare(samples, settings.bias_ratios))))
+        for method, samples in fits.items()
+    }
+    paper = {
+        path.replace(".paper.", "."): leaf
+        for path, leaf in summaries["jackknife"].items()
+        if ".paper." in path
+    }
+    return summaries | {"the paper's recipe": paper}
+
+
+def main(simulations=60):
+    survey = load_survey(SURVEY)
+    truth = simulated_truth(survey)
+    samples = survey.analyses.clustering.samples
+    names = [name for name, choice in samples.items() if choice.population]
+    runs = [analyse_one(survey, number) for number in range(simulations)]
+
+    def recovery(method, path):
+        found = [run[method][path] for run in runs]
+        return measure_recovery(truth[path], [f.value for f in found], [f.error for f in found])
+
+    print("| Errors | r0: bias / error | r0: coverage | γ: bias / error | γ: coverage ", end="")
+    print("| Ratio: bias / error | Ratio: coverage |\n|---|" + "--:|" * 6)
+    for method in runs[0]:
+        cells = []
+        for paths in (
+            [f"clustering.{name}.r0" for name in names],
+            [f"clustering.{name}.gamma" for name in names],
+            [f"{RATIO}.ratio"],
+        ):
+            each = [recovery(method, path) for path in paths]
+            bias, coverage = np.mean([(one.bias_in_errors, one.coverage) for one in each], axis=0)
+            cells += [f"{bias:+.2f}", f"{coverage:.0%}"]
+        print(f"| {method} | {' | '.join(cells)} |")
+
+    default = survey.analyses.clustering.errors
+    rows = {
+        f"{name} {parameter}": recovery(default, f"clustering.{name}.{parameter}")
+        for parameter in ("r0", "gamma", "r0_fixed_gamma")
+        for name in names
+    }
+    print("\n" + recovery_table(rows | {"bias ratio": recovery(default, f"{RATIO}.ratio")}))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
