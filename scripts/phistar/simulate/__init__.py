@@ -1,0 +1,1 @@
+"""Surveys with a known answer."""
