@@ -97,6 +97,8 @@ def cases(scale, rng):
     yield Case("720 deg², z < 0.3", *pair(2e5, 1e6, **wide), DEEP_FIELD)
     thin = pair(1.5e4, 1.5e5, **strip)
     yield Case("100° × 1° strip, other bins", *thin, DEEP_FIELD, np.geomspace(0.1, 15, 21), 60)
+    cap = pair(1e4, 1e5, starts=[0], width=360, dec=(60, 90), depth=400)
+    yield Case("polar cap, uneven bins", *cap, {}, np.array([0.2, 0.5, 1, 2, 3, 5, 8, 12, 20]), 50)
 
     survey = load_survey(Path(__file__).parents[2] / "config/surveys/twomrs.yaml")
     if not survey.catalogue.exists():
@@ -155,7 +157,9 @@ def many_randoms(count):
     ra, dec, distance, weight = uniform(
         count, np.random.default_rng(2), starts=[0], width=360, dec=(-90, 90), depth=3000
     )
-    points = Points(ra, dec, distance, weight, region=ra // 3.6)
+    points = Points(
+        ra, dec, distance, weight, region=ra // 36 * 10 + (1 + np.sin(np.radians(dec))) // 0.2
+    )
     count_pairs(points, rp_edges=np.geomspace(0.5, 30, 13), pi_edges=np.arange(41), threads=2)
 
 

@@ -216,6 +216,18 @@ def test_threads_and_shards_change_nothing_and_progress_reaches_one():
     np.testing.assert_allclose(joined.found.across, whole.found.across, rtol=1e-12)
 
 
+def test_splitting_a_patch_into_many_bundles_changes_nothing(monkeypatch):
+    rng = np.random.default_rng(11)
+    galaxies = Points(*all_sky(1500, rng), multiplicity=rng.poisson(1, (2, 1500)))
+    jobs = [galaxies], [galaxies, Points(*all_sky(2000, rng))]
+    whole = [count_pairs(*job, **BINS).found for job in jobs]
+    monkeypatch.setattr("phistar.clustering.counting.BUNDLE_SIZE", 30)
+    for job, expected in zip(jobs, whole, strict=True):
+        found = count_pairs(*job, **BINS).found
+        np.testing.assert_array_equal(found.total, expected.total)
+        np.testing.assert_array_equal(found.replicates, expected.replicates)
+
+
 def test_memory_per_point_lets_ten_million_fit_in_two_gigabytes():
     count = 300_000
 
@@ -259,6 +271,13 @@ def test_big_endian_and_negative_ra_are_read_and_left_untouched():
         counts.total, count_pairs(Points(ra, dec, distance), **BINS).total
     )
     np.testing.assert_array_equal(signed, before)
+
+
+def test_no_replicates_leave_the_plain_count():
+    columns = all_sky(300, np.random.default_rng(12))
+    counts = count_pairs(Points(*columns, multiplicity=np.empty((0, 300))), **BINS)
+    np.testing.assert_array_equal(counts.total, pair_cells(columns, None, RP, PI)[2]())
+    assert not len(counts.found.replicates)
 
 
 def test_an_empty_catalogue_has_no_pairs():

@@ -1,7 +1,7 @@
 """Count pairs in bins of projected and line-of-sight separation, exactly."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -103,16 +103,13 @@ class _Counter:
         by_member = self.replicates > 0 and not len(self.job.other.multiplicity)
         nearby = self._within_reach(patch, self.everything)
         # Lanes have to be cleared and folded, which only many pairs repay.
-        many_pairs = len(patch) * len(nearby) > 400 * cells * self.regions
+        many_pairs = len(patch) * len(nearby) > 1400 * cells * self.regions
         lanes = LANES if many_pairs and not self.replicates else 1
         width = self.job.own.multiplicity.shape[1] if self.replicates else 1
         sums = np.zeros((1, self.regions or 1, lanes, cells, width))
 
         size = max(1, min(BUNDLE_SIZE, 2**20 // cells)) if by_member else BUNDLE_SIZE
-        bundles = split(self.job.own.position, patch, float(size), 0.0)
-        for start, stop in pairwise(bundles):
-            members = patch[start:stop]
-            candidates = self._within_reach(members, nearby) if len(bundles) > 2 else nearby
+        for members, candidates in self._bundles(patch, nearby, size):
             if by_member:
                 rows = np.zeros((len(members), 1, 1, cells, 1))
                 self._count_bundle(members, candidates, rows)
@@ -122,6 +119,18 @@ class _Counter:
         folded = sums[0, :, 0] if lanes == 1 else sums[0].sum(axis=1)
         chosen = folded[..., 0] if self.regions else folded[0, :, : 1 + self.replicates].T
         return chosen.reshape(-1, *self.job.binning.shape)
+
+    def _bundles(
+        self, members: Integers, candidates: Integers, size: int
+    ) -> Iterator[tuple[Integers, Integers]]:
+        """Split by stages down to `size` points, so that few candidates are looked at in vain."""
+        bounds = split(self.job.own.position, members, max(len(members) / 3, float(size)), 0.0)
+        if len(bounds) == 2:
+            yield members, candidates
+            return
+        for start, stop in pairwise(bounds):
+            part = members[start:stop]
+            yield from self._bundles(part, self._within_reach(part, candidates), size)
 
     def _within_reach(self, members: Integers, candidates: Integers) -> Integers:
         cone = cones(self.job.own.position, members, np.array([0, len(members)]))[0]

@@ -60,7 +60,8 @@ class Points:
         self.multiplicity: Floats | None = None
         if multiplicity is not None:
             expected = (*np.shape(np.atleast_1d(multiplicity))[:1], *shape)
-            self.multiplicity = _checked("multiplicity", multiplicity, expected, 0)[:, order]
+            rows = _checked("multiplicity", multiplicity, expected, 0)
+            self.multiplicity = rows[:, order] if len(rows) else None
 
     def __len__(self) -> int:
         return len(self.position)
