@@ -75,7 +75,7 @@ def _clustering_truth(survey: Survey, population: str | None) -> dict[str, float
         for name, choice in block.samples.items()
         if (kind := types.get(choice.population or population or "", lone))
     }
-    truth = {}
+    truth: dict[str, float] = {}
     for name in bias:
         r0 = given.r0 * bias[name] ** (2 / given.gamma)
         truth |= _under(name, {"r0": r0, "gamma": given.gamma})
