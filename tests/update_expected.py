@@ -11,5 +11,7 @@ ROOT = Path(__file__).resolve().parents[1]
 if __name__ == "__main__":
     for survey in sorted(ROOT.glob("config/surveys/*.yaml")):
         if (summary := Path("results", survey.stem, "summary.json")).exists():
-            write_text(ROOT / f"config/expected/{survey.stem}.csv", as_expected(read_summary(summary)))
+            write_text(
+                ROOT / f"config/expected/{survey.stem}.csv", as_expected(read_summary(summary))
+            )
             print(survey.stem)

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import yaml
 from astropy.table import Table
+from tests.benchmarks.timing import print_table
 
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe
-from tests.benchmarks.timing import print_table
 
 ROOT = Path(__file__).resolve().parents[2]
 SURVEY = {
@@ -50,7 +50,8 @@ survey = load_survey("survey.yaml")
 selected = select(read_catalogue(survey.catalogue), survey)
 [name] = survey.analyses.requested
 data = selected.rows if name == "bivariate" else selected.sample
-importlib.import_module(f"phistar.analyses.{name}").estimate(data, getattr(survey.analyses, name), seed=1)
+analysis = importlib.import_module(f"phistar.analyses.{name}")
+analysis.estimate(data, getattr(survey.analyses, name), seed=1)
 """
 INTERFACES = {
     "Library": ["-c", LIBRARY],

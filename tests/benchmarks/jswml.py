@@ -9,7 +9,6 @@ from tests.studies.jswml import GAMA_SIM
 from phistar.analyses.jswml_scan import grid_values, scan_sample
 from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.evolution_grid import fit_evolution
-from phistar.luminosity.evolution_scan import at_evolution
 from phistar.resampling.replicates import replicate_rng
 from phistar.simulate.gama import mock_catalogue
 from phistar.survey import load_survey, make_sample
@@ -62,7 +61,7 @@ def main(quick=False):
     # Every cell costs NumPy about the same, so a few along the diagonal stand for all.
     picks = np.linspace(0, 1, 2 if quick else 5)
     cells = [
-        (P[round(at * (len(P) - 1))], scan.shells.visibility(at_evolution(sample, q), region))
+        (P[round(at * (len(P) - 1))], scan.shells.visibility(sample.with_rate(q), region))
         for at, q in zip(picks, np.quantile(Q, picks), strict=True)
     ]
 

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from phistar.errors import FitError
 from phistar.luminosity.evolution_misfit import density_deviance, jackknife_chi2, slice_deviance
-from phistar.luminosity.evolution_scan import at_evolution, join_scans, scan_evolution
+from phistar.luminosity.evolution_scan import join_scans, scan_evolution
 from phistar.luminosity.jswml import fit_radial_density, jswml_lf
 from phistar.luminosity.jswml_solver import NO_REGION
 from phistar.survey import describe, make_sample
@@ -166,7 +166,7 @@ def test_a_lone_distant_galaxy_does_not_get_a_shell_of_its_own(sample):
     """No nearer galaxy could be seen there, so that shell's density would grow without end."""
     nearby = sample.subset(sample.z_max < 0.25)
     moved = nearby.with_redshifts(np.append(0.295, nearby.redshift[1:]))
-    density = fit_radial_density(at_evolution(moved, 0.7), redshift_bins=28)
+    density = fit_radial_density(moved.with_rate(0.7), redshift_bins=28)
     assert density.shells.edges[-2] < 0.25
     assert np.all(np.isfinite(density.delta))
 

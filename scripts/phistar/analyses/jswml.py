@@ -19,7 +19,7 @@ from phistar.luminosity.evolution_grid import (
     fit_evolution,
     fit_with_jackknife_variances,
 )
-from phistar.luminosity.evolution_scan import Scan, at_evolution
+from phistar.luminosity.evolution_scan import Scan
 from phistar.luminosity.evolution_surface import PARAMETERS, GridEdgeError
 from phistar.luminosity.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.models import MODELS
@@ -62,7 +62,7 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     scan, evolution, widened = _fit_within_grid(sample, settings, region, scan)
     _require_constraint(evolution.lf_redshift, settings)
 
-    sample = at_evolution(sample, evolution.lf_redshift.best[1])
+    sample = sample.with_rate(evolution.lf_redshift.best[1])
     edges = luminosity_edges(
         sample, LuminosityFunctionSettings(range=settings.range, bins=settings.bins)
     )

@@ -22,7 +22,7 @@ from phistar.analyses.luminosity_results import (
     LuminosityResult,
     SliceLF,
 )
-from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice, with_rate
+from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice
 from phistar.analyses.luminosity_tables import binned_table, parameter_table
 from phistar.analyses.reference_curves import reference_models
 from phistar.analyses.results import Measurement, ResultTable, Summary
@@ -63,7 +63,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
         "swml": swml_lf(main, edges, within=fit.model, region=region),
-        "jswml": _jswml(with_rate(part, settings.Q), edges, settings.P),
+        "jswml": _jswml(part.with_rate(settings.Q), edges, settings.P),
     }
     redshift_edges = np.linspace(
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
@@ -139,7 +139,7 @@ def _slices(
     slices = []
     for bounds, is_corrected in as_seen + [(bounds, True) for bounds in settings.corrected_slices]:
         part = redshift_slice(sample, bounds)
-        part = corrected(part, settings) if is_corrected else with_rate(part, 0.0)
+        part = corrected(part, settings) if is_corrected else part.with_rate(0.0)
         binned = vmax_lf(part, edges, region=regions(part))
         slices.append(SliceLF(part.selection.redshift_range, is_corrected, binned))
     return slices

@@ -1,7 +1,5 @@
 """The redshift slices, corrections and jackknife regions that the luminosity analyses share."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from phistar.arrays import Integers
@@ -26,17 +24,9 @@ def redshift_slice(sample: Sample, bounds: tuple[float, float] | None) -> Sample
     return sample.in_redshift_range(*bounds)
 
 
-def with_rate(sample: Sample, rate: float | None) -> Sample:
-    """The sample under another luminosity evolution Q, if one is given."""
-    evolution = sample.selection.evolution
-    if rate is None or rate == evolution.Q:
-        return sample
-    return sample.with_evolution(replace(evolution, Q=rate))
-
-
 def corrected(sample: Sample, settings: LuminosityFunctionSettings) -> Sample:
     """The sample with the evolution taken out that the luminosity function assumes."""
-    return without_density_evolution(with_rate(sample, settings.Q), settings.P)
+    return without_density_evolution(sample.with_rate(settings.Q), settings.P)
 
 
 class SkyRegions:

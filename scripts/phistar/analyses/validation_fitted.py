@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from phistar.analyses.bivariate_mocks import BivariateMocks, fit_mocks
 from phistar.analyses.luminosity_fit import fit_model, luminosity_edges
-from phistar.analyses.luminosity_samples import corrected, redshift_slice, with_rate
+from phistar.analyses.luminosity_samples import corrected, redshift_slice
 from phistar.analyses.results import Measurement
 from phistar.analyses.validation_trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.arrays import Floats
@@ -182,7 +182,7 @@ def _with_jswml(sample: Sample, block: JswmlSettings, found: dict[str, Any]) -> 
     return {
         "luminosity_function": {"model": name, **fitted},
         "density_evolution": {"P": found[f"{method}.P"], "law": "exponential"},
-        "luminosity_evolution": vars(with_rate(sample, found[f"{method}.Q"]).selection.evolution),
+        "luminosity_evolution": vars(sample.with_rate(found[f"{method}.Q"]).selection.evolution),
         "shells": {"bins": block.redshift_bins, "volume": volume} if volume else None,
     }
 

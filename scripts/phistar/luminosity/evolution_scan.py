@@ -51,11 +51,6 @@ class _Slices:
     usable: Integers
 
 
-def at_evolution(sample: Sample, Q: float) -> Sample:
-    """The sample at another Q, with its own pivot and law."""
-    return sample.with_evolution(replace(sample.selection.evolution, Q=Q))
-
-
 def scan_evolution(
     sample: Sample,
     Q: Floats,
@@ -69,7 +64,7 @@ def scan_evolution(
 
     The two redshift slices meet at the bin edge nearest to `split`, by default the median redshift.
     """
-    ends = [at_evolution(sample, q) for q in np.unique(Q[[0, -1]])]
+    ends = [sample.with_rate(q) for q in np.unique(Q[[0, -1]])]
     shells = choose_shells(ends, redshift_bins)
     slices = _choose_slices(ends, shells, split or float(np.median(sample.redshift)))
     if len(Q) > 1 and len(slices.usable) < 2:
@@ -85,7 +80,7 @@ def scan_evolution(
     mean_ln_probability = MeanProbability(sample, shells)
     start = previous = None
     for cell, q in enumerate(Q):
-        evolved = at_evolution(sample, q)
+        evolved = sample.with_rate(q)
         visibility = shells.visibility(evolved, region)
         solution = solve_shells(visibility, shells.volume, omitted=omitted, start=start)
         expected[:, cell] = shells.volume * solution.exposure

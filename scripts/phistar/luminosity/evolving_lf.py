@@ -8,7 +8,7 @@ from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, sum_in_bins
 from phistar.luminosity.evolution_grid import EvolutionFit, jackknife_modes
 from phistar.luminosity.evolution_misfit import overdensity_variance
-from phistar.luminosity.evolution_scan import Scan, at_evolution
+from phistar.luminosity.evolution_scan import Scan
 from phistar.luminosity.jswml import RadialDensity, fit_in_shells
 from phistar.luminosity.jswml_solver import solve_shells
 from phistar.resampling.replicates import jackknife_error
@@ -62,7 +62,7 @@ def measure_evolving_lf(
     shared = np.outer(fit.unseen * density.expected / density.expected.sum(), lf.phi)
     stepped = (
         (sample, RadialDensity.from_solution(shells, solution, P=P + STEP)),
-        (later := at_evolution(sample, Q + STEP), fit_in_shells(later, shells, P=P)),
+        (later := sample.with_rate(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
     modes = np.vstack([jackknife_modes(jackknife), shared]) + fit.lf_redshift.modes @ slopes

@@ -71,4 +71,4 @@ def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -
         pdf = {"Subject": figure.get_label(), "CreationDate": None}
         with replacing(path) as scratch:
             figure.savefig(scratch, metadata=pdf if path.suffix == ".pdf" else png)
-        figure.set_layout_engine(None)  # the first format's layout serves the next, and saves a draw
+        figure.set_layout_engine(None)  # the next format keeps this layout, which saves a draw

@@ -127,7 +127,19 @@ class Sample:
         return part.subset((part.z_max >= redshift) & (part.z_min <= near))
 
     def with_evolution(self, evolution: Evolution) -> Self:
-        return self.with_selection(replace(self.selection, evolution=evolution))
+        before, after = (
+            law.brightening(self.redshift, self.selection.distances)
+            for law in (self.selection.evolution, evolution)
+        )
+        selected = self.log_luminosity - self.flux_offset + before - after
+        return self._seen_through(replace(self.selection, evolution=evolution), selected)
+
+    def with_rate(self, Q: float | None) -> Self:
+        """At another rate of luminosity evolution, if one is given, by the same law and pivot."""
+        evolution = self.selection.evolution
+        return (
+            self if Q is None or evolution.Q == Q else self.with_evolution(replace(evolution, Q=Q))
+        )
 
     def with_faint_limit(self, log_flux: float) -> Self:
         """The galaxies above a brighter flux limit."""
@@ -149,6 +161,10 @@ class Sample:
     def with_selection(self, selection: Selection) -> Self:
         """Luminosities and visible ranges under another cosmology, evolution or flux limit."""
         selected = self.log_flux + selection.dimming(self.redshift, self.k_coefficients)
+        return self._seen_through(selection, selected)
+
+    def _seen_through(self, selection: Selection, selected: Floats) -> Self:
+        """`selected` are the log luminosities in the measure by which the survey was selected."""
         z_max = selection.redshift_at_dimming(selected - selection.faint, self.k_coefficients)
         if np.isfinite(selection.bright):
             z_min = selection.redshift_at_dimming(selected - selection.bright, self.k_coefficients)

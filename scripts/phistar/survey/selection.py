@@ -1,6 +1,7 @@
 """What a survey can see: its limits, and how a galaxy dims with redshift."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -84,16 +85,17 @@ class Selection:
 
     def dimming(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
         """log_luminosity − log_flux at a redshift."""
-        common = interpolate(self._dimming_without_k(), redshift)
+        common = interpolate(self._dimming_without_k, redshift)
         return common + 0.4 * self.k_correction(redshift, coefficients)
 
     def redshift_at_dimming(self, dimming: Floats, coefficients: Floats | None = None) -> Floats:
         """The inverse of `dimming`, held within the survey's redshift range."""
         first, last = grid_position(self.redshift_range)[0]
         nodes = slice(first, last + 2)
-        common = self._dimming_without_k()[nodes]
+        common = self._dimming_without_k[nodes]
         if coefficients is None or len(coefficients) == 1:
-            curve = common + 0.4 * self._shared_k(coefficients)[nodes]
+            # A trial evolution may turn the curve over; the first crossing then counts.
+            curve = np.maximum.accumulate(common + 0.4 * self._shared_k(coefficients)[nodes])
             steps: Floats = np.interp(dimming, curve, np.arange(len(curve)))
         else:
             # Imported here so that surveys with one K(z) never load Numba.
@@ -107,6 +109,7 @@ class Selection:
             self.mean_k_coefficients if coefficients is None else coefficients[0]
         )
 
+    @cached_property
     def _dimming_without_k(self) -> Floats:
         distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.scale.zero_point
         dimming: Floats = distance - self.evolution.brightening(REDSHIFTS, self.distances)
