@@ -106,17 +106,17 @@ class _Counter:
         many_pairs = len(patch) * len(nearby) > 1400 * cells * self.regions
         lanes = LANES if many_pairs and not self.replicates else 1
         width = self.job.own.multiplicity.shape[1] if self.replicates else 1
-        sums = np.zeros((1, self.regions or 1, lanes, cells, width))
+        sums = np.zeros((self.regions or 1, lanes, cells, width))
 
         size = max(1, min(BUNDLE_SIZE, 2**20 // cells)) if by_member else BUNDLE_SIZE
         for members, candidates in self._bundles(patch, nearby, size):
+            rows = np.zeros((len(members) if by_member else 0, cells))
             if by_member:
-                rows = np.zeros((len(members), 1, 1, cells, 1))
-                self._count_bundle(members, candidates, rows)
-                sums += rows.reshape(-1, cells).T @ self.job.own.multiplicity[members]
+                self._count_bundle(members, candidates, np.zeros((1, LANES, cells, 1)), rows)
+                sums += rows.T @ self.job.own.multiplicity[members]
             else:
-                self._count_bundle(members, candidates, sums)
-        folded = sums[0, :, 0] if lanes == 1 else sums[0].sum(axis=1)
+                self._count_bundle(members, candidates, sums, rows)
+        folded = sums[:, 0] if lanes == 1 else sums.sum(axis=1)
         chosen = folded[..., 0] if self.regions else folded[0, :, : 1 + self.replicates].T
         return chosen.reshape(-1, *self.job.binning.shape)
 
@@ -136,7 +136,9 @@ class _Counter:
         cone = cones(self.job.own.position, members, np.array([0, len(members)]))[0]
         return within_reach(self.job.other.position, self.job.reach[-1], candidates, cone)
 
-    def _count_bundle(self, members: Integers, candidates: Integers, histograms: Floats) -> None:
+    def _count_bundle(
+        self, members: Integers, candidates: Integers, histograms: Floats, rows: Floats
+    ) -> None:
         if not len(candidates):
             return
         position = self.job.own.position
@@ -146,7 +148,7 @@ class _Counter:
         reach = float(self.job.reach[0, candidates[len(candidates) // 2]])
         bounds = split(position, members, BEAM_COST * windows, reach)
         beams = Beams(members, bounds, cones(position, members, bounds))
-        count_bundle(self.job, beams, candidates, histograms)
+        count_bundle(self.job, beams, candidates, histograms, rows)
 
 
 def _prepare(

@@ -88,16 +88,17 @@ class Packed(NamedTuple):
 
 
 @kernel(no_cfunc_wrapper=True)
-def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any) -> None:
+def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, rows: Any) -> None:
     """Add the pairs between neighbouring beams and their candidates.
 
-    `histograms` has axes (member or 1, region, lane, cell, replicate). Successive candidates write
-    to different lanes, so that an addition need not wait for the one before.
+    `histograms` has axes (region, lane, cell, replicate). Successive candidates write to different
+    lanes, so that an addition need not wait for the one before. If there are `rows`, each member's
+    counts are moved to its own.
     """
     other, (members, bounds, cones) = job.other, beams
     # The beams are in the order of splitting, so the middle one is near the middle of them all.
     centre = cones[len(cones) // 2]
-    _, _, lanes, cell_count, _ = histograms.shape
+    _, lanes, cell_count, _ = histograms.shape
     bundle, beam = _allocate(len(candidates)), _allocate(len(candidates))
     for slot, index in enumerate(candidates):
         for axis in range(3):
@@ -111,15 +112,14 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any) 
         bundle.index[slot] = index
     flags, kept = np.empty(len(candidates), np.uint8), np.empty(len(candidates) + 1, uint32)
     scratch = np.empty((2, CHUNK), float32), np.empty(CHUNK, int32), np.empty(CHUNK)
-    sums = histograms.reshape(len(histograms), -1)
     for number, cone in enumerate(cones):
         first, last = bounds[number], bounds[number + 1]
-        rows = sums[first:last] if len(sums) > 1 else sums
+        sums = histograms.ravel(), rows[first:last]
         for half in range(len(job.reach)):
             size = _narrow(bundle, half, centre, cone, flags, kept, beam)
             for slot in range(uint64(size)):
                 beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
-            _count_beam(job, half, members[first:last], beam, size, centre, scratch, rows)
+            _count_beam(job, half, members[first:last], beam, size, centre, scratch, sums)
 
 
 @kernel()
@@ -167,10 +167,10 @@ def _count_beam(
     size: int,
     centre: Floats,
     scratch: Any,
-    sums: Floats,
+    sums: tuple[Floats, Floats],
 ) -> None:
     own, other, auto, _, binning, j3 = job
-    work, cells, products = scratch
+    (work, cells, products), (histogram, rows) = scratch, sums
     distance, pi_max = beam.coordinates[3], binning.pi_edges[-1]
     low = high = 0
     for rank, index in enumerate(members):
@@ -183,7 +183,6 @@ def _count_beam(
         else:
             high = _advance(distance, high, size, point[3] + depth if half else float(origin[3]))
         margins = _margins(origin, binning)
-        histogram = sums[min(rank, len(sums) - 1)]
         for start in range(low, high, CHUNK):
             stop = min(start + CHUNK, high)
             length = uint64((stop - start + 15) & ~15)
@@ -208,6 +207,11 @@ def _count_beam(
                 _add_replicates(own, index, other, partners, cells, weight, histogram)
             else:
                 _add(cells, weight, own.weight[index], histogram)
+        if len(rows) and low < high:
+            for lane in range(0, len(histogram), rows.shape[1]):
+                for cell in range(uint64(rows.shape[1])):
+                    rows[rank, cell] += histogram[uint64(lane) + cell]
+                    histogram[uint64(lane) + cell] = 0
 
 
 @inner
