@@ -9,6 +9,14 @@ k_correction: {polynomial: [0, 1.1]}
 analyses:
   luminosity_function: {model: schechter, range: [-23, -16]}
   jswml: {P: 0, Q: 0, regions: 4}
+  clustering:
+    rp: {min: 0.5, max: 8, bins: 4}
+    pi_max: 20
+    regions: 16
+    galaxy_bootstraps: 10
+    shards: 2
+    samples:
+      near: {volume_limited: 0.08}
   bivariate:
     pairs:
       gas: {x: MHI, y: MH2}

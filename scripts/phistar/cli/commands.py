@@ -29,7 +29,7 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
 
         recovery = Table.read(targets[0])
         for column in recovery.itercols():
-            column.format = ".3g" if column.dtype.kind == "f" else None
+            column.format = ".5g" if column.dtype.kind == "f" else None
         print(recovery.meta["description"], *recovery.pformat(max_lines=-1, max_width=-1), sep="\n")
         print(f"The table and its figure are in {folder}")
     return code
