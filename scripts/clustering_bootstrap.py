@@ -5,9 +5,12 @@ from phistar.survey.settings.clustering import CountSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()
+facts, galaxies, randoms = load(job.input.tracers)
 batch = count_bootstraps(
-    *load(job.input.tracers),
-    settings=CountSettings.model_validate(job.params.settings),
+    facts,
+    galaxies,
+    randoms,
+    CountSettings.model_validate(job.params.settings),
     replicates=job.replicates,
     seed=job.params.seed,
 )

@@ -23,9 +23,12 @@ def show_progress(name: str, share: float) -> None:
         job.log(line)
 
 
+facts, galaxies, randoms = load(job.input.tracers)
 counted = count_sample(
-    *load(job.input.tracers),
-    settings=CountSettings.model_validate(job.params.settings),
+    facts,
+    galaxies,
+    randoms,
+    CountSettings.model_validate(job.params.settings),
     shard=(shard - 1, shards),
     threads=job.threads,
     progress=show_progress,

@@ -105,12 +105,12 @@ def _facts_summary(facts: SampleFacts) -> dict[str, Measurement]:
 
 
 def _fits_summary(fits: Fits) -> dict[str, Measurement]:
-    free, fixed = (fit and fit.parameters for fit in (fits.free, fits.fixed))
+    free, fixed = (fit.parameters if fit else None for fit in (fits.free, fits.fixed))
     summary = {
         "r0": measured(free, 0, "Mpc"),
         "gamma": measured(free, 1),
-        "chi_square": Measurement(fits.free and fits.free.chi_square),
-        "degrees_of_freedom": Measurement(fits.free and fits.free.degrees_of_freedom),
+        "chi_square": Measurement(fits.free.chi_square if fits.free else None),
+        "degrees_of_freedom": Measurement(fits.free.degrees_of_freedom if fits.free else None),
         "r0_fixed_gamma": measured(fixed, 0, "Mpc"),
         "relative_bias": measured(fits.bias),
     }
@@ -148,7 +148,8 @@ def fits_table(result: Clustering) -> ResultTable:
 
 def _table(description: str, rows: list[dict[str, Measurement]]) -> ResultTable:
     """A column for each name that any row has, and one for its errors if any row has those."""
-    columns, units = {}, {}
+    columns = {}
+    units: dict[str, str] = {}
     for name, example in merge(*rows).items():
         assert isinstance(example, Measurement)
         blank = "" if isinstance(example.value, str) else np.nan

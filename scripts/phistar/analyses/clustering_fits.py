@@ -34,8 +34,8 @@ def fit_sample(
     wp = correlation.wp_over_regions(settings.errors, estimator=estimator, seed=seed)
     if not np.isfinite(wp.value).any():
         raise PhistarError(
-            f"every bin of rp lacks random pairs at some π: lower pi_max from {settings.pi_max:g} "
-            "if the sample is not that deep, or add randoms"
+            f"the clustering sample out to z = {shards[0].facts.redshift[1]:g} lacks random pairs "
+            f"in every bin of rp: lower pi_max from {settings.pi_max:g}, or add randoms"
         )
     window = Window(edges[:-1], edges[1:], settings.pi_max, shards[0].separations)
     fits = {DEFAULT_RECIPE: _fit(wp, window, settings, noisy_covariance=True)}
@@ -73,9 +73,8 @@ def _fit(wp: Resampled, window: Window, settings: FitSettings, *, noisy_covarian
     free = attempt("free γ", fitted, None)
     fixed = attempt("fixed γ", fitted, fiducial.gamma)
     at_scale = attempt("bias", [bisect_right(settings.rp.edges, scale) - 1], fiducial.gamma)
-    return Fits(
-        wp, window, free, fixed, at_scale and relative_bias(at_scale, fiducial.r0), failures
-    )
+    bias = relative_bias(at_scale, fiducial.r0) if at_scale else None
+    return Fits(wp, window, free, fixed, bias, failures)
 
 
 def wp_table(result: SampleClustering) -> ResultTable:

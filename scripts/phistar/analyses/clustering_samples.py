@@ -43,7 +43,8 @@ def prepare(
         sample = sample.volume_limited(choice.volume_limited)
     if len(sample) < FEWEST_GALAXIES:
         raise PhistarError(
-            f"a clustering sample needs {FEWEST_GALAXIES} galaxies, and this has {len(sample)}"
+            f"the clustering sample out to z = {sample.selection.redshift_range[1]:g} has "
+            f"{len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
         )
     if settings.radial == "observed":
         profile = _observed(sample)
