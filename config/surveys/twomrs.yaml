@@ -25,7 +25,7 @@ analyses:
   selection_function: {}
   clustering:
     pi_max: 30
-    fit_range: [1, 10]
+    fit_range: [0.8, 13]
     fiducial: {r0: 5}
     samples:
       V2: {volume_limited: 0.02}

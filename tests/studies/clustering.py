@@ -56,7 +56,7 @@ def analyse_one(survey, number):
     return summaries | {"the paper's recipe": paper}
 
 
-def main(simulations=60):
+def main(simulations=50):
     survey = load_survey(SURVEY)
     truth = simulated_truth(survey)
     samples = survey.analyses.clustering.samples

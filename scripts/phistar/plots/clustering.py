@@ -32,8 +32,8 @@ def wp_figure(result: Clustering) -> Figure:
     rows = math.ceil(len(panels) / columns)
     figure, axes = new_figure(
         "Projected correlation functions, with errors from resampled regions. Lines are the power "
-        "laws fitted to the filled points, as this survey would measure them. Bins in which w_p "
-        "is negative are not drawn.",
+        "laws fitted to the filled points, as this survey would measure them; dashed if only a fixed "
+        "γ could be fitted. Bins in which w_p is negative are not drawn.",
         rows,
         columns,
         size=(2.6 + 2.5 * columns, 1.5 + 2.4 * rows),
@@ -46,14 +46,12 @@ def wp_figure(result: Clustering) -> Figure:
         for place, (name, sample) in enumerate(samples.items()):
             nudge = 1.04 ** (place - (len(samples) - 1) / 2)
             _draw_wp(axis, name, sample, nudge, styles[sample.facts.series])
-        axis.set(xscale="log", yscale="log", ylim=(shown.min() / 2, shown.max() * 2))
-        axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.xaxis.set_major_formatter("{x:g}")
-        axis.xaxis.set_minor_locator(NullLocator())
+        _separation_axis(axis)
+        axis.set(yscale="log", ylim=(shown.min() / 2, shown.max() * 4))
         axis.yaxis.set_major_formatter("{x:g}")
         axis.yaxis.set_minor_locator(NullLocator())
         axis.set_title(title, fontsize=9)
-        axis.legend(loc="lower left")
+        axis.legend(loc="upper right", handletextpad=0.1)
     for axis in axes.flat[len(panels) :]:
         axis.remove()
     figure.supxlabel(RP_LABEL, fontsize=10)
@@ -79,9 +77,10 @@ def _draw_wp(
             column[chosen & (ratio > 0)] for column in (rp * nudge, ratio, fits.wp.error / rp)
         )
         axis.errorbar(*points, linestyle="none", elinewidth=0.8, **style, **look)
-    if fits.free:
-        model = fits.window.wp(fits.free.r0, fits.free.gamma) / rp
-        axis.plot(rp[fitted], model[fitted], color=style["color"], linewidth=1)
+    if fit := fits.free or fits.fixed:
+        model = fits.window.wp(fit.r0, fit.gamma) / rp
+        line = "-" if fits.free else "--"
+        axis.plot(rp[fitted], model[fitted], line, color=style["color"], linewidth=1)
 
 
 def bias_figure(result: Clustering) -> Figure:
@@ -112,8 +111,8 @@ def bias_figure(result: Clustering) -> Figure:
         axis.axhline(1, color=GREY, linewidth=0.6, zorder=0)
         axis.set(xlabel=f"Mean {scale.label}", xinverted=scale.is_magnitude)
         axis.set_title(titles[recipe], fontsize=9)
-    axes[0, 0].set_ylabel("Relative bias")
-    axes[0, 0].legend()
+    axes[0, 0].set(ylabel="Relative bias", ylim=(max(axes[0, 0].get_ylim()[0], 0), None))
+    axes[0, -1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 
@@ -132,11 +131,18 @@ def xi_figure(result: Clustering) -> Figure:
         xi.T,
         norm=SymLogNorm(0.1, vmin=-0.1, vmax=top, linscale=0.5),
     )
-    axis.set(xscale="log", xlabel=RP_LABEL, ylabel=r"$\pi$ [Mpc]")
-    axis.xaxis.set_major_formatter("{x:g}")
+    _separation_axis(axis)
+    axis.set(xlabel=RP_LABEL, ylabel=r"$\pi$ [Mpc]")
     axis.set_title(plain(name), fontsize=9)
     figure.colorbar(mesh, label=r"$\xi(r_p, \pi)$", format="{x:g}")
     return figure
+
+
+def _separation_axis(axis: Any) -> None:
+    axis.set_xscale("log")
+    axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.xaxis.set_major_formatter("{x:g}")
+    axis.xaxis.set_minor_locator(NullLocator())
 
 
 def _styles(result: Clustering) -> dict[str, dict[str, str]]:
