@@ -32,8 +32,8 @@ def wp_figure(result: Clustering) -> Figure:
     rows = math.ceil(len(panels) / columns)
     figure, axes = new_figure(
         "Projected correlation functions, with errors from resampled regions. Lines are the power "
-        "laws fitted to the filled points, as this survey would measure them; dashed if only a fixed "
-        "γ could be fitted. Bins in which w_p is negative are not drawn.",
+        "laws fitted to the filled points, as this survey would measure them; dashed if only a "
+        "fixed γ could be fitted. Bins in which w_p is negative are not drawn.",
         rows,
         columns,
         size=(2.6 + 2.5 * columns, 1.5 + 2.4 * rows),
