@@ -60,7 +60,8 @@ def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> B
     rows = _shared_bin(pi, grid + slack, np.append((grid - slack)[1:], np.inf))
     pi_table = np.where(rows < 0, UNSURE, (rows - 1) % len(pi) * (len(rp) + 1)).astype(np.int32)
 
-    width, terms, table, first_key = 1.0, np.zeros(6), np.zeros(0, np.int32), 0
+    table: Integers = np.zeros(0, np.int32)
+    width, terms, first_key = 1.0, np.zeros(6), 0
     if even_pi and rp[0] > 1e-9 and _is_even(np.log(rp)):
         spacing, width = LOGARITHMIC, np.log(rp[-1] / rp[0]) / (len(rp) - 1)
         terms = np.append(LOG2_EXCESS.coef, 2.0**-23)

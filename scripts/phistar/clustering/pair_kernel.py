@@ -84,7 +84,7 @@ class Packed(NamedTuple):
     weight: Floats
     # Where each candidate's histogram starts, which depends on its region.
     offset: Any
-    index: Integers
+    point: Integers
 
 
 @kernel(no_cfunc_wrapper=True)
@@ -109,7 +109,7 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
         bundle.weight[slot] = other.weight[index]
         region = other.region[index] if len(other.region) else 0
         bundle.offset[slot] = region * lanes * cell_count
-        bundle.index[slot] = index
+        bundle.point[slot] = index
     flags, kept = np.empty(len(candidates), np.uint8), np.empty(len(candidates) + 1, uint32)
     scratch = np.empty((2, CHUNK), float32), np.empty(CHUNK, int32), np.empty(CHUNK)
     for number, cone in enumerate(cones):
@@ -154,7 +154,7 @@ def _narrow(
             target[axis, slot] = source[axis, origin]
         beam.weight[slot] = bundle.weight[origin]
         beam.offset[slot] = bundle.offset[origin]
-        beam.index[slot] = bundle.index[origin]
+        beam.point[slot] = bundle.point[origin]
     return int(np.int64(count))
 
 
@@ -179,14 +179,14 @@ def _count_beam(
         depth = pi_max + 4 * ROUNDING * (point[3] + pi_max)
         low = _advance(distance, low, size, float(origin[3]) if half else point[3] - depth)
         if auto:
-            high = _advance(beam.index, high, size, np.int64(index) - 1)
+            high = _advance(beam.point, high, size, np.int64(index) - 1)
         else:
             high = _advance(distance, high, size, point[3] + depth if half else float(origin[3]))
         margins = _margins(origin, binning)
         for start in range(low, high, CHUNK):
             stop = min(start + CHUNK, high)
             length = uint64((stop - start + 15) & ~15)
-            partners, offset = beam.index[start:stop], beam.offset[start:stop]
+            partners, offset = beam.point[start:stop], beam.offset[start:stop]
             _separations(origin, beam, uint64(start), length, work)
             # Inlined with a constant, each spacing gets a loop of its own.
             if binning.spacing == LOGARITHMIC:
@@ -330,7 +330,7 @@ def _redo_unsure(
             lowest = min(lowest, cells[k])
         if lowest == 0:
             return
-        stop = ~lowest
+        stop = int(~lowest)
         cell = _exact_cell(point, position[partners[stop]], binning.rp_edges, binning.pi_edges)
         cells[stop] = offset[stop] + cell
 
