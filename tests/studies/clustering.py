@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tests.studies.recovery_table import recovery_table
 
+from phistar.analyses.clustering import estimate
 from phistar.analyses.clustering_comparison import compare, summarise
 from phistar.analyses.clustering_counts import count_bootstraps, count_sample
 from phistar.analyses.clustering_fits import fit_sample
@@ -18,9 +19,10 @@ from phistar.analyses.validation_trials import simulated_catalogue
 from phistar.resampling import replicate_rng
 from phistar.simulate.recovery import measure_recovery
 from phistar.simulate.truth import simulated_truth
-from phistar.survey.description import load_survey
+from phistar.survey.description import describe, load_survey
 from phistar.survey.populations import select_population
-from phistar.survey.selecting import select
+from phistar.survey.selecting import make_sample, select
+from phistar.survey.settings.clustering import ClusteringSettings
 
 SURVEY = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
 METHODS = ("jackknife", "matched_jackknife", "bootstrap")
@@ -56,6 +58,38 @@ def analyse_one(survey, number):
     return summaries | {"the paper's recipe": paper}
 
 
+def small_field(simulations):
+    """A volume so small that its own mean density is uncertain, which no resampling can see."""
+    schechter = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -1.9}
+    survey = describe(
+        simulation={
+            "luminosity_function": schechter,
+            "clustering": {"r0": 5, "velocity_dispersion": 200},
+        },
+        columns={"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "MAG"},
+        limits={"magnitude": [13.0, 19.5], "redshift": [0.01, 0.085]},
+        footprint={"boxes": [{"ra": [350, 10], "dec": [30, 40]}]},
+        k_correction={"polynomial": [0.0, 1.1]},
+    )
+    settings = ClusteringSettings(
+        rp={"min": 0.5, "max": 8, "bins": 6}, pi_max=20, samples={"v": {"volume_limited": 0.08}}
+    )
+    found = []
+    for number in range(simulations):
+        catalogue = simulated_catalogue(survey, replicate_rng(1, number, "clustering"))
+        found.append(
+            estimate(make_sample(catalogue, survey), settings, seed=number)["clustering"]["v"]
+        )
+    return {
+        f"small field {name}": recovery_of(truth, [each[name] for each in found])
+        for name, truth in (("r0", 5), ("gamma", 1.8), ("r0_fixed_gamma", 5))
+    }
+
+
+def recovery_of(truth, found):
+    return measure_recovery(truth, [each.value for each in found], [each.error for each in found])
+
+
 def main(simulations=50):
     survey = load_survey(SURVEY)
     truth = simulated_truth(survey)
@@ -64,8 +98,7 @@ def main(simulations=50):
     runs = [analyse_one(survey, number) for number in range(simulations)]
 
     def recovery(method, path):
-        found = [run[method][path] for run in runs]
-        return measure_recovery(truth[path], [f.value for f in found], [f.error for f in found])
+        return recovery_of(truth[path], [run[method][path] for run in runs])
 
     print("| Errors | r0: bias / error | r0: coverage | γ: bias / error | γ: coverage ", end="")
     print("| Ratio: bias / error | Ratio: coverage |\n|---|" + "--:|" * 6)
@@ -87,7 +120,8 @@ def main(simulations=50):
         for parameter in ("r0", "gamma", "r0_fixed_gamma")
         for name in names
     }
-    print("\n" + recovery_table(rows | {"bias ratio": recovery(default, f"{RATIO}.ratio")}))
+    rows["bias ratio"] = recovery(default, f"{RATIO}.ratio")
+    print("\n" + recovery_table(rows | small_field(simulations)))
 
 
 if __name__ == "__main__":

@@ -114,6 +114,9 @@ def _fits_summary(fits: Fits) -> dict[str, Measurement]:
         "r0_fixed_gamma": measured(fixed, 0, "Mpc"),
         "relative_bias": measured(fits.bias),
     }
+    if fits.window.separations and (fit := fits.fixed):
+        constraint = fit.r0**fit.gamma * fits.window.constraint(fit.gamma)
+        summary["integral_constraint"] = Measurement(float(constraint))
     return summary | ({"failure": Measurement("; ".join(fits.failures))} if fits.failures else {})
 
 
