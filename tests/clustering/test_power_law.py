@@ -43,9 +43,12 @@ def test_the_integral_constraint_of_a_sphere():
     """The mean of r^−γ over a sphere's pairs is 72 / [2^γ (3 − γ)(4 − γ)(6 − γ) R^γ]."""
     points = np.random.default_rng(1).uniform(-25, 25, (60_000, 3))
     points = points[np.linalg.norm(points, axis=1) < 25]
-    window = Window(EDGES[:-1], EDGES[1:], 30.0, Separations.among(points, np.ones(len(points))))
+    # With a region for each point, every pair lies across two.
+    separations = Separations.among(points, np.ones(len(points)), np.arange(len(points)))
+    window = Window(EDGES[:-1], EDGES[1:], 30.0, separations)
     mean = 4**1.8 * 72 / (2**1.8 * 1.2 * 2.2 * 4.2 * 25**1.8)
     assert 4**1.8 * window.constraint(1.8) == pytest.approx(mean, rel=0.02)
+    assert separations.shared_variance(4, 1.8) == pytest.approx(mean, rel=0.02)
     measured = (60 + WINDOW.wp(4, 1.8)) / (1 + mean) - 60
     assert window.wp(4, 1.8) == pytest.approx(measured, abs=0.15)
     fit = fit_power_law(noisy(measured, np.random.default_rng(1), share=1e-4), window)

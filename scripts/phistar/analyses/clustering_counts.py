@@ -45,7 +45,8 @@ def count_sample(
         for column in (randoms.ra, randoms.dec, randoms.distance, randoms.density)
     )
     weight = 1 / (1 + 4 * np.pi * density * (0 if j3 is None else j3.max()))
-    separations = Separations.among(unit_vectors(ra, dec) * distance[:, None], weight)
+    position = unit_vectors(ra, dec) * distance[:, None]
+    separations = Separations.among(position, weight, randoms.region[_SAMPLED_RANDOMS])
     return Counted(facts, correlation, separations)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats
+from phistar.arrays import Floats, Integers
 from phistar.clustering.resampled import Resampled
 from phistar.errors import FitError
 
@@ -26,22 +26,32 @@ _ACROSS, _ALONG = _quadrature(6), _quadrature(24)
 
 @dataclass(frozen=True)
 class Separations:
-    """How a survey's random pairs are shared among separations, in Mpc."""
+    """How a survey's random pairs are shared among separations, in Mpc.
+
+    `share_across` counts only the pairs whose members lie in different regions.
+    """
 
     separation: Floats
     share: Floats
+    share_across: Floats
 
     @classmethod
-    def among(cls, position: Floats, weight: Floats) -> "Separations":
+    def among(cls, position: Floats, weight: Floats, region: Integers) -> "Separations":
         """From half a million pairs of randoms: rows of x, y and z, in no particular order."""
         edges = np.r_[0, np.geomspace(1, CORRELATION_REACH, 41)]
-        found, possible = np.zeros(len(edges) - 1), 0.0
+        found, possible = np.zeros((2, len(edges) - 1)), 0.0
         for shift in range(1, min(500_000 // len(weight) + 2, len(weight))):
             apart = np.linalg.norm(position - np.roll(position, shift, axis=0), axis=1)
             product = weight * np.roll(weight, shift)
-            found += np.histogram(apart, edges, weights=product)[0]
+            near = apart < CORRELATION_REACH
+            across = near & (region != np.roll(region, shift))
+            found += [np.histogram(apart[n], edges, weights=product[n])[0] for n in (near, across)]
             possible += product.sum()
-        return cls((edges[1:] + edges[:-1]) / 2, found / possible)
+        return cls((edges[1:] + edges[:-1]) / 2, *found / possible)
+
+    def shared_variance(self, r0: float, gamma: float) -> float:
+        """The variance of the density fluctuation that all regions share: their mean mutual ξ."""
+        return float((self.separation / r0) ** -gamma @ self.share_across)
 
 
 @dataclass(frozen=True)
@@ -117,6 +127,9 @@ def fit_power_law(
     A covariance of p bins from N resamples is noisy. With m = N − p + (free parameters), the
     parameters' variance is (N − 1)(N − 2) / [(m − 1)(m − 2)] times what it claims, and χ² is
     (N − 1) / (m − 2) times too high. Both are corrected if `noisy_covariance`.
+
+    No resampling sees a fluctuation δ in the density of the whole volume. Close pairs grow as
+    1 + δ and are divided by (1 + δ)², so the amplitude r0^γ gains the variance of δ.
     """
     whiten = _whitener(wp)
     measured, free = whiten @ wp.value, 2 if gamma is None else 1
@@ -142,7 +155,11 @@ def fit_power_law(
         count, left = wp.independent, wp.independent - freedom
         response *= np.sqrt((count - 1) * (count - 2) / ((left - 1) * (left - 2)))
         chi_square *= (left - 2) / (count - 1)
-    return PowerLawFit(wp.mapped(np.array([r0, gamma]), response), chi_square, freedom)
+    parameters = wp.mapped(np.array([r0, gamma]), response)
+    if window.separations is not None:
+        fluctuation = math.sqrt(window.separations.shared_variance(r0, gamma))
+        parameters = parameters.with_deviation(np.array([r0 / gamma * fluctuation, 0]))
+    return PowerLawFit(parameters, chi_square, freedom)
 
 
 def _whitener(wp: Resampled) -> Floats:

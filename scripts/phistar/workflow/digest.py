@@ -9,6 +9,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).resolve().parents[1]
 
 
+@cache
 def code_digest(script: Path) -> str:
     """SHA-256 over a script and every phistar module that it imports, directly or not."""
     digest = hashlib.sha256(script.read_bytes())
