@@ -62,7 +62,6 @@ def test_conda_runs_the_pinned_versions_and_matches_pip(built_field, field, tmp_
 @needs("slurmd", "munged", "unshare", "ip")
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to start Slurm in a namespace")
 def test_slurm_gives_the_same_results(built_field, field_files, tmp_path):
-    # Not the usual copy: the Slurm executor cannot work in a path with a space.
     folder = Path(shutil.copytree(field_files, tmp_path / "work"))
     isolated = "unshare", "--net", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"
     cluster = Path(__file__).with_name("with_slurm.sh"), tmp_path / "slurm"

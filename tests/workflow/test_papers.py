@@ -34,7 +34,7 @@ def test_a_simulation_recovers_its_input(built, name):
     pulls = {
         path: (leaf.value - summary[f"{path}_input"].value) / leaf.error
         for path, leaf in summary.items()
-        if f"{path}_input" in summary
+        if f"{path}_input" in summary and leaf.value is not None  # null: too sparse to fit
     }
     assert len(pulls) >= 3
     assert {path: pull for path, pull in pulls.items() if abs(pull) > 3} == {}
