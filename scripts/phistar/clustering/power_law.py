@@ -128,8 +128,9 @@ def fit_power_law(
     parameters' variance is (N − 1)(N − 2) / [(m − 1)(m − 2)] times what it claims, and χ² is
     (N − 1) / (m − 2) times too high. Both are corrected if `noisy_covariance`.
 
-    No resampling sees a fluctuation δ in the density of the whole volume. Close pairs grow as
-    1 + δ and are divided by (1 + δ)², so the amplitude r0^γ gains the variance of δ.
+    No resampling sees a fluctuation δ in the density of the whole volume. Pair counts are
+    divided by (1 + δ)², so the amplitude r0^γ gains a relative error of 2δ. That errs on the safe
+    side where close pairs grow with δ.
     """
     whiten = _whitener(wp)
     measured, free = whiten @ wp.value, 2 if gamma is None else 1
@@ -158,7 +159,7 @@ def fit_power_law(
     parameters = wp.mapped(np.array([r0, gamma]), response)
     if window.separations is not None:
         fluctuation = math.sqrt(window.separations.shared_variance(r0, gamma))
-        parameters = parameters.with_deviation(np.array([r0 / gamma * fluctuation, 0]))
+        parameters = parameters.with_deviation(np.array([2 * fluctuation * r0 / gamma, 0]))
     return PowerLawFit(parameters, chi_square, freedom)
 
 
