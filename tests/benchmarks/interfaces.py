@@ -33,7 +33,7 @@ SIMULATION = {
     "clustering": {"r0": 5, "velocity_dispersion": 250},
 }
 # About 20,000 and 1,000,000 galaxies.
-BOXES = {"ra": [100, 120], "dec": [0, 15]}, {"ra": [100, 325], "dec": [-15, 65]}
+BOXES = {"ra": [100, 130], "dec": [0, 16]}, {"ra": [0, 360], "dec": [-15, 62]}
 ANALYSES = {
     "luminosity_function": {},
     "density_evolution": {},

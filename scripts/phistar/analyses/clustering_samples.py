@@ -48,8 +48,11 @@ def prepare(
         )
     if settings.radial == "observed":
         profile = _observed(sample)
+    elif choice.volume_limited:
+        # Constant, but for evolution and for what a bright limit hides nearby.
+        profile = _evolving(_where_visible(sample, sample.vmax), settings)
     else:
-        profile = _growth(settings) if choice.volume_limited else _flux_limited(parent, settings)
+        profile = _flux_limited(parent, settings)
     galaxies, randoms = galaxies_and_randoms(
         sample,
         profile,
@@ -61,10 +64,10 @@ def prepare(
     return _facts(sample, choice, columns), galaxies, randoms
 
 
-def _growth(settings: CatalogueSettings) -> Profile:
+def _evolving(visible: Profile, settings: CatalogueSettings) -> Profile:
     if settings.radial == "jswml":
-        return lambda redshift: 10 ** (0.4 * settings.P * redshift)
-    return lambda redshift: (1 + redshift) ** settings.P
+        return lambda redshift: visible(redshift) * 10 ** (0.4 * settings.P * redshift)
+    return lambda redshift: visible(redshift) * (1 + redshift) ** settings.P
 
 
 def _observed(sample: Sample) -> Profile:
@@ -81,8 +84,7 @@ def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
     if settings.radial == "selection_function":
         return stepwise_selection(parent, P=settings.P)
     fit = _above_limits if settings.radial == "luminosity_function" else _cloned
-    visible, growth = fit(parent, settings), _growth(settings)
-    return lambda redshift: visible(redshift) * growth(redshift)
+    return _evolving(fit(parent, settings), settings)
 
 
 def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
@@ -103,17 +105,23 @@ def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
 
 
 def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:
-    """Each galaxy adds W / V wherever it is visible, with V its density-corrected Vmax."""
+    """From each galaxy's density-corrected Vmax."""
     from phistar.luminosity.jswml import fit_radial_density
 
-    density = parent.weight / fit_radial_density(parent, P=settings.P).corrected_vmax(parent)
+    return _where_visible(parent, fit_radial_density(parent, P=settings.P).corrected_vmax(parent))
+
+
+def _where_visible(sample: Sample, volume: Floats) -> Profile:
+    """Each galaxy adds its weight over its volume, wherever it is visible."""
+    # A galaxy on the bright limit at the far edge has no volume, and adds nothing.
+    density = sample.weight / np.where(volume > 0, volume, np.inf)
 
     def beyond(limit: Floats, redshift: Floats) -> Floats:
         order = np.argsort(limit)
         remaining = np.r_[np.cumsum(density[order][::-1])[::-1], 0]
         return np.asarray(remaining[np.searchsorted(limit[order], redshift)])
 
-    return lambda z: np.maximum(beyond(parent.z_max, z) - beyond(parent.z_min, z), 0)
+    return lambda z: np.maximum(beyond(sample.z_max, z) - beyond(sample.z_min, z), 0)
 
 
 def _facts(sample: Sample, choice: ClusteringSample, columns: dict[str, Floats]) -> SampleFacts:

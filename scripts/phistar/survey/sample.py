@@ -117,14 +117,17 @@ class Sample:
         )
 
     def volume_limited(self, redshift: float) -> Self:
-        """The galaxies that are visible all the way from the near limit out to `redshift`."""
+        """The galaxies within `redshift` that are luminous enough to be seen there.
+
+        A bright flux limit still hides the most luminous of them nearby, as `z_min` records.
+        """
         near, far = self.selection.redshift_range
         if not near < redshift <= far:
             raise PhistarError(
                 f"a sample limited to z = {redshift:g} is outside the survey's {near:g} to {far:g}"
             )
         part = self.in_redshift_range(near, redshift)
-        return part.subset((part.z_max >= redshift) & (part.z_min <= near))
+        return part.subset(part.z_max >= redshift)
 
     def with_evolution(self, evolution: Evolution) -> Self:
         before, after = (
