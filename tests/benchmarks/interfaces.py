@@ -38,7 +38,7 @@ ANALYSES = {
     "luminosity_function": {},
     "density_evolution": {},
     "selection_function": {},
-    "jswml": {},
+    "jswml": {"P": 0},  # the smaller survey is too shallow to fit P as well as Q
     "clustering": {"samples": {"near": {"volume_limited": 0.1}}},
     "bivariate": {"pairs": {"gas": {"x": "MHI", "y": {"column": "MH2", "upper_limit": "LIMIT"}}}},
 }
@@ -87,7 +87,8 @@ def measure(arguments, keys):
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         terminal.seek(0)
-        assert status == 0, terminal.read()[-2000:]
+        if status:
+            return f"failed: {terminal.read().strip().splitlines()[-1]}"
     return f"{seconds:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
 
 
