@@ -75,7 +75,7 @@ class Window:
         A sample sets its own mean density, so it measures (1 + ξ) / (1 + I) − 1, with I the mean
         of ξ over all its pairs: the integral constraint.
         """
-        return self.shape(gamma) / (r0**-gamma + self.constraint(gamma))
+        return np.asarray(self.shape(gamma) / (r0**-gamma + self.constraint(gamma)))
 
     def constraint(self, gamma: ArrayLike) -> Floats:
         """I for r0 = 1."""
@@ -92,7 +92,7 @@ class Window:
         if math.isinf(self.pi_max):
             ln_gamma = np.vectorize(math.lgamma)
             column = np.sqrt(np.pi) * np.exp(ln_gamma((slope - 1) / 2) - ln_gamma(slope / 2))
-            lost = np.zeros(1)
+            lost: Floats = np.zeros(1)
         else:
             # With π = r_p sinh t, the integrand is smooth.
             end = np.arcsinh(self.pi_max / rp)
