@@ -2,7 +2,11 @@
 # Usage: unshare --net --uts --pid --fork --kill-child --mount-proc with_slurm.sh FOLDER COMMAND...
 # Runs COMMAND beside a one-node Slurm on loopback. The namespaces end the daemons with it.
 set -eu
-folder=$1
+# FOLDER goes in Slurm's default place, in this namespace only: the executor unsets SLURM_CONF,
+# and a socket's path must be short.
+folder=/etc/slurm
+mkdir -p "$1"
+mount --bind "$1" $folder
 shift
 hostname localhost
 ip link set lo up
@@ -36,13 +40,11 @@ SlurmdLogFile=$folder/slurmd.log
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=64000
 PartitionName=test Nodes=localhost Default=YES MaxTime=INFINITE State=UP
 EOF
-# The executor unsets SLURM_CONF, so the folder goes in the default place, in this namespace only.
-mount --bind "$folder" /etc/slurm
 slurmctld
 slurmd
 for _ in $(seq 60); do
     [ "$(sinfo --noheader --format %T)" = idle ] && exec "$@"
     sleep 0.5
 done
-echo "Slurm did not start; see $folder" >&2
+echo "Slurm did not start; see its logs" >&2
 exit 1
