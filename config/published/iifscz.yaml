@@ -79,7 +79,7 @@ values:
     error: 0.07
     path: clustering.bias_ratios.cirrus_m82.paper.ratio
     surveys: [iifscz]
-  - label: The same, for cool over warm galaxies
+  - label: Bias of cool over warm galaxies
     source: Section 4.4
     value: 1.25
     error: 0.07
