@@ -4,6 +4,8 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+import time
 
 import pytest
 
@@ -37,6 +39,30 @@ def test_one_failed_survey_does_not_stop_the_report_on_the_others(built_field, t
     assert failed.returncode and 'id="survey-good"' in page and 'id="survey-bad"' not in page
     assert "bad: galaxies.csv: the sample is empty" in page
     assert "&lt;b&gt;{bold} $x&lt;/b&gt;" in page
+
+
+@pytest.mark.parametrize(
+    ("send", "stop"),
+    [(os.killpg, signal.SIGTERM), (os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)],
+    ids=["timeout", "control-c", "kill"],
+)
+def test_a_stopped_command_leaves_neither_a_process_nor_a_lock(field, send, stop):
+    command = sys.executable, "-m", "phistar", "run", "field.yaml"
+    options = {"cwd": field, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(command, **options) as run:
+        while not (field / "results/field/logs/sample.log").exists():
+            assert run.poll() is None
+            time.sleep(0.02)
+        send(run.pid, stop)
+        try:
+            _, terminal = run.communicate(timeout=60)
+        except subprocess.TimeoutExpired:
+            os.killpg(run.pid, signal.SIGKILL)
+            raise
+    assert "phistar: error: stopped on request" in terminal
+    assert run.returncode and not list((field / ".snakemake/locks").glob("*"))
+    with pytest.raises(ProcessLookupError):
+        os.killpg(run.pid, 0)
 
 
 @pytest.mark.system

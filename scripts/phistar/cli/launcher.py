@@ -2,9 +2,11 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ _CHATTER = re.compile(
     r"Using (workflow specific|shell)|Config file|Assuming unrestricted|Rules claiming"
     r"|Conda environments: ignored|Select jobs|Execute \d+ jobs|\[\w{3} \w{3} [\d :]+\]$"
 )
+_STOPPING = re.compile("Terminating processes on user request|Will exit after finishing")
+STOPPED = "stopped on request; the same command goes on from here"
 
 
 def find_survey(survey: str) -> Path:
@@ -47,17 +51,34 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
         *("--workflow-profile", str(ROOT / "profiles/default")),
         *options,
     ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
+    # Snakemake hangs, holding its lock, if its stderr loses its reader. So outlive it: Ctrl-C
+    # reaches it directly, and SIGTERM, whose handler there can deadlock, is passed on as Ctrl-C.
+    with (
+        _handling(signal.SIGINT, lambda: None),
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process,
+        _handling(signal.SIGTERM, lambda: process.send_signal(signal.SIGINT)),
+    ):
         assert process.stderr is not None
         for line in _worth_showing(process.stderr):
-            print(line, end="", file=sys.stderr, flush=True)
+            with suppress(OSError):
+                print(line, end="", file=sys.stderr, flush=True)
     return process.returncode
+
+
+@contextmanager
+def _handling(number: signal.Signals, action: Callable[[], None]) -> Iterator[None]:
+    before = signal.signal(number, lambda *_: action())
+    try:
+        yield
+    finally:
+        signal.signal(number, before)
 
 
 def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
     """Progress, until a job names its cause; Snakemake's account of the failure adds nothing."""
     causes: set[str] = set()
     for line in lines:
+        line = f"{FAULT_PREFIX}{STOPPED}\n" if _STOPPING.match(line) else line
         if line.startswith(FAULT_PREFIX):
             if line not in causes:
                 yield line

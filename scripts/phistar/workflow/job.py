@@ -1,5 +1,7 @@
 """A rule script's view of its Snakemake job."""
 
+import atexit
+import gc
 import pickle
 import sys
 import traceback
@@ -28,6 +30,8 @@ class Job:
         self._log.write_text("")
         sys.excepthook = self._report_failure
         warnings.showwarning = self._log_warning
+        # Collecting Numba's or matplotlib's objects at exit takes a quarter of a small job's time.
+        atexit.register(gc.freeze)
 
     @property
     def origin(self) -> Origin:
@@ -53,6 +57,8 @@ class Job:
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         """One line for the terminal. Only phistar's own faults leave a traceback, in the log."""
+        if kind is KeyboardInterrupt:
+            return
         subject = self.wildcards.get("sample") or self.wildcards.get("survey")
         is_foreseen = isinstance(error, PhistarError | OSError)
         cause = str(error) if is_foreseen else f"{error!r:.200}; the traceback is in {self._log}"
