@@ -1,7 +1,10 @@
 """The exceptions whose message is meant for the user, in one line."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 FAULT_PREFIX = "phistar: error: "
 
@@ -12,6 +15,21 @@ class PhistarError(ValueError):
 
 class FitError(PhistarError):
     """The data do not determine the fit, or the fit did not converge."""
+
+
+def attempt(fit: Callable[..., Result], *arguments: Any, **options: Any) -> Result | FitError:
+    """The fit, or the reason that there is none."""
+    try:
+        return fit(*arguments, **options)
+    except FitError as failure:
+        return failure.with_traceback(None)
+
+
+def required(outcome: Result | FitError) -> Result:
+    """The outcome of an `attempt`, whose failure is raised again."""
+    if isinstance(outcome, FitError):
+        raise outcome
+    return outcome
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

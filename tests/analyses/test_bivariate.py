@@ -58,7 +58,7 @@ def test_the_true_families_rank_first_and_everything_has_an_error(analysed):
         ranking_tables(analysed[2])[name].columns for name in ("copulas", "marginals")
     )
     assert copulas["family"][0] == "gaussian"
-    assert copulas["delta_aic"] == sorted(copulas["delta_aic"])
+    assert list(copulas["delta_aic"]) == sorted(copulas["delta_aic"])
     assert marginals["family"][0] == "lognormal"
     assert len(marginals["family"]) == 16
     for columns in (copulas, marginals):

@@ -16,7 +16,8 @@ from phistar.bivariate import (
     measured,
 )
 from phistar.bivariate.fit import COPULAS
-from phistar.bivariate.likelihood import alike_groups, log_likelihood
+from phistar.bivariate.groups import alike_groups
+from phistar.bivariate.likelihood import log_likelihood
 from phistar.errors import FitError, PhistarError
 
 VALUES = np.random.default_rng(1).lognormal(size=(2, 100))

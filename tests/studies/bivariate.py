@@ -9,9 +9,9 @@ import numpy as np
 from tests.studies.recovery_table import recovery_table
 
 from phistar.bivariate import Measurements, bootstrap_bivariate, fit_bivariate, measured
-from phistar.bivariate.bootstrap import attempt, resamples
+from phistar.bivariate.bootstrap import resamples
 from phistar.bivariate.goodness import copula_residuals, goodness_of_fit, residual_grid
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt
 from phistar.simulate.recovery import Recovery, measure_recovery
 
 MU, SIGMA = np.array([0.0, 2.0]), np.array([1.4, 1.2])

@@ -15,10 +15,10 @@ from phistar.analyses.bivariate_fits import (
     outcomes,
     read_pair,
 )
-from phistar.analyses.results import Measurement, ResultTable, Summary
-from phistar.bivariate.bootstrap import Bootstrapped, attempt
+from phistar.analyses.results import Measurement, ResultTable, Summary, records_table
+from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.goodness import goodness_of_fit
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.settings.bivariate import BivariateSettings, Pair
 
@@ -76,21 +76,6 @@ def ranking_tables(summary: Any) -> dict[str, ResultTable]:
             _ranked(summary["copulas"], "delta_aic"),
         ),
     }
-
-
-def records_table(description: str, records: list[Record]) -> ResultTable:
-    """One row for each record, with a column for every value and error that any of them has."""
-    columns: dict[str, Any] = {}
-    for name in dict.fromkeys(name for record in records for name in record):
-        known = [record[name] for record in records if name in record]
-        blank = Measurement("" if isinstance(known[0].value, str) else np.nan)
-        cells = [record.get(name, blank) for record in records]
-        columns[name] = [cell.value for cell in cells]
-        if any(cell.error is not None for cell in known):
-            columns[f"{name}_error"] = np.array([cell.error for cell in cells], dtype=float)
-    if "note" in columns:
-        columns["note"] = columns.pop("note")  # last, since it is long
-    return ResultTable(description, columns)
 
 
 def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from phistar.analyses.bivariate_fits import PairFits, PairProblem
-from phistar.analyses.results import ResultTable
+from phistar.analyses.results import ResultTable, stacked
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.nonparametric import kaplan_meier
@@ -19,6 +19,7 @@ DENSITY_SCORES = np.linspace(-5, 5, 61)
 CONDITIONAL_POINTS = 40
 CONDITIONAL_SCORES = {"median": 0, "low_68": -1, "high_68": 1, "low_95": -1.96, "high_95": 1.96}
 CURVE_POINTS = 200
+MOST_STEPS = 10_000
 
 
 def curve_tables(
@@ -83,7 +84,7 @@ def _gaussianised(problem: PairProblem, model: BivariateModel) -> ResultTable:
     for axis, data, marginal in (("x", problem.x, model.x), ("y", problem.y, model.y)):
         columns[axis] = data.value
         columns[f"{axis}_is_limit"] = data.is_limit
-        columns[f"z_{axis}"] = marginal.score(data.value)
+        columns[f"z_{axis}"] = marginal.score(data.value).round(5)
     return ResultTable(
         "Each galaxy's values, and the standard normal variates that the marginals make of them. "
         "row counts from 0 in the sample.",
@@ -92,14 +93,16 @@ def _gaussianised(problem: PairProblem, model: BivariateModel) -> ResultTable:
 
 
 def _kaplan_meier(problem: PairProblem) -> ResultTable:
-    x, y = kaplan_meier(problem.x), kaplan_meier(problem.y)
-    columns = {"axis": np.repeat(["x", "y"], [len(x.value), len(y.value)])}
-    for name in ("value", "cdf", "cdf_error", "cdf_below"):
-        columns[name] = np.append(getattr(x, name), getattr(y, name))
+    parts = []
+    for axis in "xy":
+        steps = kaplan_meier(getattr(problem, axis))
+        kept = np.unique(np.linspace(0, len(steps.value) - 1, MOST_STEPS).round().astype(int))
+        names = "value", "cdf", "cdf_error", "cdf_below"
+        parts.append({"axis": np.full(len(kept), axis)} | {n: vars(steps)[n][kept] for n in names})
     return ResultTable(
         "The Kaplan-Meier share of the sample at or below (cdf), and below (cdf_below), each "
-        "detected value, with Greenwood's error.",
-        columns,
+        f"detected value, with Greenwood's error. Over {MOST_STEPS} values are thinned evenly.",
+        stacked(parts),
     )
 
 
@@ -114,5 +117,5 @@ def _marginal_curves(problem: PairProblem, fits: PairFits) -> ResultTable:
             curves.append(curve | {"value": value, "cdf": cdf, "per_dex": per_dex})
     return ResultTable(
         "Each fitted marginal of the sample: its cumulative distribution, and its density per dex.",
-        {name: np.concatenate([curve[name] for curve in curves]) for name in curves[0]},
+        stacked(curves),
     )

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.bivariate.bootstrap import Bootstrapped, attempt, required, resamples
+from phistar.bivariate.bootstrap import Bootstrapped, resamples
 from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
 from phistar.bivariate.goodness import copula_residuals, residual_grid
 from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marginal
 from phistar.bivariate.marginals import MARGINALS
 from phistar.bivariate.measurements import Measurements, measured
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt, required
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.settings.bivariate import (
     BivariateBootstrap,

@@ -13,7 +13,7 @@ from phistar.analyses.clustering_results import (
     SampleFacts,
     measured,
 )
-from phistar.analyses.results import Measurement, ResultTable, Summary, merge
+from phistar.analyses.results import Measurement, ResultTable, Summary, merge, records_table
 from phistar.clustering.bias import bias_line, bias_ratio
 from phistar.clustering.resampled import Resampled
 
@@ -131,7 +131,7 @@ def samples_table(result: Clustering) -> ResultTable:
         | _facts_summary(sample.facts)
         for name, sample in result.samples.items()
     ]
-    return _table("The galaxies of each clustering sample.", rows)
+    return records_table("The galaxies of each clustering sample.", rows)
 
 
 def fits_table(result: Clustering) -> ResultTable:
@@ -146,19 +146,4 @@ def fits_table(result: Clustering) -> ResultTable:
         "pi_max, the integral constraint and the covariance's noise. The paper's, where it was "
         "asked for, resamples single galaxies and corrects for none of these."
     )
-    return _table(description, rows)
-
-
-def _table(description: str, rows: list[dict[str, Measurement]]) -> ResultTable:
-    """A column for each name that any row has, and one for its errors if any row has those."""
-    columns = {}
-    units: dict[str, str] = {}
-    for name, example in merge(*rows).items():
-        assert isinstance(example, Measurement)
-        blank = "" if isinstance(example.value, str) else np.nan
-        cells = [row.get(name, Measurement(None)) for row in rows]
-        columns[name] = np.array([blank if cell.value is None else cell.value for cell in cells])
-        if any(cell.error is not None for cell in cells):
-            columns[f"{name}_error"] = np.array([cell.error for cell in cells], dtype=float)
-        units |= dict.fromkeys([name, f"{name}_error"], example.unit or "")
-    return ResultTable(description, columns, {name: units[name] for name in columns})
+    return records_table(description, rows)

@@ -5,9 +5,15 @@ from typing import get_args
 
 import numpy as np
 
-from phistar.analyses.bivariate import records_table
 from phistar.analyses.hrs_variations import BESIDE_THE_PAPER, MISPRINT, Findings, read_bands
-from phistar.analyses.results import Measurement, ResultTable, Summary, merge
+from phistar.analyses.results import (
+    Measurement,
+    ResultTable,
+    Summary,
+    merge,
+    records_table,
+    stacked,
+)
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.marginal_fit import MarginalMethod, fit_marginal
 from phistar.bivariate.nonparametric import gehan_test
@@ -57,14 +63,13 @@ def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
                 "kochanek_rescaled": kochanek * count / expected,
             }
         )
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     units = dict.fromkeys(("phi", "phi_error", "kochanek", "kochanek_rescaled"), "1 / (mag Mpc3)")
     description = (
         "The K-band LF from counts in the survey's volume, with Poisson errors, and the bin "
         "averages of Kochanek et al. (2001) for h = 0.7. The K cut thins incomplete bins."
     )
     volume = Measurement(VOLUME, unit="Mpc3")
-    table = ResultTable(description, columns, {"M_K": "mag", **units})
+    table = ResultTable(description, stacked(parts), {"M_K": "mag", **units})
     return table, {"hrs": {"volume": volume, "k_band": summary}}
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from phistar.arrays import Integers
-from phistar.bivariate.bootstrap import attempt
 from phistar.bivariate.elliptical import Gaussian
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.marginal_fit import fit_marginal
 from phistar.bivariate.measurements import Measurements, measured
 from phistar.bivariate.newton import Real, maximise
 from phistar.bivariate.nonparametric import gehan_test
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt
 from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.survey.archives.hrs import BANDS
 from phistar.survey.catalogue import Catalogue

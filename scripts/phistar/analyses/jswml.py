@@ -1,8 +1,6 @@
 """The joint fit of luminosity function, radial density and evolution (Loveday et al. 2015)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from phistar.analyses.luminosity_fit import PARAMETER_UNITS, luminosity_edges
 from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.results import Measurement, Summary
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError, PhistarError
+from phistar.errors import FitError, PhistarError, attempt
 from phistar.luminosity.binned_fit import BinnedFit, fit_binned
 from phistar.luminosity.evolution_grid import (
     Estimate,
@@ -30,8 +28,6 @@ from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 WIDENINGS = 3
 WIDENING = 2.0
-
-Fitted = TypeVar("Fitted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +71,11 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     )
     typical = float(np.median(found.sample.log_luminosity))
     fits: dict[str, BinnedFit | FitError] = {
-        name: _attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models
+        name: attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models
     }
     compared = None
     if settings.compare_jackknife_variances:
-        compared = _attempt(fit_with_jackknife_variances, scan, evolution.P)
+        compared = attempt(fit_with_jackknife_variances, scan, evolution.P)
     return JswmlResult(evolution, widened, region, found, fits, compared)
 
 
@@ -147,13 +143,6 @@ def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:
                 f"This survey cannot constrain {name}: its error of ±{error:.2g} spans the whole "
                 f"range that was searched. Hold {name} fixed by giving it one value."
             )
-
-
-def _attempt(fit: Callable[..., Fitted], *arguments: object) -> Fitted | FitError:
-    try:
-        return fit(*arguments)
-    except FitError as error:
-        return error
 
 
 def _evolution_summary(estimate: Estimate) -> Summary:

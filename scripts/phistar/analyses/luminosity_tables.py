@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from phistar.analyses.results import Measurement, ResultTable
+from phistar.analyses.results import Measurement, ResultTable, stacked
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.scale import Scale
@@ -18,8 +18,7 @@ def binned_table(
     **notes: object,
 ) -> ResultTable:
     """The visible bins of each estimate in turn, after columns that tell the estimates apart."""
-    parts = [_binned_columns(labels, binned, scale) for labels, binned in estimates]
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = stacked([_binned_columns(labels, binned, scale) for labels, binned in estimates])
     units = {
         name: scale.unit if name.startswith(scale.name) else scale.density_unit
         for name in columns.keys() - {"count", *estimates[0][0]}

@@ -1,10 +1,11 @@
 """The two forms in which an analysis hands over its results: a summary, and tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,30 @@ class ResultTable:
 
         meta = {"description": self.description, **self.notes}
         return Table(dict(self.columns), units=dict(self.units), meta=meta)
+
+
+def stacked(parts: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
+    """The columns of several tables, end to end."""
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def records_table(description: str, records: Sequence[Mapping[str, Measurement]]) -> ResultTable:
+    """One row for each record, with a column for every value and error that any of them has."""
+    columns: dict[str, Any] = {}
+    units: dict[str, str] = {}
+    examples = {name: cell for record in records for name, cell in record.items()}
+    # Remarks come last, since they are long.
+    for name in sorted(examples, key=lambda name: name in ("note", "failure")):
+        cells = [record.get(name, Measurement(None)) for record in records]
+        blank = "" if isinstance(examples[name].value, str) else np.nan
+        own = {name: np.array([blank if cell.value is None else cell.value for cell in cells])}
+        if any(cell.error is not None for cell in cells):
+            own[f"{name}_error"] = np.array([cell.error for cell in cells], dtype=float)
+        columns |= own
+        # Rows that differ in their unit leave it to the description.
+        stated = {record[name].unit for record in records if name in record}
+        units |= dict.fromkeys(own, (stated.pop() or "") if len(stated) == 1 else "")
+    return ResultTable(description, columns, units)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from phistar.arrays import Floats
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt, required
 from phistar.resampling.replicates import bootstrap_multiplicities
 
 Result = TypeVar("Result")
@@ -56,21 +56,6 @@ class Bootstrapped(Generic[Result]):
     def error(self, quantity: Callable[[Result], ArrayLike]) -> Floats:
         """The standard error of any function of the result."""
         return np.asarray(self.deviations(quantity).std(axis=0, ddof=1))
-
-
-def attempt(fit: Callable[..., Result], *arguments: Any, **options: Any) -> Result | FitError:
-    """The fit, or the reason that there is none."""
-    try:
-        return fit(*arguments, **options)
-    except FitError as failure:
-        return failure.with_traceback(None)
-
-
-def required(outcome: Result | FitError) -> Result:
-    """The outcome of an `attempt`, whose failure is raised again."""
-    if isinstance(outcome, FitError):
-        raise outcome
-    return outcome
 
 
 def resamples(

@@ -7,13 +7,15 @@ import numpy as np
 from scipy import special
 
 from phistar.arrays import Floats
+from phistar.bivariate.condensing import maximise_sum
 from phistar.bivariate.copulas import Clayton, Copula, Frank, Gumbel
 from phistar.bivariate.elliptical import Gaussian, Student
-from phistar.bivariate.likelihood import alike_groups, gaussianise, log_likelihood, log_observed
+from phistar.bivariate.groups import Grouped
+from phistar.bivariate.likelihood import gaussianise, log_likelihood, log_observed
 from phistar.bivariate.marginal_fit import MarginalFit, MarginalSpace, fit_marginal
 from phistar.bivariate.measurements import FEWEST_DETECTIONS, Measurements
 from phistar.bivariate.model import BivariateModel
-from phistar.bivariate.newton import Real, maximise
+from phistar.bivariate.newton import Real
 from phistar.errors import FitError, PhistarError, suggestion
 
 COPULAS: dict[str, type[Copula]] = {
@@ -77,30 +79,29 @@ def fit_copula(
     """The second of the two steps: the best copula of `start`'s family for these marginals."""
     _require_enough_in_both(x, y)
     first, second = (fit.marginal for fit in marginals)
-    groups = [
-        (gaussianise(group[0], first), gaussianise(group[1], second), group[0].count)
-        for group in alike_groups(x.without_selection(), y.without_selection())
-    ]
     if isinstance(start, type):
         correlation = np.corrcoef(np.log(x.value), np.log(y.value))[0, 1]
         start = start.near(Gaussian(0.9 * correlation).tau)
 
-    def objective(point: Floats) -> Real:
-        copula = start.from_free(point)
-        return sum(log_observed(copula, *scores) @ count for *scores, count in groups)
+    def objective(galaxies: Grouped, point: Floats) -> Real:
+        """What the copula adds to the marginals' likelihoods, which hold the limits' chances."""
+        copula, total = start.from_free(point), 0.0
+        for axes, count in galaxies.observed:
+            scores = gaussianise(axes[0], first), gaussianise(axes[1], second)
+            alone = sum(special.log_ndtr(each.value) for each in scores if each.is_limit)
+            total = total + (log_observed(copula, *scores) - alone) @ count
+        return total
 
-    what = f"The {start.family} copula of {x.name!r} and {y.name!r}"
-    point, height = maximise(objective, start.free, start.ranges, rows=len(x), what=what)
-    # The marginals' likelihoods hold the probabilities of the limits too.
-    counted_twice = sum(
-        special.log_ndtr(axis.value) @ count
-        for *scores, count in groups
-        for axis in scores
-        if axis.is_limit
+    point, height = maximise_sum(
+        objective,
+        [x.without_selection(), y.without_selection()],
+        start.free,
+        start.ranges,
+        what=f"The {start.family} copula of {x.name!r} and {y.name!r}",
     )
     return BivariateFit(
         BivariateModel(first, second, start.from_free(point)),
-        height + sum(fit.log_likelihood for fit in marginals) - counted_twice,
+        height + sum(fit.log_likelihood for fit in marginals),
         len(point) + sum(fit.parameter_count for fit in marginals),
     )
 
@@ -111,7 +112,6 @@ def _fit_jointly(
     x.require_enough()
     y.require_enough()
     _require_enough_in_both(x, y)
-    groups = alike_groups(x, y)
     first = MarginalSpace(type(start.x), x, fit_minimum=fit_minimum)
     second = MarginalSpace(type(start.y), y, fit_minimum=fit_minimum)
     middle, end = len(first.ranges), len(first.ranges) + len(second.ranges)
@@ -123,14 +123,11 @@ def _fit_jointly(
             start.copula.from_free(point[end:]),
         )
 
-    def objective(point: Floats) -> Real:
-        return log_likelihood(model_at(point), groups)
-
-    point, height = maximise(
-        objective,
+    point, height = maximise_sum(
+        lambda galaxies, point: log_likelihood(model_at(point), galaxies),
+        [x, y],
         first.point(start.x) + second.point(start.y) + start.copula.free,
         first.ranges + second.ranges + start.copula.ranges,
-        rows=len(x),
         what=f"The joint {start.copula.family} fit to {x.name!r} and {y.name!r}",
     )
     return BivariateFit(model_at(point), height, len(point))

@@ -5,17 +5,15 @@ ordinary bootstrap, by centring each replicate's residuals on the sample's (Babu
 the test needs no model of how the limits arose.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from phistar.arrays import Flags, Floats
+from phistar.bivariate.condensing import condensed
 from phistar.bivariate.copulas import Copula
-from phistar.bivariate.likelihood import (
-    Scores,
-    alike_groups,
-    gaussianise,
-    log_observed,
-    log_selected,
-)
+from phistar.bivariate.groups import Group, Known, alike_groups
+from phistar.bivariate.likelihood import gaussianise, log_observed, log_selected
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
 
@@ -44,14 +42,21 @@ def copula_residuals(
     copula = model.copula
     a = np.append(model.x.score(grid[0]), TOP)[:, None, None]
     b = np.append(model.y.score(grid[1]), TOP)[None, :, None]
-    excess = np.zeros((a.size, b.size))
+
+    def total(share: Callable[..., Floats], group: Group) -> Floats:
+        x, y = map(gaussianise, group.axes, (model.x, model.y))
+        parts = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(group.weight), ROWS_AT_ONCE))
+        sums = [
+            share(copula, x.take(rows), y.take(rows), a, b) @ group.weight[rows] for rows in parts
+        ]
+        return np.asarray(np.sum(sums, axis=0))
+
+    # The tighter the relation, the faster the chances below change.
+    coarseness = 2 * np.cos(np.pi / 2 * copula.tau)
+    galaxies = condensed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
     with np.errstate(all="ignore"):
-        for begin in range(0, len(x), ROWS_AT_ONCE):
-            rows = np.arange(begin, min(begin + ROWS_AT_ONCE, len(x)))
-            for first, second in alike_groups(x.subset(rows), y.subset(rows)):
-                scores = gaussianise(first, model.x), gaussianise(second, model.y)
-                counted = _observed(copula, *scores, a, b) - _expected(copula, *scores, a, b)
-                excess += counted @ first.count
+        excess = sum(total(_observed, group) for group in galaxies.observed)
+        excess -= total(_expected, galaxies.selected)
         a, b = a[:-1, :, 0], b[:, :-1, 0]
         by_x = np.exp(copula.log_conditional(a, b)) * excess[:-1, -1:]
         by_y = np.exp(copula.log_conditional(b, a)) * excess[-1:, :-1]
@@ -69,27 +74,27 @@ def goodness_of_fit(residuals: Floats, deviations: Floats) -> float:
     return float(np.mean(statistic >= statistic[0]))
 
 
-def _observed(copula: Copula, x: Scores, y: Scores, a: Floats, b: Floats) -> Floats:
+def _observed(copula: Copula, x: Known, y: Known, a: Floats, b: Floats) -> Floats:
     """P(X ≤ a, Y ≤ b) for each galaxy, given what was measured."""
     share = np.ones(1)
     if x.is_limit or y.is_limit:
         lowered = _lowered(x, a), _lowered(y, b)
         share = np.exp(log_observed(copula, *lowered) - log_observed(copula, x, y))
-    return np.where(_can_be_below(x, a) & _can_be_below(y, b), np.nan_to_num(share), 0.0)
+    return np.where(_can_be_below(x, a) & _can_be_below(y, b), np.fmax(share, 0), 0.0)
 
 
-def _expected(copula: Copula, x: Scores, y: Scores, a: Floats, b: Floats) -> Floats:
+def _expected(copula: Copula, x: Known, y: Known, a: Floats, b: Floats) -> Floats:
     """P(X ≤ a, Y ≤ b) for each galaxy, given only that it was selected."""
-    first, second = Scores(a, True, x.floor), Scores(b, True, y.floor)
+    first, second = Known(a, True, x.floor), Known(b, True, y.floor)
     share = np.exp(log_observed(copula, first, second) - log_selected(copula, x, y))
     return np.where(_can_be_below(first, a) & _can_be_below(second, b), share, 0.0)
 
 
-def _lowered(scores: Scores, ceiling: Floats) -> Scores:
+def _lowered(scores: Known, ceiling: Floats) -> Known:
     return scores._replace(value=np.minimum(scores.value, ceiling)) if scores.is_limit else scores
 
 
-def _can_be_below(scores: Scores, ceiling: Floats) -> Flags:
+def _can_be_below(scores: Known, ceiling: Floats) -> Flags:
     if not scores.is_limit:
         return np.asarray(scores.value <= ceiling)
     return ceiling > (-np.inf if scores.floor is None else scores.floor)

@@ -1,23 +1,24 @@
 """Fitting one marginal distribution, by censored likelihood or to the cumulative distribution."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from phistar.arrays import Floats
+from phistar.bivariate.condensing import FEWEST_ROWS, SMALLEST_GAP, maximise_sum
+from phistar.bivariate.groups import Grouped, alike_groups
+from phistar.bivariate.likelihood import marginal_log_likelihood
 from phistar.bivariate.marginals import MARGINALS, Marginal
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.newton import Range, Real, maximise
-from phistar.bivariate.nonparametric import kaplan_meier
+from phistar.bivariate.nonparametric import KaplanMeier, kaplan_meier
 from phistar.errors import PhistarError, suggestion
 
 MarginalMethod = Literal["likelihood", "ecdf"]
 
-# The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
-SMALLEST_GAP = 1e-3
+# A Kaplan–Meier curve of very many steps is fitted at its means over this many runs.
+STEP_RUNS = 400
 
 
 class MarginalSpace:
@@ -81,33 +82,43 @@ def fit_marginal(
         log_value = np.log(data.value)
         start = space.family.near(log_value.mean(), log_value.std())
 
-    def best_by(merit: Callable[[Marginal], Real]) -> tuple[Floats, float]:
-        return maximise(
-            lambda point: merit(space.marginal(point)),
-            space.point(start),
-            space.ranges,
-            rows=len(data),
-            what=f"The {family} fit to {data.name!r}",
-        )
+    def log_likelihood(galaxies: Grouped, point: Floats) -> Real:
+        return marginal_log_likelihood(space.marginal(point), galaxies)
 
-    detections, limits = data.subset(~data.is_limit), data.subset(data.is_limit)
-
-    def log_likelihood(marginal: Marginal) -> Real:
-        total = marginal.log_density(detections.value) @ detections.count
-        if len(limits):
-            total += special.log_ndtr(marginal.score(limits.value)) @ limits.count
-        return total
-
-    misfit = None
+    data, first = data.without_selection(), space.point(start)
+    what, misfit = f"The {family} fit to {data.name!r}", None
     if method == "likelihood":
-        point, height = best_by(log_likelihood)
+        point, height = maximise_sum(log_likelihood, [data], first, space.ranges, what=what)
     else:
-        steps = kaplan_meier(data)
-        target = steps.midpoint
-        weight = steps.count / np.sqrt(target * (1 - target))
-        point, _ = best_by(lambda marginal: -((marginal.cdf(steps.value) - target) ** 2 @ weight))
-        distance = space.marginal(point).cdf(steps.value) - target
-        misfit = float(np.sqrt(distance**2 @ steps.count) / steps.count.sum())
-        height = float(log_likelihood(space.marginal(point)))
+        point, misfit = _fit_to_steps(kaplan_meier(data), space, first, what)
+        height = float(log_likelihood(alike_groups(data), point))
     at_edge = fit_minimum and bool(point[-1] <= space.ranges[-1].lower)
     return MarginalFit(space.marginal(point), height, len(point), at_edge, misfit)
+
+
+def _fit_to_steps(
+    steps: KaplanMeier, space: MarginalSpace, start: tuple[float, ...], what: str
+) -> tuple[Floats, float]:
+    """The best point, and the misfit there."""
+    value, target = steps.value, steps.midpoint
+    weight: Floats = steps.count / np.sqrt(target * (1 - target))
+    if len(value) >= FEWEST_ROWS:
+        value, target, weight = _averaged_over_runs(value, target, weight)
+
+    def closeness(point: Floats) -> Real:
+        return -((space.marginal(point).cdf(value) - target) ** 2 @ weight)
+
+    point, _ = maximise(closeness, start, space.ranges, rows=len(value), what=what)
+    distance = space.marginal(point).cdf(steps.value) - steps.midpoint
+    return point, float(np.sqrt(distance**2 @ steps.count) / steps.count.sum())
+
+
+def _averaged_over_runs(
+    value: Floats, target: Floats, weight: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Runs of about equal weight, which are short in the tails."""
+    reached = np.cumsum(weight)
+    starts = np.unique(np.searchsorted(reached, np.arange(STEP_RUNS) * reached[-1] / STEP_RUNS))
+    total = np.add.reduceat(weight, starts)
+    means = np.add.reduceat(weight * [np.log(value), target], starts, axis=1) / total
+    return np.exp(means[0]), means[1], total

@@ -22,6 +22,8 @@ Objective = Callable[[Floats], Floats]
 DIFFERENCE = 1e-4
 LONGEST_STEP = 2.0
 MOST_STEPS = 200
+# A climb this long is on a narrow ridge, which one-sided differences are too rough to follow.
+QUICK_STEPS = 8
 # Trials times rows in one call: beyond this the temporaries leave the processor's cache.
 BLOCK = 30_000
 STEP_FRACTIONS = 0.4 ** np.arange(1, 13)
@@ -72,12 +74,15 @@ def _climb(
 ) -> tuple[Floats, float]:
     offsets, to_gradient, to_hessian = _stencil(len(point))
     values = evaluate(point + offsets)
-    for _ in range(MOST_STEPS):
+    for steps in range(MOST_STEPS):
         if not np.isfinite(values).all():
             raise FitError("the model gives some galaxy no probability at all")
         value, rises = float(values[0]), values - values[0]
         gradient = to_gradient @ rises
-        step = _newton_step(gradient, to_hessian @ rises, point <= lower, point >= upper)
+        hessian = to_hessian @ rises
+        if steps >= QUICK_STEPS and np.isfinite(behind := evaluate(point - offsets)).all():
+            hessian = (hessian + to_hessian @ (behind - value)) / 2
+        step = _newton_step(gradient, hessian, point <= lower, point >= upper)
         gain, length = float(gradient @ step) / 2, np.abs(step).max()
         if gain < 1e-9:
             return point, value

@@ -12,6 +12,7 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError, suggestion
+from phistar.luminosity.derivatives import jacobian
 
 LN10 = float(np.log(10))
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
@@ -73,14 +74,11 @@ class Model(ABC):
 
     def user_jacobian(self, *, magnitudes: bool) -> Floats:
         """∂(`to_user`)/∂(`vector`); a covariance C of the vector becomes J C Jᵀ."""
-        step = 1e-6
 
         def quoted(vector: Floats) -> Floats:
             return np.array(list(type(self)(*vector).to_user(magnitudes=magnitudes).values()))
 
-        shifts = step * np.eye(len(self.vector))
-        changes = [quoted(self.vector + shift) - quoted(self.vector - shift) for shift in shifts]
-        return np.transpose(changes) / (2 * step)
+        return jacobian(quoted, self.vector)
 
     def _star_to_user(self, magnitudes: bool) -> dict[str, float]:
         return {"M_star": -2.5 * self.log_star} if magnitudes else {"log_L_star": self.log_star}

@@ -106,7 +106,8 @@ def plot_marginals(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
         steps = rows_where(tables["kaplan_meier"].columns, axis=axis)
         value, height = np.log10(steps["value"]), (steps["cdf"] + steps["cdf_below"]) / 2
         bins = min(isqrt(len(value)) + 1, 50)
-        mass, edges = np.histogram(value, bins, weights=steps["cdf"] - steps["cdf_below"])
+        rises = np.diff(steps["cdf"], prepend=steps["cdf_below"][0])
+        mass, edges = np.histogram(value, bins, weights=rises)
         histogram.stairs(mass / np.diff(edges), edges, fill=True, color="0.85")
         thin = slice(None, None, 1 + len(value) // MOST_POINTS)
         value, height, cdf = value[thin], height[thin], steps["cdf"][thin]

@@ -1,0 +1,169 @@
+"""A few thousand weighted stand-ins for any number of galaxies, so that a fit costs little.
+
+Galaxies are sorted into cells of the logarithms of their d values. Those of a crowded cell give way
+to 2^d points with the same count, mean and covariance, so the sum of a smooth function changes only
+as the fourth power of the cells' width. Sparse cells, and so the tails, keep their galaxies.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from phistar.arrays import Flags, Floats, Integers
+from phistar.bivariate.groups import Group, Grouped, Known, alike_groups
+from phistar.bivariate.measurements import Measurements
+from phistar.bivariate.newton import Range, Real, maximise
+
+# The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
+SMALLEST_GAP = 1e-3
+# Fewer rows than this are summed sooner than they are condensed.
+FEWEST_ROWS = 1000
+# Stand-ins may misstate ln L by this times √N, which moves a fit by a few per cent of its errors.
+TOLERANCE = 0.01
+
+
+class _Axis(NamedTuple):
+    """Every marginal is smooth in ln(value − origin), over steps of `spread`."""
+
+    origin: float
+    spread: float
+    cuts: Floats
+
+
+def maximise_sum(
+    objective: Callable[[Grouped, Floats], Real],
+    axes: Sequence[Measurements],
+    start: Sequence[float],
+    ranges: Sequence[Range],
+    *,
+    what: str,
+) -> tuple[Floats, float]:
+    """`maximise` for a log likelihood, on stand-ins if the galaxies then bear them out."""
+
+    def best_for(groups: Grouped) -> tuple[Floats, float]:
+        return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
+
+    galaxies, coarseness = alike_groups(*axes), 1.0
+    while (stand_ins := condensed(galaxies, axes, coarseness)) is not galaxies:
+        point, height = best_for(stand_ins)
+        with np.errstate(all="ignore"):
+            exact = float(objective(galaxies, point[:, None, None])[0])
+        if abs(exact - height) < TOLERANCE * np.sqrt(galaxies.rows):
+            return point, exact
+        start, coarseness = point.tolist(), coarseness / 2
+    return best_for(galaxies)
+
+
+def condensed(
+    galaxies: Grouped,
+    axes: Sequence[Measurements],
+    coarseness: float,
+    cuts: Sequence[Floats] = (np.zeros(0), np.zeros(0)),
+) -> Grouped:
+    """Stand-ins for the groups of `axes`, or else the groups themselves if that saves little.
+
+    No cell spans one of an axis's `cuts`, so the function that is summed may jump there.
+    """
+    if galaxies.rows < FEWEST_ROWS:
+        return galaxies
+    # The error of a mean goes as width⁴, and has to fall with its scatter, as 1/√N.
+    width = coarseness * (15 / np.sqrt(galaxies.rows)) ** 0.25
+    scales = [
+        _Axis(data.value.min() * (1 - SMALLEST_GAP), np.log(data.value).std(), at)
+        for data, at in zip(axes, cuts, strict=False)
+    ]
+    *observed, selected = (
+        _condensed_group(group, scales, width) for group in (*galaxies.observed, galaxies.selected)
+    )
+    stand_ins = Grouped(observed, selected)
+    return stand_ins if stand_ins.rows < 0.8 * galaxies.rows else galaxies
+
+
+def _condensed_group(group: Group, scales: list[_Axis], width: float) -> Group:
+    if len(group.weight) == 1:
+        return group
+    logs, spreads = _logarithms(group, scales)
+    steps = width * np.minimum(np.maximum(logs.std(axis=1), spreads), 1)
+    sides = _sides_of_cuts(group, scales)
+    cell, first = _numbered([sides, *((logs - logs.min(axis=1)[:, None]) / steps[:, None])])
+    points, total = _matching_moments(logs, group.weight, cell)
+
+    corners = points.shape[-1]
+    shares = np.repeat(total / corners, corners)
+    stand_ins = Group(_from_logarithms(points.reshape(len(logs), -1), group, scales), shares)
+    stays = _sides_of_cuts(stand_ins, scales).reshape(-1, corners) == sides[first, None]
+    is_replaced = (np.bincount(cell) > corners) & stays.all(axis=1)
+    return _joined(group, ~is_replaced[cell], stand_ins, np.repeat(is_replaced, corners))
+
+
+def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]:
+    """A row for each value and floor. An upper limit is measured from its floor, if it has one."""
+    rows = [
+        (excess, scale.spread)
+        for (value, _, floor), scale in zip(group.axes, scales, strict=True)
+        for excess in (
+            floor,
+            None if value is None else value - (scale.origin if floor is None else floor),
+        )
+        if excess is not None
+    ]
+    return np.log(np.maximum([row for row, _ in rows], 1e-300)), [spread for _, spread in rows]
+
+
+def _from_logarithms(logs: Floats, like: Group, scales: list[_Axis]) -> tuple[Known, ...]:
+    rows, axes = iter(np.exp(logs)), []
+    for (value, is_limit, floor), scale in zip(like.axes, scales, strict=True):
+        floor = None if floor is None else next(rows)
+        value = None if value is None else next(rows) + (scale.origin if floor is None else floor)
+        axes.append(Known(value, is_limit, floor))
+    return tuple(axes)
+
+
+def _sides_of_cuts(group: Group, scales: list[_Axis]) -> Integers:
+    """A number that is the same for rows that no cut divides."""
+    sides = np.zeros(len(group.weight), dtype=np.int64)
+    for known, scale in zip(group.axes, scales, strict=True):
+        for values in (known.value, known.floor):
+            if values is not None and len(scale.cuts):
+                sides = sides * (len(scale.cuts) + 1) + np.searchsorted(scale.cuts, values)
+    return sides
+
+
+def _numbered(places: list[Real]) -> tuple[Integers, Integers]:
+    """Each row's cell, counted from 0, and a row of each cell. `places` are in cells' widths."""
+    key = np.zeros(len(places[0]), dtype=np.int64)
+    for place in places:
+        key = key * (int(place.max()) + 1) + place.astype(np.int64)
+    _, cell = np.unique(key, return_inverse=True)
+    member = np.empty(cell.max() + 1, dtype=np.intp)
+    member[cell] = np.arange(len(cell))
+    return cell, member
+
+
+def _matching_moments(logs: Floats, count: Floats, cell: Integers) -> tuple[Floats, Floats]:
+    """By (dimension, cell, corner), the mean ± each column of the covariance's Cholesky factor."""
+    total, size = np.bincount(cell, count).astype(float), len(logs)
+    mean = np.array([np.bincount(cell, count * row) for row in logs]) / total
+    offset = logs - mean[:, cell]
+    # The ridge is for a value that does not vary within a cell.
+    covariance = np.tile(1e-14 * np.eye(size), (len(total), 1, 1))
+    for row, column in zip(*np.tril_indices(size), strict=True):
+        covariance[:, row, column] += (
+            np.bincount(cell, count * offset[row] * offset[column]) / total
+        )
+    signs = np.array(list(product((-1, 1), repeat=size))).T
+    return mean[..., None] + np.moveaxis(np.linalg.cholesky(covariance) @ signs, 1, 0), total
+
+
+def _joined(first: Group, of_first: Flags, second: Group, of_second: Flags) -> Group:
+    def both(one: Real, other: Real) -> Real:
+        return None if one is None else np.append(one[of_first], other[of_second])
+
+    axes = (
+        Known(both(one.value, other.value), one.is_limit, both(one.floor, other.floor))
+        for one, other in zip(first.axes, second.axes, strict=True)
+    )
+    return Group(tuple(axes), both(first.weight, second.weight))
