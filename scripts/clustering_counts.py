@@ -1,36 +1,28 @@
-"""Count one shard of a clustering sample's pairs."""
+"""Count one shard of the pairs of a group of clustering samples."""
 
-import sys
-import time
+from functools import partial
 
 from phistar.analyses.clustering_counts import count_sample
 from phistar.survey.settings.clustering import CountSettings
 from phistar.workflow.job import Job, load, save
 
-SECONDS_BETWEEN_REPORTS = 10
-
 job = Job()
+settings = CountSettings.model_validate(job.params.settings)
 shard, shards = int(job.wildcards.shard), int(job.wildcards.shards)
-reported = time.monotonic()
 
 
-def show_progress(name: str, share: float) -> None:
-    global reported
-    if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-        reported = time.monotonic()
-        line = f"{job.wildcards.subsample}, shard {shard} of {shards}: {name} {share:.0%}"
-        print(f"{job.wildcards.sample}: {line}", file=sys.stderr, flush=True)
-        job.log(line)
+def show_progress(sample: str, pairs: str, share: float) -> None:
+    job.show_progress(f"{sample}, shard {shard} of {shards}: {pairs} {share:.0%}")
 
 
-facts, galaxies, randoms = load(job.input.tracers)
-counted = count_sample(
-    facts,
-    galaxies,
-    randoms,
-    CountSettings.model_validate(job.params.settings),
-    shard=(shard - 1, shards),
-    threads=job.threads,
-    progress=show_progress,
-)
+counted = {
+    name: count_sample(
+        prepared,
+        settings,
+        shard=(shard - 1, shards),
+        threads=job.threads,
+        progress=partial(show_progress, name),
+    )
+    for name, prepared in load(job.input.tracers).items()
+}
 save(job.output.counts, counted)

@@ -6,9 +6,10 @@ from phistar.survey.settings.clustering import FitSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()
+name = job.wildcards.subsample
 result = fit_sample(
-    [load(shard) for shard in job.input.shards],
-    [load(batch) for batch in job.input.batches],
+    [load(shard)[name] for shard in job.input.shards],
+    [load(batch)[name] for batch in job.input.batches],
     FitSettings.model_validate(job.params.settings),
     seed=job.params.seed,
 )

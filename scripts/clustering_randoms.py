@@ -1,15 +1,19 @@
-"""Choose a clustering sample's galaxies, and draw its randoms."""
+"""Choose the galaxies of a group of clustering samples, and draw their randoms."""
 
 from phistar.analyses.clustering_samples import prepare
 from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
 from phistar.workflow.job import Job, load, save
 
 job = Job()
-prepared = prepare(
-    load(job.input.sample),
-    load(job.input.rows) if job.input.rows else None,
-    ClusteringSample.model_validate(job.params.choice),
-    CatalogueSettings.model_validate(job.params.settings),
-    seed=job.params.seed,
-)
+settings = CatalogueSettings.model_validate(job.params.settings)
+prepared = {
+    name: prepare(
+        load(job.input.samples[place]),
+        load(job.input.rows[place]) if job.input.rows else None,
+        ClusteringSample.model_validate(choice),
+        settings,
+        seed=job.params.seed,
+    )
+    for place, (name, choice) in enumerate(job.params.choices.items())
+}
 save(job.output.tracers, prepared)

@@ -87,6 +87,7 @@ analyses:
     pi_max: 30
     bias_scale: 3
     galaxy_bootstraps: 25
+    samples_per_job: 12
     samples:
       V1: {volume_limited: 0.01}
       V2: {volume_limited: 0.02}

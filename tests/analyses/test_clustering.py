@@ -77,7 +77,7 @@ def test_randoms_follow_an_unclustered_sample(radial):
 
 def test_the_three_estimators_agree_on_an_unclustered_sample():
     sample = prepare(simulated(clustered=False), None, ClusteringSample(), SETTINGS, seed=1)
-    correlation = count_sample(*sample, SETTINGS).correlation
+    correlation = count_sample(sample, SETTINGS).correlation
     for estimator in ("landy_szalay", "hamilton", "blanchard_alimi"):
         wp = correlation.wp_over_regions(estimator=estimator)
         assert np.all(np.abs(wp.value) < 4 * wp.error) and wp.error.max() < 5
@@ -85,7 +85,7 @@ def test_the_three_estimators_agree_on_an_unclustered_sample():
 
 def test_the_jackknife_equals_counting_again_without_a_region():
     _, galaxies, randoms = prepared()
-    wp = count_sample(*prepared(), SETTINGS).correlation.wp_over_regions()
+    wp = count_sample(prepared(), SETTINGS).correlation.wp_over_regions()
     first, second = (
         correlate(*(points(each, each.region != gone) for each in (galaxies, randoms)), **BINS).wp()
         for gone in (0, 47)
@@ -97,8 +97,8 @@ def test_the_jackknife_equals_counting_again_without_a_region():
 
 def test_a_bootstrap_equals_counting_with_its_multiplicities_whatever_the_batch():
     _, galaxies, randoms = prepared()
-    batch = count_bootstraps(*prepared(), SETTINGS, replicates=range(2, 6), seed=1)
-    alone = count_bootstraps(*prepared(), SETTINGS, replicates=range(3, 4), seed=1)
+    batch = count_bootstraps(prepared(), SETTINGS, replicates=range(2, 6), seed=1)
+    alone = count_bootstraps(prepared(), SETTINGS, replicates=range(3, 4), seed=1)
     weight = bootstrap_multiplicities(len(galaxies), 1, 3)
     direct = correlate(points(galaxies, weight=weight), points(randoms), **BINS)
     assert batch[1] == pytest.approx(alone[0], rel=1e-12)
@@ -106,10 +106,10 @@ def test_a_bootstrap_equals_counting_with_its_multiplicities_whatever_the_batch(
 
 
 def test_shards_add_up_to_the_unsplit_result():
-    shards = [count_sample(*prepared(), SETTINGS, shard=(n, 3)) for n in range(3)]
+    shards = [count_sample(prepared(), SETTINGS, shard=(n, 3)) for n in range(3)]
     split, whole = (
         fit_sample(parts, [], SETTINGS, seed=1).fits["default"].free.parameters
-        for parts in (shards, [count_sample(*prepared(), SETTINGS)])
+        for parts in (shards, [count_sample(prepared(), SETTINGS)])
     )
     assert split.value == pytest.approx(whole.value, rel=1e-9)
     assert split.error == pytest.approx(whole.error, rel=1e-7)
@@ -118,7 +118,7 @@ def test_shards_add_up_to_the_unsplit_result():
 def test_a_sample_shallower_than_pi_max_is_refused():
     settings = SETTINGS.model_copy(update={"pi_max": 400, "rp": LogarithmicBins(max=2)})
     with pytest.raises(PhistarError, match="lower pi_max"):
-        fit_sample([count_sample(*prepared(), settings)], [], settings, seed=1)
+        fit_sample([count_sample(prepared(), settings)], [], settings, seed=1)
 
 
 @pytest.mark.parametrize(
@@ -158,6 +158,6 @@ def test_2mrs_against_an_independent_measurement():
     sample = make_sample(read_catalogue(survey.catalogue), describe(**keys))
     settings = ClusteringSettings(pi_max=30)
     chosen = prepare(sample, None, ClusteringSample(volume_limited=0.02), settings, seed=1)
-    wp = count_sample(*chosen, settings).correlation.wp()
+    wp = count_sample(chosen, settings).correlation.wp()
     assert chosen[0].count == pytest.approx(5527, rel=0.01)
     assert wp == pytest.approx([126, 78, 53, 37, 23, 17, 10, 4], rel=0.05, abs=1)

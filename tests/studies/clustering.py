@@ -41,8 +41,8 @@ def analyse_one(survey, number):
         where = survey.populations[choice.population].where
         rows, parent = select_population(whole.rows, whole.sample, where=where)
         prepared = prepare(parent, rows, choice, settings, seed=number)
-        shards = [count_sample(*prepared, settings)]
-        batches = [count_bootstraps(*prepared, settings, replicates=replicates, seed=number)]
+        shards = [count_sample(prepared, settings)]
+        batches = [count_bootstraps(prepared, settings, replicates=replicates, seed=number)]
         for method in METHODS:
             chosen = settings.model_copy(update={"errors": method})
             fits[method][name] = fit_sample(shards, batches, chosen, seed=number)

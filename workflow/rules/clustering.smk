@@ -1,4 +1,5 @@
 wildcard_constraints:
+    group=NAME_PATTERN,
     subsample=NAME_PATTERN,
     shard=r"\d+",
     shards=r"\d+",
@@ -6,18 +7,18 @@ wildcard_constraints:
 
 rule clustering_randoms:
     input:
-        sample=clustering_parent,
+        samples=clustering_parents,
         rows=clustering_rows,
     output:
-        tracers="results/{sample}/work/clustering/{subsample}/tracers.pickle",
+        tracers="results/{sample}/work/clustering/{group}/tracers.pickle",
     log:
-        "results/{sample}/logs/clustering_randoms/{subsample}.log",
+        "results/{sample}/logs/clustering_randoms/{group}.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=memory(20),
     params:
-        choice=clustering_choice_param,
+        choices=clustering_choices,
         settings=clustering_settings(CatalogueSettings),
         seed=seed,
         code=code("clustering_randoms"),
@@ -29,9 +30,9 @@ rule clustering_counts:
     input:
         tracers=rules.clustering_randoms.output.tracers,
     output:
-        counts="results/{sample}/work/clustering/{subsample}/shard_{shard}_of_{shards}.pickle",
+        counts="results/{sample}/work/clustering/{group}/shard_{shard}_of_{shards}.pickle",
     log:
-        "results/{sample}/logs/clustering_counts/{subsample}/{shard}_of_{shards}.log",
+        "results/{sample}/logs/clustering_counts/{group}/{shard}_of_{shards}.log",
     conda:
         ENVIRONMENT
     threads: clustering_threads
@@ -48,9 +49,9 @@ rule clustering_bootstrap:
     input:
         tracers=rules.clustering_randoms.output.tracers,
     output:
-        batch="results/{sample}/work/clustering/{subsample}/bootstrap/{batch}.pickle",
+        batch="results/{sample}/work/clustering/{group}/bootstrap/{batch}.pickle",
     log:
-        "results/{sample}/logs/clustering_bootstrap/{subsample}/{batch}.log",
+        "results/{sample}/logs/clustering_bootstrap/{group}/{batch}.log",
     group:
         "replicates"
     conda:

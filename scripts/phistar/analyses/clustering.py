@@ -41,8 +41,6 @@ def estimate(
         prepared = prepare(parent, own_rows, choice, settings, seed=seed)
         batches = []
         if replicates:
-            batches = [count_bootstraps(*prepared, settings, replicates=replicates, seed=seed)]
-        results[name] = fit_sample(
-            [count_sample(*prepared, settings)], batches, settings, seed=seed
-        )
+            batches = [count_bootstraps(prepared, settings, replicates=replicates, seed=seed)]
+        results[name] = fit_sample([count_sample(prepared, settings)], batches, settings, seed=seed)
     return summarise(compare(results, settings.bias_ratios)) if results else {}

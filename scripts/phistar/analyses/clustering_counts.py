@@ -16,13 +16,13 @@ from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.survey.frames import unit_vectors
 from phistar.survey.settings.clustering import CountSettings
 
+Prepared = tuple[SampleFacts, Tracers, Tracers]
+"""A sample's facts, galaxies and randoms."""
 _SAMPLED_RANDOMS = slice(50_000)
 
 
 def count_sample(
-    facts: SampleFacts,
-    galaxies: Tracers,
-    randoms: Tracers,
+    prepared: Prepared,
     settings: CountSettings,
     *,
     shard: tuple[int, int] = (0, 1),
@@ -30,6 +30,7 @@ def count_sample(
     progress: Callable[[str, float], None] = lambda name, share: None,
 ) -> Counted:
     """One shard of DD, DR and RR, by region."""
+    facts, galaxies, randoms = prepared
     j3 = _j3(facts, settings)
     correlation = correlate(
         *(_points(tracers, region=tracers.region) for tracers in (galaxies, randoms)),
@@ -51,15 +52,14 @@ def count_sample(
 
 
 def count_bootstraps(
-    facts: SampleFacts,
-    galaxies: Tracers,
-    randoms: Tracers,
+    prepared: Prepared,
     settings: CountSettings,
     *,
     replicates: range,
     seed: int,
 ) -> Floats:
     """Normalised counts by (replicate, DD or DR, r_p, π). RR is the same in every replicate."""
+    facts, galaxies, randoms = prepared
     draws = [bootstrap_multiplicities(len(galaxies), seed, replicate) for replicate in replicates]
     count = partial(
         count_pairs,

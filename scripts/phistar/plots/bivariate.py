@@ -72,9 +72,7 @@ def plot_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
     reach = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
     digits = 1 - int(np.floor(np.log10(rho.error or 1)))
-    axes.set_title(
-        f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"), fontsize="medium"
-    )
+    axes.set_title(f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"))
 
 
 def plot_galaxies(

@@ -50,12 +50,12 @@ def wp_figure(result: Clustering) -> Figure:
         axis.set(yscale="log", ylim=(shown.min() / 2, shown.max() * 4))
         axis.yaxis.set_major_formatter("{x:g}")
         axis.yaxis.set_minor_locator(NullLocator())
-        axis.set_title(title, fontsize=9)
+        axis.set_title(title)
         axis.legend(loc="upper right", handletextpad=0.1)
     for axis in axes.flat[len(panels) :]:
         axis.remove()
-    figure.supxlabel(RP_LABEL, fontsize=10)
-    figure.supylabel(r"$w_p / r_p$", fontsize=10)
+    figure.supxlabel(RP_LABEL)
+    figure.supylabel(r"$w_p / r_p$")
     return figure
 
 
@@ -110,7 +110,7 @@ def bias_figure(result: Clustering) -> Figure:
                 axis.plot(span, middle + slope * (span - line.pivot), color=style["color"])
         axis.axhline(1, color=GREY, linewidth=0.6, zorder=0)
         axis.set(xlabel=f"Mean {scale.label}", xinverted=scale.is_magnitude)
-        axis.set_title(titles[recipe], fontsize=9)
+        axis.set_title(titles[recipe])
     axes[0, 0].set(ylabel="Relative bias", ylim=(max(axes[0, 0].get_ylim()[0], 0), None))
     axes[0, -1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
@@ -133,7 +133,7 @@ def xi_figure(result: Clustering) -> Figure:
     )
     _separation_axis(axis)
     axis.set(xlabel=RP_LABEL, ylabel=r"$\pi$ [Mpc]")
-    axis.set_title(plain(name), fontsize=9)
+    axis.set_title(plain(name))
     figure.colorbar(mesh, label=r"$\xi(r_p, \pi)$", format="{x:g}")
     return figure
 

@@ -33,7 +33,7 @@ def evolution_figure(result: EvolutionResult) -> Figure:
         rf"$z$ = {row.redshift[0]:g}–{row.redshift[1]:g}, $\Omega_m$ = {row.Om0:g}"
         for row in result.rows
     ]
-    right.set_yticks(place, names, fontsize=8.5)
+    right.set_yticks(place, names, fontsize="small")
     right.set(xlabel="$P$", ylim=(len(value) - 0.5, -1.1))
     right.legend(loc="upper center", ncols=2, columnspacing=0.8, handletextpad=0.3)
     return figure

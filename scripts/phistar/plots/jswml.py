@@ -17,7 +17,7 @@ from phistar.plots.luminosity_parts import DASHES, by_redshift, draw_bins, draw_
 from phistar.plots.style import BLACK, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 
 Columns = dict[str, NDArray[Any]]
-LEGEND = {"loc": "lower left", "alignment": "left", "title_fontsize": 9}
+LEGEND = {"loc": "lower left", "alignment": "left"}
 MODELS = {
     "schechter": {"label": "Schechter fit", "color": BLACK},
     "double_schechter": {"label": "Double Schechter fit", "color": GREEN, "linestyle": "-."},

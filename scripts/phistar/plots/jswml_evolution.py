@@ -31,7 +31,7 @@ def evolution_figure(tables: Mapping[str, ResultTable], summary: Summary) -> Fig
             best = {path.removeprefix(prefix): leaf for path, leaf in leaves(summary)}
             draw = _draw_map if "ridge_slope" in best else _draw_profile
             draw(axes, grid, grid[method] - grid[method].min(), best)
-            axes.set_title(title, fontsize=10)
+            axes.set_title(title)
             axes.legend(loc="upper right", frameon=True, framealpha=0.9)
     _draw_luminosity_density(light, tables["luminosity_density"])
     return figure

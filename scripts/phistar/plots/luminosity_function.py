@@ -41,7 +41,7 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
     top.legend(
         loc="lower left",
         title=f"{parts.redshift_label(result.redshift)}; {result.evolution}",
-        title_fontsize=8.5,
+        title_fontsize="small",
     )
     bottom.set(xlabel=scale.label, ylabel=r"$\phi$ / STY fit")
     return figure
@@ -67,7 +67,7 @@ def slices_figure(result: LuminosityResult) -> Figure:
         parts.draw_model(top, baseline, grid, result.scale, color="black", label=name)
         parts.draw_bins(top, parts.by_redshift(slices), result.scale)
         parts.draw_bins(bottom, parts.by_redshift(slices), result.scale, over=baseline)
-        top.legend(loc="lower left", title=title, title_fontsize=8.5)
+        top.legend(loc="lower left", title=title, title_fontsize="small")
         bottom.set(xlabel=result.scale.label, ylabel=r"$\phi$ / curve")
     return figure
 

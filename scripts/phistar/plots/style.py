@@ -26,11 +26,16 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 matplotlib.rcParams.update(
     {
         "axes.prop_cycle": cycler(color=COLOURS),
-        "font.size": 10,
-        "legend.fontsize": 8.5,
+        "axes.titlesize": "medium",
+        "figure.labelsize": "medium",
+        "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
+        "font.size": 11.5,
+        "legend.fontsize": 10,
+        "legend.title_fontsize": 10.5,
         "legend.frameon": False,
         "lines.linewidth": 1.3,
         "lines.markersize": 4,
+        "mathtext.fontset": "stix",
         "pdf.fonttype": 42,
         "savefig.dpi": 130,
         "xtick.direction": "in",
@@ -63,8 +68,8 @@ def new_figure(
 
 def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -> None:
     """Save to each path, headed by the survey's name and, if so, by the word SIMULATED."""
-    heading = plain(str(origin)).replace("H0 =", "H₀ =").replace("Om0 =", "Ωₘ =")
-    figure.suptitle(heading, fontsize=8, color=VERMILION if origin.simulated else GREY)
+    heading = plain(str(origin)).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
+    figure.suptitle(heading, fontsize=9.5, color=VERMILION if origin.simulated else GREY)
     for path in one_or_many(paths):
         # Without a date, the same figure is the same bytes.
         png = {"Description": figure.get_label()}

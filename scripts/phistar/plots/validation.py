@@ -33,10 +33,10 @@ def plot_recovery(validation: Validation) -> Figure:
     )
     widest = 1.05 * max([3, *(np.abs(each).max() for each in pulls.values())])
     names = [plain(path.removeprefix("populations.")) for path in pulls]
-    axes.set_yticks(places, names, fontsize=8)
+    axes.set_yticks(places, names, fontsize="small")
     axes.set(xlim=(-widest, widest), ylim=(len(pulls) - 0.4, -0.6))
     axes.set_xlabel("(estimate − input) / quoted error")
     coverage = [f"{validation.recoveries[path].coverage:.0%}" for path in pulls]
-    axes.secondary_yaxis("right").set_yticks(places, coverage, fontsize=8)
+    axes.secondary_yaxis("right").set_yticks(places, coverage, fontsize="small")
     figure.legend(loc="outside lower center", ncols=2)
     return figure

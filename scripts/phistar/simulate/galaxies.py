@@ -172,7 +172,7 @@ def _draw_type(
 
     faintest, brightest = drawn_range(grid, dimming)
     density = function.brighter_than(faintest) - function.brighter_than(brightest)
-    density *= laws.density_factor(kind.density_evolution or InputDensityEvolution(), grid)
+    density *= (kind.density_evolution or InputDensityEvolution()).factor(grid)
     ra, dec, redshift = _draw_positions(universe, density, kind.relative_bias, rng)
 
     own_dimming = np.interp(redshift, grid, dimming)

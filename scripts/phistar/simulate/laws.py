@@ -17,7 +17,7 @@ from phistar.survey.distances import interpolate
 from phistar.survey.kcorrection import shared_curve
 from phistar.survey.settings.corrections import KCorrection
 from phistar.survey.settings.measurements import EvolutionSettings
-from phistar.survey.settings.simulation import InputDensityEvolution, InputLuminosityFunction
+from phistar.survey.settings.simulation import InputLuminosityFunction
 
 _LUMINOSITY_SPAN, _LUMINOSITY_NODES = 8.0, 8001  # dex either side of L*
 
@@ -98,10 +98,3 @@ def brightening(evolution: EvolutionSettings, cosmology: FlatLambdaCDM, redshift
         return evolution.Q * (redshift - evolution.pivot) / 2.5
     elapsed = cosmology.lookback_time(redshift) - cosmology.lookback_time(evolution.pivot)
     return np.asarray(np.log10(np.e) * evolution.Q * (elapsed / cosmology.hubble_time).to_value(""))
-
-
-def density_factor(evolution: InputDensityEvolution, redshift: Floats) -> Floats:
-    """The comoving density, relative to that at the pivot."""
-    if evolution.law == "power":
-        return np.asarray(((1 + redshift) / (1 + evolution.pivot)) ** evolution.P)
-    return np.asarray(10 ** (0.4 * evolution.P * (redshift - evolution.pivot)))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from phistar.simulate.laws import density_factor
 from phistar.survey.description import Analyses, Survey
 from phistar.survey.settings.measurements import EvolutionSettings
 from phistar.survey.settings.simulation import GalaxyType, InputDensityEvolution
@@ -97,7 +96,7 @@ def _parameters(
     given = kind.luminosity_function.parameters
     values = {name: value for name, value in given.items() if name not in _AMPLITUDES}
     if redshift is not None:
-        factor = float(density_factor(density, np.array(redshift)))
+        factor = density.factor(redshift)
         for name in filter(given.__contains__, _AMPLITUDES):
             values[name] = given[name] * factor if name == "C" else given[name] + np.log10(factor)
     return values

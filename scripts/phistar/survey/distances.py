@@ -57,9 +57,7 @@ class Distances:
 
     def comoving_slope(self, redshift: ArrayLike) -> Floats:
         """dr/dz = c / H(z)."""
-        expansion = np.sqrt(self.Om0 * (1 + np.asarray(redshift)) ** 3 + 1 - self.Om0)
-        slope: Floats = LIGHT_SPEED / self.H0 / expansion
-        return slope
+        return LIGHT_SPEED / self.H0 / _expansion(redshift, self.Om0)
 
     def redshift_at(self, comoving: ArrayLike) -> Floats:
         nodes = np.r_[0, self._comoving_per_z * REDSHIFTS]
@@ -68,11 +66,20 @@ class Distances:
 
 @cache
 def tabulate_distances(H0: float = 100.0, Om0: float = 0.3) -> Distances:
-    """The distances of one cosmology."""
-    # Imported here because it takes a second, and jobs that only read the tables are many.
-    from astropy.cosmology import FlatLambdaCDM
+    """The distances of one cosmology. astropy's are the same, but take a second to import."""
+    nodes = np.r_[0, REDSHIFTS]
 
-    cosmology = FlatLambdaCDM(H0=H0, Om0=Om0)
-    comoving = cosmology.comoving_distance(REDSHIFTS).to_value("Mpc")
-    lookback = (cosmology.lookback_time(REDSHIFTS) / cosmology.hubble_time).to_value("")
-    return Distances(H0, Om0, comoving / REDSHIFTS, lookback / REDSHIFTS)
+    def integral_per_z(power: int) -> Floats:
+        """∫ dz / [(1 + z)^power E(z)], over z, by Simpson's rule in each step."""
+        low, middle, high = (
+            1 / ((1 + z) ** power * _expansion(z, Om0))
+            for z in (nodes[:-1], (nodes[:-1] + nodes[1:]) / 2, nodes[1:])
+        )
+        return np.asarray(np.cumsum(np.diff(nodes) * (low + 4 * middle + high) / 6) / REDSHIFTS)
+
+    return Distances(H0, Om0, LIGHT_SPEED / H0 * integral_per_z(0), integral_per_z(1))
+
+
+def _expansion(redshift: ArrayLike, Om0: float) -> Floats:
+    """E(z) = H(z) / H0."""
+    return np.asarray(np.sqrt(Om0 * (1 + np.asarray(redshift)) ** 3 + 1 - Om0))

@@ -4,6 +4,7 @@ import atexit
 import gc
 import pickle
 import sys
+import time
 import traceback
 import warnings
 from contextlib import suppress
@@ -14,6 +15,8 @@ from typing import Any
 from phistar.analyses.results import Origin
 from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.report.files import replacing
+
+SECONDS_BETWEEN_REPORTS = 10
 
 
 class Job:
@@ -28,6 +31,7 @@ class Job:
         self.threads: int = snakemake.threads
         self._log = Path(snakemake.log[0])
         self._log.write_text("")
+        self._reported = time.monotonic()
         sys.excepthook = self._report_failure
         warnings.showwarning = self._log_warning
         # Collecting Numba's or matplotlib's objects at exit takes a quarter of a small job's time.
@@ -47,6 +51,13 @@ class Job:
     def log(self, message: str) -> None:
         with self._log.open("a", encoding="utf-8") as log:
             print(message, file=log)
+
+    def show_progress(self, line: str) -> None:
+        """On the terminal and in the log, unless the job or its last such line is recent."""
+        if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
+            self._reported = time.monotonic()
+            print(f"{self.wildcards.sample}: {line}", file=sys.stderr, flush=True)
+            self.log(line)
 
     def _log_warning(
         self, message: Warning | str, category: type[Warning], *_: Any, **__: Any

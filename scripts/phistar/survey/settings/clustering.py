@@ -118,6 +118,8 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
     """Each maps samples to those that divide them; the pairs are averaged."""
     shards: int = Field(1, ge=1, le=1000)
     """Jobs over which each sample's pairs are counted."""
+    samples_per_job: int = Field(1, ge=1, le=100)
+    """Small samples are counted sooner together, but are then recounted together too."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

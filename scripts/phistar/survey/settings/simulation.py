@@ -1,6 +1,6 @@
 """The survey file's `simulation` block: the galaxies that a simulated survey observes."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -54,6 +54,12 @@ class InputDensityEvolution(Settings):
 
     def follows(self, law: str) -> bool:
         return self.law == law or not self.P
+
+    def factor(self, redshift: Any) -> Any:
+        """The comoving density at a redshift, or an array of them, over that at the pivot."""
+        if self.law == "power":
+            return ((1 + redshift) / (1 + self.pivot)) ** self.P
+        return 10 ** (0.4 * self.P * (redshift - self.pivot))
 
 
 class GalaxyType(Settings):
