@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from tests.studies.luminosity_mocks import ALPHA, M_STAR, Mock
+from tests.studies.luminosity_mocks import ALPHA, M_STAR, ClumpyField, Mock
 from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses import density_evolution, luminosity_function
@@ -48,7 +48,7 @@ def bins(mock, sample):
         "1/Vmax": vmax_lf(sample, edges, region=region),
         "SWML": swml_lf(sample, edges, within=within, region=region),
     }.items():
-        relative = binned.phi[chosen] / truth, binned.larger_error[chosen] / truth
+        relative = binned.phi[chosen] / truth, binned.total_error[chosen] / truth
         yield f"{name} over truth at M = −21.75", 1.0, *relative
 
 
@@ -97,6 +97,11 @@ SCENARIOS = {
     "clustered": Scenario(REALISTIC, [sty, bins, selection, t_c]),
     "clustered, evolving in density": Scenario(replace(REALISTIC, P=3.0), [evolution]),
     "clustered, evolving in luminosity": Scenario(replace(REALISTIC, Q=1.5), [evolution]),
+    "160 deg² of clumps": Scenario(ClumpyField(), [sty, bins, selection, evolution]),
+    "16 deg² of clumps": Scenario(ClumpyField(sides=(4, 4), limits=(None, 19)), [sty, evolution]),
+    "1,800 deg² of clumps": Scenario(
+        ClumpyField(sides=(60, 32), limits=(None, 16), r0=7), [sty, evolution]
+    ),
     "own K(z)": Scenario(Mock(k_spread=1.0), [sty]),
     "errors of 0.3 mag": Scenario(Mock(error=lambda m, rng: 0.3), [sty, sty_ignoring_errors]),
     "errors of 0.1 to 0.5 mag": Scenario(

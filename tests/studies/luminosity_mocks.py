@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from astropy.cosmology import FlatLambdaCDM
 
+from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample
 
 ALPHA, M_STAR = -1.2, -20.6
@@ -121,6 +122,28 @@ class Mock:
             for limit in self.limits
         )
         return (1 + redshift) ** self.P * (faint - bright)
+
+
+@dataclass(frozen=True)
+class ClumpyField(Mock):
+    """A field from phistar's own simulator, whose structure is larger than a jackknife region."""
+
+    phi_star: float = 0.01
+    redshift: tuple[float, float] = (0.01, 0.2)
+    sides: tuple[float, float] = (16, 10)
+    r0: float = 5.0
+
+    def survey(self, **keys):
+        function = {"alpha": ALPHA, "M_star": M_STAR, "log_phi_star": np.log10(self.phi_star)}
+        simulation = {
+            "luminosity_function": {"model": "schechter", **function},
+            "clustering": {"r0": self.r0, "velocity_dispersion": 250},
+        }
+        box = {"ra": [0, self.sides[0]], "dec": [0, self.sides[1]]}
+        return super().survey(footprint={"boxes": [box]}, simulation=simulation, **keys)
+
+    def catalogue(self, seed):
+        return mock_catalogue(self.survey(), np.random.default_rng(seed))
 
 
 def _cube_values(ra, dec, distance, rng):

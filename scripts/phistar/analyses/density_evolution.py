@@ -7,7 +7,7 @@ import numpy as np
 
 from phistar.analyses.luminosity_results import Analysis, EvolutionResult, EvolutionRow
 from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
-from phistar.analyses.results import Measurement, ResultTable, Summary, merge
+from phistar.analyses.results import Measurement, ResultTable, Summary, merge, stacked
 from phistar.errors import FitError
 from phistar.luminosity.density_evolution import (
     EvolutionFit,
@@ -15,6 +15,7 @@ from phistar.luminosity.density_evolution import (
     fit_density_evolution,
     fit_luminosity_evolution,
 )
+from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.distances import tabulate_distances
 from phistar.survey.sample import Sample
 from phistar.survey.settings.luminosity import DensityEvolutionSettings
@@ -48,33 +49,28 @@ def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[Evol
     main = parts[0]
     edges = np.linspace(rows[0].redshift[0], np.quantile(main.redshift, 0.995), CONTRAST_BINS + 1)
     law = LAWS[sample.selection.evolution.law]
-    result = EvolutionResult(rows, law, edges, *density_contrast(main, rows[0].P[0], edges))
+    result = EvolutionResult(rows, law, edges, *density_contrast(main, rows[0].P.rate, edges))
     table = _table(result, sample.selection.evolution.Q)
     return Analysis(result, {"rates": table}, {"density_evolution": summary})
 
 
 def _fit(sample: Sample, regions: SkyRegions) -> EvolutionRow:
     region = regions(sample)
-    density = _with_errors(fit_density_evolution(sample, region=region))
+    density = fit_density_evolution(sample, region=region)
     try:
-        luminosity = _with_errors(fit_luminosity_evolution(sample, region=region))
+        luminosity = fit_luminosity_evolution(sample, region=region)
     except FitError as error:
         warnings.warn(f"Q is left out: {error}", stacklevel=2)
-        luminosity = (np.nan, np.nan, np.nan)
+        luminosity = EvolutionFit(np.nan, Uncertainty.unknown(1), len(sample))
     selection = sample.selection
     return EvolutionRow(
         selection.distances.Om0, selection.redshift_range, len(sample), density, luminosity
     )
 
 
-def _with_errors(fit: EvolutionFit) -> tuple[float, float, float]:
-    return fit.rate, fit.uncertainty.poisson_error[0], fit.uncertainty.jackknife_error[0]
-
-
 def _measurements(row: EvolutionRow) -> Summary:
-    rates = {"P": row.P, "Q": row.Q}
-    measured = {name: Measurement(rate[0], np.fmax(*rate[1:])) for name, rate in rates.items()}
-    return {**measured, "count": Measurement(row.count)}
+    P, Q = (Measurement(fit.rate, fit.uncertainty.error[0]) for fit in (row.P, row.Q))
+    return {"P": P, "Q": Q, "count": Measurement(row.count)}
 
 
 def _name(row: EvolutionRow) -> str:
@@ -95,12 +91,12 @@ def _table(result: EvolutionResult, held: float) -> ResultTable:
         "count": np.array([row.count for row in rows]),
     }
     for name in "PQ":
-        value, poisson, jackknife = np.transpose([getattr(row, name) for row in rows])
-        columns |= {
-            name: value,
-            f"{name}_poisson_error": poisson,
-            f"{name}_jackknife_error": jackknife,
-        }
+        fits = [getattr(row, name) for row in rows]
+        errors = stacked(
+            [{"error": fit.uncertainty.error, **fit.uncertainty.parts} for fit in fits]
+        )
+        columns[name] = np.array([fit.rate for fit in fits])
+        columns |= {f"{name}_{kind}": values for kind, values in errors.items()}
     return ResultTable(
         f"Density evolution (1 + z)^P at Q = {held:g}, or else luminosity evolution Q at P = 0.",
         columns,

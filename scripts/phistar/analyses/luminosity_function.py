@@ -1,6 +1,7 @@
 """The `luminosity_function` analysis: four estimators on one sample, in slices, and its checks."""
 
 import warnings
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -26,10 +27,11 @@ from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_
 from phistar.analyses.luminosity_tables import binned_table, parameter_table
 from phistar.analyses.reference_curves import reference_models
 from phistar.analyses.results import Measurement, ResultTable, Summary
-from phistar.arrays import Floats
+from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.jswml import jswml_lf
+from phistar.luminosity.shared_structure import uncertainty_of
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.survey.sample import Sample
@@ -63,7 +65,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
         "swml": swml_lf(main, edges, within=fit.model, region=region),
-        "jswml": _jswml(part.with_rate(settings.Q), edges, settings.P),
+        "jswml": _jswml(part.with_rate(settings.Q), edges, settings.P, region),
     }
     redshift_edges = np.linspace(
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
@@ -110,12 +112,15 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     return Analysis(result, tables, {"luminosity_function": summary})
 
 
-def _jswml(sample: Sample, edges: Floats, exponent: float) -> BinnedLF | None:
+def _jswml(sample: Sample, edges: Floats, exponent: float, region: Integers) -> BinnedLF | None:
+    """Structure moves it through its amplitude alone, which follows the number of galaxies."""
     try:
-        return jswml_lf(sample, edges, P=exponent)
+        binned = jswml_lf(sample, edges, P=exponent)
     except FitError as error:
         warnings.warn(f"JSWML is left out: {error}", stacklevel=2)
         return None
+    number = uncertainty_of(sample, sample.weight / sample.weight.sum(), region)
+    return replace(binned, structure_error=binned.phi * number.error[0])
 
 
 def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from phistar.analyses.results import ResultTable, Summary
 from phistar.arrays import Floats
 from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.density_evolution import EvolutionFit
 from phistar.luminosity.models import Model
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.scale import Scale
@@ -61,13 +62,13 @@ class LuminosityResult:
 
 @dataclass(frozen=True)
 class EvolutionRow:
-    """P and Q in one redshift range and cosmology; each has (value, Poisson, jackknife)."""
+    """P and Q in one redshift range and cosmology."""
 
     Om0: float
     redshift: Interval
     count: int
-    P: tuple[float, float, float]
-    Q: tuple[float, float, float]
+    P: EvolutionFit
+    Q: EvolutionFit
 
 
 @dataclass(frozen=True)

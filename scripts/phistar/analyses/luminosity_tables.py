@@ -23,25 +23,28 @@ def binned_table(
         name: scale.unit if name.startswith(scale.name) else scale.density_unit
         for name in columns.keys() - {"count", *estimates[0][0]}
     }
-    meaning = "phi_error is the larger of the Poisson and jackknife errors; limits are 1 sigma"
+    meaning = (
+        "phi_error is the larger of the Poisson and jackknife errors, with that from structure "
+        "added in quadrature; limits are 1 sigma"
+    )
     return ResultTable(description, columns, units, {**notes, "errors": meaning})
 
 
 def parameter_table(
     description: str, measured: dict[str, Measurement], uncertainty: Uncertainty, **notes: object
 ) -> ResultTable:
-    """Values with both kinds of error; the header holds both covariance matrices."""
+    """Values with each kind of error; the header holds their covariance matrices."""
     columns = {
         "parameter": np.array(list(measured)),
         "value": np.array([each.value for each in measured.values()]),
         "error": uncertainty.error,
-        "poisson_error": uncertainty.poisson_error,
-        "jackknife_error": uncertainty.jackknife_error,
+        **uncertainty.parts,
         "unit": np.array([each.unit or "" for each in measured.values()]),
     }
     covariances = {
         "poisson_covariance": uncertainty.poisson,
         "jackknife_covariance": uncertainty.jackknife,
+        "structure_covariance": uncertainty.structure,
     }
     return ResultTable(description, columns, notes=notes | covariances)
 
@@ -49,12 +52,10 @@ def parameter_table(
 def _binned_columns(labels: Mapping[str, object], binned: BinnedLF, scale: Scale) -> dict[str, Any]:
     bins = len(binned.phi)
     low, high = np.sort(scale.to_user(np.array([binned.lower, binned.upper])), axis=0)
-    jackknife = np.full(bins, np.nan) if binned.jackknife_error is None else binned.jackknife_error
     densities = {
         "phi": binned.phi,
-        "phi_error": binned.larger_error,
-        "poisson_error": binned.error,
-        "jackknife_error": jackknife,
+        "phi_error": binned.total_error,
+        **binned.error_parts,
         "upper_limit": binned.upper_limit,
     }
     columns: dict[str, Any] = {

@@ -85,7 +85,7 @@ def analyse(
 
 def _parameters(fit: SelectionFit) -> tuple[dict[str, Measurement], Uncertainty]:
     values = asdict(fit.model)
-    uncertainty = fit.uncertainty or Uncertainty(np.full((len(values), len(values)), np.nan), None)
+    uncertainty = fit.uncertainty or Uncertainty.unknown(len(values))
     measured = {
         name: Measurement(value, error, "Mpc-3" if name == "psi" else None)
         for (name, value), error in zip(values.items(), uncertainty.error, strict=True)

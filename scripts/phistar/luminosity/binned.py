@@ -7,6 +7,7 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
+from phistar.luminosity.uncertainty import total_error
 
 # The Poisson mean that gives no counts 15.87% of the time: a one-sided 1σ limit.
 EMPTY_BIN_COUNT = 1.841
@@ -28,12 +29,21 @@ class BinnedLF:
     error: Floats
     upper_limit: Floats
     jackknife_error: Floats | None = None
+    structure_error: Floats | None = None
 
     @property
-    def larger_error(self) -> Floats:
-        if self.jackknife_error is None:
-            return self.error
-        return np.fmax(self.error, self.jackknife_error)
+    def error_parts(self) -> dict[str, Floats]:
+        """As `Uncertainty.parts`."""
+        unknown, none = np.full_like(self.error, np.nan), np.zeros_like(self.error)
+        return {
+            "poisson_error": self.error,
+            "jackknife_error": unknown if self.jackknife_error is None else self.jackknife_error,
+            "structure_error": none if self.structure_error is None else self.structure_error,
+        }
+
+    @property
+    def total_error(self) -> Floats:
+        return total_error(*self.error_parts.values())
 
     @property
     def centre(self) -> Floats:

@@ -40,7 +40,7 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
             f"A {name} fit needs more than {len(start.vector)} luminosity bins with "
             f"{FEWEST_IN_BIN} galaxies, and there are {used.sum()}."
         )
-    phi, sigma = lf.phi[used], lf.larger_error[used]
+    phi, sigma = lf.phi[used], lf.total_error[used]
 
     def predicted(vector: Floats) -> Floats:
         return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
+from phistar.luminosity.shared_structure import uncertainty_of
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.sample import Sample
 
@@ -16,7 +17,7 @@ def mean_v_over_vmax(
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
     share = sample.weight / sample.weight.sum()
     mean = float(share @ ratio)
-    return mean, Uncertainty.from_influence(share * (ratio - mean), region)
+    return mean, uncertainty_of(sample, share * (ratio - mean), region)
 
 
 def rauzy_tc(sample: Sample, heights: Floats) -> Floats:

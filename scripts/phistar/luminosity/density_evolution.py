@@ -6,6 +6,7 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
+from phistar.luminosity.shared_structure import uncertainty_of
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.distances import REDSHIFTS, grid_position
 from phistar.survey.sample import Sample
@@ -80,7 +81,7 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
         step = score.sum() / curvature
         exponent += float(np.clip(step, -longest_step, longest_step))
         if abs(step) < 1e-3 * np.linalg.norm(score) / curvature:
-            uncertainty = Uncertainty.from_influence(score / curvature, region)
+            uncertainty = uncertainty_of(sample, score / curvature, region)
             return EvolutionFit(exponent, uncertainty, len(sample))
     raise FitError("the fit of density evolution did not converge")
 
@@ -107,7 +108,7 @@ def fit_luminosity_evolution(
         step = score.sum() / decline
         rate += float(np.clip(step, -2, 2))
         if abs(step) < 0.03 * np.linalg.norm(score) / decline:
-            uncertainty = Uncertainty.from_influence(score / decline, region)
+            uncertainty = uncertainty_of(sample, score / decline, region)
             return EvolutionFit(rate, uncertainty, len(sample))
     raise FitError(f"no luminosity evolution with |Q| < {LARGEST_Q:g} accounts for these redshifts")
 

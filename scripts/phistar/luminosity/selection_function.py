@@ -14,8 +14,10 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.derivatives import jacobian
+from phistar.luminosity.shared_structure import shared_structure
 from phistar.luminosity.survey_cone import SurveyCone
-from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.luminosity.uncertainty import Uncertainty
+from phistar.resampling.replicates import sum_by_region
 from phistar.survey.sample import Sample
 
 FEWEST_IN_BIN = 20
@@ -77,6 +79,7 @@ class StepwiseSelection:
             errors.poisson_error,
             no_limits,
             errors.jackknife_error,
+            errors.structure_error,
         )
 
 
@@ -127,7 +130,8 @@ def stepwise_selection(
     by_region = np.column_stack(
         [(exposure - departures) / curvature, np.bincount(label, sample.weight) / total]
     )
-    uncertainty = Uncertainty.from_sums(poisson, by_region)
+    shared = shared_structure(sample, region).variance(sample.weight / total)
+    uncertainty = Uncertainty.from_sums(poisson, by_region).with_structure(shared, of=-1)
     return StepwiseSelection(cone, edges, slope, total, np.bincount(index), uncertainty)
 
 

@@ -12,6 +12,7 @@ from phistar.errors import FitError, PhistarError
 from phistar.luminosity.binned import bin_index
 from phistar.luminosity.derivatives import jacobian
 from phistar.luminosity.models import LN10, Model
+from phistar.luminosity.shared_structure import shared_structure
 from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.luminosity.vmax import count_weights, number_densities, vmax_lf
@@ -73,10 +74,12 @@ def fit_sty(
     slope = np.zeros(len(free))
     slope[free] = jacobian(lambda shape: np.log(predict(with_shape(shape))), shape)
     influence[0] = (shares / shares.sum() - slope @ influence) / LN10
+    # Only the amplitude depends on the density.
+    shared = shared_structure(sample, region).variance(shares / shares.sum() / LN10)
 
     return StyFit(
         model.scaled(shares.sum() / predict(model)),
-        Uncertainty.from_influence(influence, region),
+        Uncertainty.from_influence(influence, region).with_structure(shared),
         len(likelihood.weight),
         likelihood(model),
     )

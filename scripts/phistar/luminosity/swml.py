@@ -7,8 +7,10 @@ from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index
 from phistar.luminosity.models import Model
-from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.luminosity.shared_structure import shared_structure
+from phistar.luminosity.uncertainty import Uncertainty
 from phistar.luminosity.vmax import count_weights, visible_range, volume_at
+from phistar.resampling.replicates import sum_by_region
 from phistar.survey.sample import Sample
 
 # Galaxies whose limits agree to this many dex share one row of the matrix H.
@@ -67,24 +69,25 @@ def swml_lf(
         np.diag(squares.sum(axis=0)) - cross - cross.T + (chance.T * squares.sum(axis=1)) @ chance
     )
     poisson[-1, -1] = counted @ counted
-    by_region = None
+    by_region, shared = None, 0.0
     if region is not None:
         label = region[chosen]
         scores = (
             table(label, index, weight, bins) - table(label, group, weight, len(faint)) @ chance
         )
         by_region = np.column_stack([scores, np.bincount(label, counted)])
+        shared = shared_structure(part, label).variance(counted)
     response = (np.eye(bins) - expected) @ np.linalg.pinv(curvature, rcond=1e-12, hermitian=True)
     response = np.column_stack([response, np.full(bins, 1 / counted.sum())])
-    relative = Uncertainty.from_sums(poisson, by_region).mapped(response)
+    relative = Uncertainty.from_sums(poisson, by_region).with_structure(shared, of=-1)
+    relative = relative.mapped(response)
 
     width = np.where(linked, np.diff(edges), np.nan)
     phi = number * counted.sum() / (number @ volume) / width
-    jackknife = None if region is None else phi * relative.jackknife_error
+    errors = [phi * error for error in relative.parts.values()]
+    of_regions = [] if region is None else errors[1:]
     no_limits = np.full(bins, np.nan)
-    return BinnedLF(
-        edges[:-1], edges[1:], count, phi, phi * relative.poisson_error, no_limits, jackknife
-    )
+    return BinnedLF(edges[:-1], edges[1:], count, phi, errors[0], no_limits, *of_regions)
 
 
 def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:

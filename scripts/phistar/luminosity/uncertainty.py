@@ -4,7 +4,7 @@ To first order an estimate is a sum of the galaxies' influences ψ. Its Poisson 
 Σ ψ ψᵀ, which holds for weighted data too, and leaving a region out takes that region's ψ away.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,10 +15,14 @@ from phistar.resampling.replicates import jackknife_covariance
 
 @dataclass(frozen=True)
 class Uncertainty:
-    """The covariance of a vector of estimates; `jackknife` is None where there are no regions."""
+    """The covariance of a vector of estimates; `jackknife` is None where there are no regions.
+
+    `structure` is that from density fluctuations which the regions share, if they move it.
+    """
 
     poisson: Floats
     jackknife: Floats | None
+    structure: Floats | None = None
 
     @classmethod
     def from_sums(cls, poisson: Floats, by_region: Floats | None) -> Self:
@@ -37,11 +41,24 @@ class Uncertainty:
         by_region = np.array([np.bincount(region, row) for row in influence], dtype=float).T
         return cls.from_sums(influence @ influence.T, by_region)
 
+    @classmethod
+    def unknown(cls, size: int) -> Self:
+        return cls(np.full((size, size), np.nan), None)
+
     def mapped(self, jacobian: Floats) -> Self:
         """The uncertainty of other quantities, given their derivatives by these."""
         jacobian = np.atleast_2d(jacobian)
-        jackknife = None if self.jackknife is None else jacobian @ self.jackknife @ jacobian.T
-        return type(self)(jacobian @ self.poisson @ jacobian.T, jackknife)
+        jackknife, structure = (
+            None if each is None else jacobian @ each @ jacobian.T
+            for each in (self.jackknife, self.structure)
+        )
+        return type(self)(jacobian @ self.poisson @ jacobian.T, jackknife, structure)
+
+    def with_structure(self, variance: float, *, of: int = 0) -> Self:
+        """With a variance from shared structure in one of the estimates."""
+        structure = np.zeros_like(self.poisson)
+        structure[of, of] = variance
+        return replace(self, structure=structure)
 
     @property
     def poisson_error(self) -> Floats:
@@ -54,17 +71,28 @@ class Uncertainty:
         return _root_diagonal(self.jackknife)
 
     @property
+    def structure_error(self) -> Floats:
+        if self.structure is None:
+            return np.zeros(len(self.poisson))
+        return _root_diagonal(self.structure)
+
+    @property
     def error(self) -> Floats:
-        """The larger of the two: clustering only adds variance, so a smaller jackknife is noise."""
-        return np.fmax(self.poisson_error, self.jackknife_error)
+        return total_error(self.poisson_error, self.jackknife_error, self.structure_error)
+
+    @property
+    def parts(self) -> dict[str, Floats]:
+        """The three kinds of error, as tables name them."""
+        return {
+            "poisson_error": self.poisson_error,
+            "jackknife_error": self.jackknife_error,
+            "structure_error": self.structure_error,
+        }
 
 
-def sum_by_region(
-    region: Integers, index: Integers, values: Floats, *, regions: int, bins: int
-) -> Floats:
-    """Sums of values with a row for each region and a column for each bin of `index`."""
-    sums = np.bincount(region * bins + index, values, minlength=regions * bins)
-    return np.asarray(sums, dtype=float).reshape(regions, bins)
+def total_error(poisson: Floats, jackknife: Floats, structure: Floats) -> Floats:
+    """Clustering only adds variance, so a jackknife error below Poisson's is noise."""
+    return np.hypot(np.fmax(poisson, jackknife), structure)
 
 
 def _root_diagonal(covariance: Floats) -> Floats:

@@ -7,7 +7,9 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf
-from phistar.luminosity.uncertainty import Uncertainty, sum_by_region
+from phistar.luminosity.shared_structure import shared_structure
+from phistar.luminosity.uncertainty import Uncertainty
+from phistar.resampling.replicates import sum_by_region
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
@@ -63,8 +65,10 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
     density = number_densities(sample)
     sums = sum_by_region(region, index, density, regions=region.max() + 1, bins=len(edges))
     width = np.where(binned.width > 0, binned.width, np.nan)
+    shared = shared_structure(sample, region).variance_of_bins(density, index, len(edges))
     uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / width)
-    return replace(binned, jackknife_error=uncertainty.jackknife_error)
+    structure = np.sqrt(shared[:-1]) / width
+    return replace(binned, jackknife_error=uncertainty.jackknife_error, structure_error=structure)
 
 
 def _visible_to_most(sample: Sample) -> tuple[float, float]:

@@ -33,3 +33,11 @@ def jackknife_error(estimates: ArrayLike) -> Floats:
     rows = np.asarray(estimates, dtype=float)
     error: Floats = np.sqrt(rows.var(axis=0) * (len(rows) - 1))
     return error
+
+
+def sum_by_region(
+    region: Integers, index: Integers, values: Floats, *, regions: int, bins: int
+) -> Floats:
+    """Sums of values with a row for each region and a column for each bin of `index`."""
+    sums = np.bincount(region * bins + index, values, minlength=regions * bins)
+    return np.asarray(sums, dtype=float).reshape(regions, bins)
