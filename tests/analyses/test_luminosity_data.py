@@ -67,6 +67,11 @@ def test_2mrs():
     assert (found["M_star"].value, found["alpha"].value) == pytest.approx((-23.36, -0.95), abs=0.01)
     assert 10 ** found["log_phi_star"].value == pytest.approx(0.0112, abs=1e-4)
     settings = bundled_survey("twomrs").analyses.density_evolution
-    rate, poisson, jackknife = density_evolution.analyse(sample, settings).result.rows[0].P
+    fit = density_evolution.analyse(sample, settings).result.rows[0].P
+    rate, poisson, jackknife = (
+        fit.rate,
+        fit.uncertainty.poisson_error[0],
+        fit.uncertainty.jackknife_error[0],
+    )
     assert (rate, poisson) == pytest.approx((1.9, 0.8), abs=0.06)
     assert jackknife > 2 * poisson

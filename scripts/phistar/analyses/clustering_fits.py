@@ -84,7 +84,8 @@ def wp_table(result: SampleClustering) -> ResultTable:
         "rp_min": window.rp_min,
         "rp_max": window.rp_max,
         "wp": fits.wp.value,
-        "wp_error": fits.wp.error,
+        "wp_error": np.sqrt(np.diag(fits.total_covariance)),
+        "wp_error_regions": fits.wp.error,
         "wp_model": window.wp(free.r0, free.gamma) if free else np.full_like(window.rp_min, np.nan),
         **{f"wp_{name}": values for name, values in result.wp.items()},
     }
@@ -92,7 +93,8 @@ def wp_table(result: SampleClustering) -> ResultTable:
         lengths["wp_error_paper"] = paper.wp.error
     return ResultTable(
         "The projected correlation function as measured, out to pi_max. The model is the fitted "
-        "power law, cut at the same pi_max and less the integral constraint.",
+        "power law, cut at the same pi_max and less the integral constraint. wp_error adds to "
+        "wp_error_regions an error of the amplitude, which all bins share.",
         {**lengths, "fitted": np.isin(np.arange(len(window.rp_min)), result.fitted)},
         dict.fromkeys(lengths, "Mpc"),
         {"estimator": result.estimator, "pi_max": window.pi_max},
@@ -100,10 +102,12 @@ def wp_table(result: SampleClustering) -> ResultTable:
 
 
 def covariance_table(result: SampleClustering) -> ResultTable:
-    rows = result.fits[DEFAULT_RECIPE].wp.covariance
+    rows = result.fits[DEFAULT_RECIPE].total_covariance
     columns = {f"bin_{number}": row for number, row in enumerate(rows)}
     return ResultTable(
-        "The covariance of wp between bins.", columns, dict.fromkeys(columns, "Mpc2")
+        "The covariance of wp between bins, whose diagonal gives wp_error.",
+        columns,
+        dict.fromkeys(columns, "Mpc2"),
     )
 
 

@@ -1,5 +1,6 @@
 """What the clustering jobs hand to one another. Importing this costs no more than NumPy."""
 
+import math
 from dataclasses import dataclass
 
 from phistar.analyses.results import Measurement
@@ -47,6 +48,16 @@ class Fits:
     fixed: PowerLawFit | None
     bias: Resampled | None
     failures: list[str]
+
+    @property
+    def total_covariance(self) -> Floats:
+        """That of w_p, with the relative error of 2δ from the whole volume's density."""
+        fit, separations = self.fixed or self.free, self.window.separations
+        if fit is None or separations is None:
+            return self.wp.covariance
+        fluctuation = math.sqrt(separations.shared_variance(fit.r0, fit.gamma))
+        common = 2 * fluctuation * self.window.wp(fit.r0, fit.gamma)
+        return self.wp.with_deviation(common).covariance
 
 
 @dataclass(frozen=True)

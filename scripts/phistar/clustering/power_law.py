@@ -130,7 +130,8 @@ def fit_power_law(
 
     No resampling sees a fluctuation δ in the density of the whole volume. Pair counts are
     divided by (1 + δ)², so the amplitude r0^γ gains a relative error of 2δ. That errs on the safe
-    side where close pairs grow with δ.
+    side where close pairs grow with δ. As they may grow on some scales and not on others, the
+    first bin also gains an error of 2δ against the last.
     """
     whiten = _whitener(wp)
     measured, free = whiten @ wp.value, 2 if gamma is None else 1
@@ -160,6 +161,8 @@ def fit_power_law(
     if window.separations is not None:
         fluctuation = math.sqrt(window.separations.shared_variance(r0, gamma))
         parameters = parameters.with_deviation(np.array([2 * fluctuation * r0 / gamma, 0]))
+        tilt = np.linspace(-1, 1, len(measured)) * (len(measured) > 1) * window.wp(r0, gamma)
+        parameters = parameters.with_deviation(fluctuation * response @ tilt)
     return PowerLawFit(parameters, chi_square, freedom)
 
 
