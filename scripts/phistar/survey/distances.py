@@ -16,9 +16,7 @@ _LOG_STEP = float(np.log(REDSHIFTS[1] / REDSHIFTS[0]))
 
 def grid_position(redshift: ArrayLike) -> tuple[Integers, Floats]:
     """The node of REDSHIFTS below each redshift, and the fraction of a step beyond it."""
-    steps = np.log(np.maximum(redshift, REDSHIFTS[0]) / REDSHIFTS[0]) / _LOG_STEP
-    node = np.minimum(steps.astype(np.intp), len(REDSHIFTS) - 2)
-    return node, steps - node
+    return _node_and_fraction(_steps_to(redshift), len(REDSHIFTS))
 
 
 def redshift_at_position(steps: Floats) -> Floats:
@@ -29,10 +27,23 @@ def redshift_at_position(steps: Floats) -> Floats:
 
 def interpolate(table: Floats, redshift: ArrayLike) -> Floats:
     """A quantity tabulated at REDSHIFTS, at any redshift."""
-    node, fraction = grid_position(redshift)
-    below = table[node]
-    values: Floats = below + fraction * (table[node + 1] - below)
+    return at_position(table, _steps_to(redshift))
+
+
+def at_position(table: Floats, steps: Floats) -> Floats:
+    """A table's values at fractional nodes."""
+    node, fraction = _node_and_fraction(steps, len(table))
+    values: Floats = table.take(node) + fraction * np.diff(table).take(node)
     return values
+
+
+def _steps_to(redshift: ArrayLike) -> Floats:
+    return np.asarray(np.log(np.maximum(redshift, REDSHIFTS[0]) / REDSHIFTS[0]) / _LOG_STEP)
+
+
+def _node_and_fraction(steps: Floats, nodes: int) -> tuple[Integers, Floats]:
+    node = np.minimum(steps.astype(np.intp), nodes - 2)
+    return node, steps - node
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from phistar.arrays import Floats
 from phistar.survey.distances import (
     REDSHIFTS,
     Distances,
+    at_position,
     grid_position,
     interpolate,
     redshift_at_position,
@@ -96,13 +97,17 @@ class Selection:
         if coefficients is None or len(coefficients) == 1:
             # A trial evolution may turn the curve over; the first crossing then counts.
             curve = np.maximum.accumulate(common + 0.4 * self._shared_k(coefficients)[nodes])
-            steps: Floats = np.interp(dimming, curve, np.arange(len(curve)))
+            # Tabulated at even steps of dimming, the inverse needs no search.
+            levels, step = np.linspace(curve[0], curve[-1] + 1e-9, 4 * len(curve), retstep=True)
+            table = redshift_at_position(first + np.interp(levels, curve, np.arange(len(curve))))
+            redshift = at_position(table, np.clip((dimming - curve[0]) / step, 0, len(table) - 1))
         else:
             # Imported here so that surveys with one K(z) never load Numba.
             from phistar.survey.visibility import crossing_nodes
 
             steps = crossing_nodes(common, 0.4 * self.k_basis[nodes], coefficients, dimming)
-        return np.clip(redshift_at_position(first + steps), *self.redshift_range)
+            redshift = redshift_at_position(first + steps)
+        return np.clip(redshift, *self.redshift_range)
 
     def _shared_k(self, coefficients: Floats | None) -> Floats:
         return self.k_basis @ (
