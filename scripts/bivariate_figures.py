@@ -1,10 +1,10 @@
 """Draw one pair's bivariate density and its marginals."""
 
-from phistar.plots.bivariate import plot_density, plot_marginals
+from phistar.plots.bivariate import density_figure, marginals_figure
 from phistar.plots.style import save_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
 curves, rho = load(job.input.curves)
-save_figure(job.output.density, plot_density(curves, rho, job.params.labels), job.origin)
-save_figure(job.output.marginals, plot_marginals(curves, job.params.labels), job.origin)
+save_figure(job.output.density, density_figure(curves, rho, job.params.labels), job.origin)
+save_figure(job.output.marginals, marginals_figure(curves, job.params.labels), job.origin)

@@ -4,9 +4,9 @@ from phistar.analyses.bivariate import ranking_tables, summarise_pair
 from phistar.analyses.bivariate_curves import curve_tables
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
 from phistar.survey.settings.bivariate import BivariateBootstrap, Pair
 from phistar.workflow.job import Job, load, save
+from phistar.workflow.outputs import write_tables
 
 job = Job()
 name = job.wildcards.pair
@@ -18,7 +18,6 @@ fits = Bootstrapped(best, replicates[: bootstrap.replicates], bootstrap.fraction
 
 summary = summarise_pair(problem, pair, fits)
 curves = curve_tables(problem, pair, fits)
-for table_name, table in (ranking_tables(summary) | curves).items():
-    write_table(job.output[table_name], table, job.origin)
+write_tables(job, ranking_tables(summary) | curves)
 write_summary(job.output.summary, {"bivariate": {name: summary}})
 save(job.output.curves, (curves, summary["rho"]))

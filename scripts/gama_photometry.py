@@ -3,9 +3,9 @@
 from phistar.analyses.gama import MAIN_SURVEY, magnitude_differences, success_curve, weights
 from phistar.analyses.results import merge
 from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
 from phistar.survey.tables import read_catalogue
 from phistar.workflow.job import Job, load, save
+from phistar.workflow.outputs import write_tables
 
 job = Job()
 catalogue = read_catalogue(job.input.catalogue)
@@ -17,7 +17,6 @@ results = {
     "weights": weights(load(job.input.sample)),
 }
 tables = {name: table for name, (table, _) in results.items()}
-for name, table in tables.items():
-    write_table(job.output[name], table, job.origin)
+write_tables(job, tables)
 write_summary(job.output.summary, {"photometry": merge(*(part for _, part in results.values()))})
 save(job.output.tables, tables)

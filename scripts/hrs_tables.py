@@ -8,8 +8,8 @@ from phistar.analyses.results import merge
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.report.published import read_paper
 from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
 from phistar.workflow.job import Job, load, save
+from phistar.workflow.outputs import write_tables
 
 job = Job()
 rows = load(job.input.rows)
@@ -22,8 +22,7 @@ results = {
     "gehan": gehan(rows, findings),
     "sensitivity": sensitivity(findings, {value.path: value.value for value in paper.values}),
 }
-for name, (table, _) in results.items():
-    write_table(job.output[name], table, job.origin)
+write_tables(job, {name: table for name, (table, _) in results.items()})
 summaries = [summary for _, summary in results.values()]
 write_summary(job.output.summary, merge(*summaries, quoted_in_passing(rows)))
 save(job.output.drawn, (results["k_band"][0], rows.flags("early")))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phistar.plots.iifscz import plot_k_corrections, plot_templates
+from phistar.plots.iifscz import k_corrections_figure, templates_figure
 from phistar.plots.style import save_figure
 from phistar.workflow.job import Job, load
 
@@ -16,6 +16,6 @@ spectra = {
     if code in first_code.values()
 }
 response = np.loadtxt(next(iter(templates.values()))["response"], usecols=(0, 1)).T
-save_figure(job.output.templates, plot_templates(spectra, response), job.origin)
-figure = plot_k_corrections(load(job.input.sample), list(templates))
+save_figure(job.output.templates, templates_figure(spectra, response), job.origin)
+figure = k_corrections_figure(load(job.input.sample), list(templates))
 save_figure(job.output.k_corrections, figure, job.origin)

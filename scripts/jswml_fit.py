@@ -6,9 +6,9 @@ from phistar.analyses.jswml_tables import luminosity_functions, make_tables, vma
 from phistar.analyses.results import merge
 from phistar.luminosity.evolution_scan import join_scans
 from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
 from phistar.survey.settings.jswml import JswmlSettings
 from phistar.workflow.job import Job, load, save
+from phistar.workflow.outputs import write_tables
 
 job = Job()
 sample = load(job.input.sample)
@@ -27,9 +27,7 @@ if reference := settings.reference_density:
     )
     summary = merge(summary, likeness)
 
-for name, table in tables.items():
-    write_table(job.output[name], table, job.origin)
 ids = load(job.input.rows).text(job.params.id_column) if job.params.id_column else None
-write_table(job.output.vmax, vmax_table(result, ids), job.origin)
+write_tables(job, tables | {"vmax": vmax_table(result, ids)})
 write_summary(job.output.summary, summary)
 save(job.output.drawn, (functions, tables))

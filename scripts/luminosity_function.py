@@ -1,15 +1,10 @@
 """Estimate a sample's luminosity function, and check the sample's completeness."""
 
 from phistar.analyses.luminosity_function import analyse
-from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
 from phistar.survey.settings.luminosity import LuminosityFunctionSettings
-from phistar.workflow.job import Job, load, save
+from phistar.workflow.job import Job, load
+from phistar.workflow.outputs import write_analysis
 
 job = Job()
 settings = LuminosityFunctionSettings.model_validate(job.params.settings)
-analysis = analyse(load(job.input.sample), settings)
-save(job.output.result, analysis.result)
-for name, table in analysis.tables.items():
-    write_table(job.output[name], table, job.origin)
-write_summary(job.output.summary, analysis.summary)
+write_analysis(job, analyse(load(job.input.sample), settings))

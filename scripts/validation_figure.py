@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from phistar.plots.style import save_figure
-from phistar.plots.validation import plot_recovery
+from phistar.plots.validation import recovery_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
-figure = plot_recovery(load(job.input.validation))
+figure = recovery_figure(load(job.input.validation))
 save_figure(job.output.figure, figure, replace(job.origin, simulated=True))

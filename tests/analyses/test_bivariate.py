@@ -11,7 +11,7 @@ from phistar.analyses.bivariate_mocks import fit_mocks
 from phistar.analyses.results import Origin, leaves
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.errors import PhistarError
-from phistar.plots.bivariate import plot_density, plot_marginals
+from phistar.plots.bivariate import density_figure, marginals_figure
 from phistar.plots.style import save_figure
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.description import describe
@@ -79,7 +79,10 @@ def test_the_tables_describe_the_simulated_distribution(analysed):
 def test_labels_stay_text_in_the_figures(analysed, tmp_path):
     *_, summary, tables = analysed
     labels = {"x": (r"$\oops$", None), "y": ("M_H2", "$")}
-    for figure in (plot_density(tables, summary["rho"], labels), plot_marginals(tables, labels)):
+    for figure in (
+        density_figure(tables, summary["rho"], labels),
+        marginals_figure(tables, labels),
+    ):
         save_figure(tmp_path / "figure.png", figure, Origin("gas"))
         assert r"\$\oops\$" in figure.axes[0].get_xlabel()
 

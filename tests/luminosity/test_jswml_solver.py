@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from phistar.errors import FitError
+from phistar.errors import FitError, PhistarError
 from phistar.luminosity.jswml_solver import NO_REGION, Visibility, solve_shells
 
 
@@ -68,3 +68,9 @@ def test_a_galaxy_with_no_volume_is_refused():
     visibility.near[0] = visibility.far[0] = 0.0
     with pytest.raises(FitError, match="did not converge"):
         solve_shells(visibility, np.ones(4))
+
+
+def test_more_shells_than_the_sort_key_holds_are_refused():
+    visibility = random_visibility(np.random.default_rng(0), count=2500, shells=300, reach=50)
+    with pytest.raises(PhistarError, match="at most 255 redshift bins, not 300"):
+        solve_shells(visibility, np.ones(300))

@@ -36,9 +36,4 @@ def bivariate_labels(wildcards):
 @targets_of("bivariate")
 def bivariate_targets(sample, settings):
     steps = rules.bivariate_figures, rules.bivariate_tables
-    return [
-        file
-        for pair in settings.pairs
-        for step in steps
-        for file in outputs_of(step, sample=sample, pair=pair)
-    ]
+    return outputs_of(*steps, sample=sample, pair=list(settings.pairs))

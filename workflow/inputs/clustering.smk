@@ -76,7 +76,6 @@ def clustering_files(sample, block):
     if not (names := list(clustering_samples(sample))):
         return []
     return [
-        *outputs_of(rules.clustering_figures, sample=sample),
-        *outputs_of(rules.clustering_tables, sample=sample),
+        *outputs_of(rules.clustering_figures, rules.clustering_tables, sample=sample),
         *outputs_of(rules.clustering_fit, sample=sample, subsample=names),
     ]

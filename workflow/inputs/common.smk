@@ -105,9 +105,9 @@ def figure(stem):
     return [shown, f"{stem}.pdf"]
 
 
-def outputs_of(step, **wildcards):
-    """A rule's outputs, for the given values of its wildcards."""
-    return expand([str(path) for path in step.output], **wildcards)
+def outputs_of(*steps, **wildcards):
+    """The outputs of some rules, for the given values of their wildcards."""
+    return expand([str(path) for step in steps for path in step.output], **wildcards)
 
 
 ANALYSIS_TARGETS = {}

@@ -30,4 +30,4 @@ def gama_targets(survey):
     if not (survey.archive and survey.archive.archive == "gama"):
         return []
     steps = rules.gama_figures, rules.gama_photometry
-    return [file for step in steps for file in outputs_of(step, survey=survey.name)]
+    return outputs_of(*steps, survey=survey.name)

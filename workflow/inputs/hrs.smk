@@ -30,4 +30,4 @@ def hrs_targets(survey):
     if not is_hrs or not set(HRS_PAIRS) <= set(pairs):
         return []
     steps = rules.hrs_figures, rules.hrs_tables
-    return [file for step in steps for file in outputs_of(step, sample=survey.name)]
+    return outputs_of(*steps, sample=survey.name)

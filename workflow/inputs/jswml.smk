@@ -44,7 +44,7 @@ def jswml_targets(sample, jswml):
     steps = [rules.jswml_figures, rules.jswml_fit]
     if jswml.compare_uncapped:
         steps.append(rules.jswml_uncapped)
-    return [file for step in steps for file in outputs_of(step, sample=sample)]
+    return outputs_of(*steps, sample=sample)
 
 
 @survey_targets

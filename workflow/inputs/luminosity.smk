@@ -34,24 +34,22 @@ def lf_populations(survey):
     return [name for name in survey.populations if survey.analyses_of(name).luminosity_function]
 
 
-def files_of(sample, *steps):
-    return [file for step in steps for file in outputs_of(step, sample=sample)]
-
-
 @targets_of("luminosity_function")
 def luminosity_function_files(sample, block):
     extra = [rules.photometric_scatter] if block.photometric_redshifts else []
-    return files_of(sample, rules.luminosity_function_figures, rules.luminosity_function, *extra)
+    return outputs_of(
+        rules.luminosity_function_figures, rules.luminosity_function, *extra, sample=sample
+    )
 
 
 @targets_of("density_evolution")
 def density_evolution_files(sample, block):
-    return files_of(sample, rules.density_evolution_figure, rules.density_evolution)
+    return outputs_of(rules.density_evolution_figure, rules.density_evolution, sample=sample)
 
 
 @targets_of("selection_function")
 def selection_function_files(sample, block):
-    return files_of(sample, rules.selection_function_figures, rules.selection_function)
+    return outputs_of(rules.selection_function_figures, rules.selection_function, sample=sample)
 
 
 @survey_targets

@@ -39,4 +39,4 @@ def mock_batches(wildcards):
 @survey_targets
 def validation_targets(survey):
     steps = (rules.validation_figure, rules.validation_table) if survey.validation else ()
-    return [file for step in steps for file in outputs_of(step, survey=survey.name)]
+    return outputs_of(*steps, survey=survey.name)

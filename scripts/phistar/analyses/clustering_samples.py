@@ -90,11 +90,11 @@ def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
 def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
     """The STY fit, integrated between the flux limits."""
     # Imported here, like JSWML below, because most samples need neither SciPy nor Numba.
-    from phistar.luminosity.models import MODELS
+    from phistar.luminosity.models import MODELS, usual_model
     from phistar.luminosity.sty import fit_sty
 
     selection = parent.selection
-    form = MODELS["schechter" if selection.scale.is_magnitude else "saunders"]
+    form = MODELS[usual_model(magnitudes=selection.scale.is_magnitude)]
     model = fit_sty(parent, form).model
 
     def visible(redshift: Floats) -> Floats:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from phistar.analyses.luminosity_results import Analysis, EvolutionResult, EvolutionRow
+from phistar.analyses.luminosity_results import EvolutionResult, EvolutionRow
 from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
-from phistar.analyses.results import Measurement, ResultTable, Summary, merge, stacked
+from phistar.analyses.results import Analysis, Measurement, ResultTable, Summary, merge, stacked
 from phistar.errors import FitError
 from phistar.luminosity.density_evolution import (
     EvolutionFit,

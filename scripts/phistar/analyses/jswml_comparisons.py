@@ -47,7 +47,7 @@ def compare_overdensity(
     if known.sum() < 2:
         raise PhistarError(f"The reference density {label!r} has fewer than two rows of numbers.")
     redshift, delta = redshift[known], delta[known]
-    ours = {name: np.asarray(values) for name, values in table.columns.items()}
+    ours = table.arrays
     distance = np.abs(ours["redshift"][:, None] - redshift)
     covered = distance.min(axis=1) <= np.diff(np.sort(redshift)).max()
     reference = np.where(covered, delta[distance.argmin(axis=1)], np.nan)

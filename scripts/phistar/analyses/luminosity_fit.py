@@ -6,7 +6,7 @@ from phistar.analyses.results import Measurement
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.derivatives import jacobian
-from phistar.luminosity.models import MODELS, Model
+from phistar.luminosity.models import MODELS, Model, usual_model
 from phistar.luminosity.sty import StyFit, fit_sty
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.sample import Sample
@@ -48,7 +48,7 @@ def fit_model(
     edges: Floats,
     region: Integers | None = None,
 ) -> StyFit:
-    default = "schechter" if sample.selection.scale.is_magnitude else "saunders"
+    default = usual_model(magnitudes=sample.selection.scale.is_magnitude)
     return fit_sty(
         sample,
         MODELS[settings.model or default],

@@ -19,14 +19,13 @@ from phistar.analyses.luminosity_fit import (
 )
 from phistar.analyses.luminosity_results import (
     ESTIMATOR_NAMES,
-    Analysis,
     LuminosityResult,
     SliceLF,
 )
 from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice
 from phistar.analyses.luminosity_tables import binned_table, parameter_table
 from phistar.analyses.reference_curves import reference_models
-from phistar.analyses.results import Measurement, ResultTable, Summary
+from phistar.analyses.results import Analysis, Measurement, ResultTable, Summary
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF

@@ -1,9 +1,7 @@
 """What the luminosity analyses find. Figures load these, so nothing here is slow to import."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
-from phistar.analyses.results import ResultTable, Summary
 from phistar.arrays import Floats
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.density_evolution import EvolutionFit
@@ -11,18 +9,8 @@ from phistar.luminosity.models import Model
 from phistar.luminosity.uncertainty import Uncertainty
 from phistar.survey.scale import Scale
 
-Result = TypeVar("Result")
 Interval = tuple[float, float]
 ESTIMATOR_NAMES = {"vmax": "1/Vmax", "swml": "SWML", "jswml": "JSWML"}
-
-
-@dataclass(frozen=True)
-class Analysis(Generic[Result]):
-    """What an analysis hands to its figures, to its tables and to summary.json."""
-
-    result: Result
-    tables: dict[str, ResultTable]
-    summary: Summary
 
 
 @dataclass(frozen=True)

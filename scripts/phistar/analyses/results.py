@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,24 @@ class ResultTable:
     units: Mapping[str, str] = field(default_factory=dict)
     notes: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: np.asarray(values) for name, values in self.columns.items()}
+
     def to_astropy(self) -> Any:
         from astropy.table import Table
 
         meta = {"description": self.description, **self.notes}
         return Table(dict(self.columns), units=dict(self.units), meta=meta)
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[Result]):
+    """What an analysis hands to its figures, to its tables and to summary.json."""
+
+    result: Result
+    tables: dict[str, ResultTable]
+    summary: Summary
 
 
 def stacked(parts: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:

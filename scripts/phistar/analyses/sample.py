@@ -29,7 +29,7 @@ def summarise_sample(count: int, sample: Sample | None) -> Summary:
 
 def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
     """The cuts and the sample's ranges, for a terminal."""
-    rows = zip(*map(np.asarray, cuts_table(cuts).columns.values()), strict=True)
+    rows = zip(*cuts_table(cuts).arrays.values(), strict=True)
     lines = [f"{'lost':>10} {'left':>10}  rows"]
     lines += [f"{lost:>10,} {left:>10,}  {name}" for name, lost, left in rows]
     lines += ["", f"Sample: {cuts[-1][1]:,} galaxies"]

@@ -4,10 +4,10 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from phistar.analyses.luminosity_results import Analysis, SelectionCurve, SelectionResult
+from phistar.analyses.luminosity_results import SelectionCurve, SelectionResult
 from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
 from phistar.analyses.luminosity_tables import binned_table, parameter_table
-from phistar.analyses.results import Measurement, ResultTable, Summary
+from phistar.analyses.results import Analysis, Measurement, ResultTable, Summary
 from phistar.arrays import Flags, Floats
 from phistar.luminosity.selection_fit import DoublePowerLaw, SelectionFit, fit_selection
 from phistar.luminosity.selection_function import StepwiseSelection, stepwise_selection

@@ -14,6 +14,7 @@ from phistar.analyses.results import Measurement
 from phistar.analyses.validation_trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.arrays import Floats
 from phistar.errors import FitError
+from phistar.luminosity.models import usual_model
 from phistar.simulate.galaxies import draw_galaxies
 from phistar.simulate.truth import simulated_truth
 from phistar.survey.catalogue import Catalogue
@@ -159,7 +160,7 @@ def _with_luminosity_function(sample: Sample, fit: LuminosityFunctionSettings) -
     part = corrected(redshift_slice(sample, fit.redshift), fit)
     scale, evolution = part.selection.scale, part.selection.evolution
     model = fit_model(part, fit, luminosity_edges(part, fit)).model
-    name = fit.model or ("schechter" if scale.is_magnitude else "saunders")
+    name = fit.model or usual_model(magnitudes=scale.is_magnitude)
     return {
         "luminosity_function": {"model": name, **model.to_user(magnitudes=scale.is_magnitude)},
         "density_evolution": {"P": fit.P, "pivot": evolution.pivot},

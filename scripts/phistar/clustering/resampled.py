@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from phistar.arrays import Floats, Integers
+from phistar.resampling.replicates import jackknife_modes
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,7 @@ class Resampled:
 
     @classmethod
     def from_jackknife(cls, value: Floats, resamples: Floats) -> Self:
-        count = len(resamples)
-        return cls(value, (resamples - resamples.mean(axis=0)) * np.sqrt(1 - 1 / count), count)
+        return cls(value, jackknife_modes(resamples), len(resamples))
 
     @classmethod
     def from_bootstrap(cls, value: Floats, resamples: Floats, *, units: int) -> Self:

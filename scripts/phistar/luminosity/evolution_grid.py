@@ -8,7 +8,7 @@ from phistar.arrays import Floats
 from phistar.luminosity import evolution_misfit as misfit
 from phistar.luminosity.evolution_scan import Scan
 from phistar.luminosity.evolution_surface import Grid
-from phistar.resampling.replicates import jackknife_error
+from phistar.resampling.replicates import jackknife_error, jackknife_modes
 
 Prior = tuple[float, float]
 TYPICAL_CLUSTERING = 30000.0  # 4πJ₃ in h⁻³ Mpc³
@@ -94,11 +94,6 @@ def fit_with_jackknife_variances(scan: Scan, P: Floats) -> Estimate:
     This is for comparison only. Each σ grows with its own Δ, so χ² favours too high a Δ.
     """
     return _by_curvature(Grid(P, scan.Q), misfit.jackknife_chi2(scan, P))
-
-
-def jackknife_modes(estimates: Floats) -> Floats:
-    """Rows whose outer products add up to the jackknife covariance."""
-    return np.asarray((estimates - estimates.mean(axis=0)) * np.sqrt(1 - 1 / len(estimates)))
 
 
 def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, float]:

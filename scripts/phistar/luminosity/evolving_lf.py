@@ -6,12 +6,12 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, sum_in_bins
-from phistar.luminosity.evolution_grid import EvolutionFit, jackknife_modes
+from phistar.luminosity.evolution_grid import EvolutionFit
 from phistar.luminosity.evolution_misfit import overdensity_variance
 from phistar.luminosity.evolution_scan import Scan
 from phistar.luminosity.jswml import RadialDensity, fit_in_shells
 from phistar.luminosity.jswml_solver import solve_shells
-from phistar.resampling.replicates import jackknife_error
+from phistar.resampling.replicates import jackknife_error, jackknife_modes
 from phistar.survey.sample import Sample
 
 # Long enough for the change in φ to stand above that from galaxies that merely cross a bin's edge.

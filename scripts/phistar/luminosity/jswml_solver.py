@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
-from phistar.errors import FitError
+from phistar.errors import FitError, PhistarError
 
 NO_REGION = -1
 # Two shell numbers share one 16-bit key, which NumPy sorts in linear time.
@@ -65,7 +65,8 @@ def solve_shells(
     The scale makes Σ_j V_j × exposure equal Σ_j W_j: at P = 0, a uniform universe would hold the
     observed number of galaxies. A row does not depend on which others are solved with it.
     """
-    shells = len(volume)
+    if (shells := len(volume)) > MAX_SHELLS:
+        raise PhistarError(f"JSWML takes at most {MAX_SHELLS} redshift bins, not {shells}.")
     left_out = np.array(omitted, dtype=visibility.region.dtype)
     observed = _observed(visibility.shell, visibility.weight, visibility.region, left_out, shells)
     mass = np.where(observed > 0, volume if start is None else start, 0.0)

@@ -166,6 +166,11 @@ MODELS: dict[str, type[Model]] = {
 }
 
 
+def usual_model(*, magnitudes: bool) -> str:
+    """The form that is fitted unless another is asked for."""
+    return "schechter" if magnitudes else "saunders"
+
+
 def model_from_user(name: str, values: Mapping[str, float]) -> Model:
     """The model called `name`, from parameters as papers quote them."""
     if name not in MODELS:

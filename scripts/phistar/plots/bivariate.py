@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 
 from phistar.analyses.results import Measurement, ResultTable
 from phistar.arrays import Floats
-from phistar.plots.style import BLACK, BLUE, COLOURS, GREY, VERMILION, new_figure, plain
+from phistar.plots.style import BLACK, BLUE, COLOURS, GREY, VERMILION, Columns, new_figure, plain
 
-Columns = Mapping[str, Any]
 Labels = Mapping[str, tuple[str, str | None]]
 """The name and the unit of x and of y."""
 
@@ -30,7 +29,7 @@ SYMBOLS = {
 }
 
 
-def plot_density(tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels) -> Figure:
+def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels) -> Figure:
     """The density with the data, the conditional distribution, and the Gaussianised plane."""
     notes = tables["density"].notes
     figure, (joint, conditional, gaussianised) = new_figure(
@@ -54,19 +53,19 @@ def plot_density(tables: Mapping[str, ResultTable], rho: Measurement, labels: La
         conditional.fill_between(at, *band, color=BLUE, alpha=alpha, lw=0, label=f"{share}%")
     conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median", zorder=3)
     for axes in (joint, conditional):
-        plot_galaxies(axes, x, y, data)
+        draw_galaxies(axes, x, y, data)
         axes.set(xlabel=_log_label(*labels["x"]), xlim=_padded(x))
         axes.set(ylabel=_log_label(*labels["y"]), ylim=_padded(y))
     figure.legend(*conditional.get_legend_handles_labels(), loc="outside lower center", ncols=7)
 
-    plot_gaussianised_model(gaussianised, grid, data, rho)
-    plot_galaxies(gaussianised, data["z_x"], data["z_y"], data)
+    draw_gaussianised_model(gaussianised, grid, data, rho)
+    draw_galaxies(gaussianised, data["z_x"], data["z_y"], data)
     gaussianised.set(xlabel=f"z of {plain(labels['x'][0])}")
     gaussianised.set(ylabel=f"z of {plain(labels['y'][0])}")
     return figure
 
 
-def plot_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measurement) -> None:
+def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measurement) -> None:
     """Contours of the density table in the plane of normal scores, headed by ρ."""
     _contours(axes, grid["z_x"], grid["z_y"], grid["per_z"], LEVELS[3:])
     reach = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
@@ -75,7 +74,7 @@ def plot_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
     axes.set_title(f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"))
 
 
-def plot_galaxies(
+def draw_galaxies(
     axes: Axes, x: Floats, y: Floats, flags: Columns, *, colour: str | None = None
 ) -> None:
     """Detections as crosses and limits as open symbols. A large sample is thinned evenly."""
@@ -87,7 +86,7 @@ def plot_galaxies(
             axes.plot(x[rows], y[rows], marker, color=ink, mfc="none", mew=0.7, label=label)
 
 
-def plot_marginals(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
+def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
     """For x and for y: the histogram, the Kaplan–Meier curve, and each fit's departure from it."""
     curves = tables["marginal_curves"].columns
     method = "ecdf" if "ecdf" in np.asarray(curves["method"]) else "likelihood"

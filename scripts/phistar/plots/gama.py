@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phistar.analyses.results import ResultTable
-from phistar.plots.jswml import columns_of
 from phistar.plots.style import BLACK, BLUE, GREEN, VERMILION, new_figure, plain
 
 HISTOGRAM_STYLES = ((BLACK, "-"), (GREEN, ":"), (BLUE, "--"), (VERMILION, "-."))
@@ -25,7 +24,7 @@ def magnitude_differences_figure(table: ResultTable) -> Figure:
 
 def redshift_success_figure(table: ResultTable) -> Figure:
     figure, axes = new_figure("The share of targets with a reliable redshift, and its fit.")
-    bins = columns_of(table)
+    bins = table.arrays
     centre, filled = (bins["min"] + bins["max"]) / 2, bins["targets"] > 0
     targets, share = bins["targets"][filled], bins["redshifts"][filled] / bins["targets"][filled]
     # Wilson's 1σ interval, which stays within 0 to 1.
@@ -43,7 +42,7 @@ def redshift_success_figure(table: ResultTable) -> Figure:
 def weights_figure(table: ResultTable) -> Figure:
     figure, axes = new_figure("Completeness weights, before and after the cap.")
     _draw_histograms(axes, table)
-    bins = columns_of(table)
+    bins = table.arrays
     heaviest = bins["max"][bins["uncapped"] > 0].max()
     axes.set(xscale="log", xlim=(1, max(10, 1.2 * heaviest)))
     axes.set(xlabel=r"$W = 1 / (C_{\rm im} C_z)$", ylabel="Galaxies")
@@ -51,7 +50,7 @@ def weights_figure(table: ResultTable) -> Figure:
 
 
 def _draw_histograms(axes: Any, table: ResultTable) -> None:
-    counts = columns_of(table)
+    counts = table.arrays
     edges = np.append(counts.pop("min"), counts.pop("max")[-1])
     for index, (name, count) in enumerate(counts.items()):
         colour, line = HISTOGRAM_STYLES[index % len(HISTOGRAM_STYLES)]

@@ -8,13 +8,13 @@ from matplotlib.lines import Line2D
 
 from phistar.analyses.results import Measurement, ResultTable
 from phistar.arrays import Flags
-from phistar.plots.bivariate import Columns, plot_galaxies, plot_gaussianised_model, rows_where
-from phistar.plots.style import BLACK, VERMILION, new_figure
+from phistar.plots.bivariate import draw_galaxies, draw_gaussianised_model, rows_where
+from phistar.plots.style import BLACK, VERMILION, Columns, new_figure
 
 TYPES = {"late": (VERMILION, "o", "-"), "early": (BLACK, "s", "--")}
 
 
-def plot_k_band(table: ResultTable) -> Figure:
+def k_band_figure(table: ResultTable) -> Figure:
     figure, panels = new_figure(
         "The K-band LF from counts in the survey's volume (the paper's Fig. 1), with the Schechter "
         "fits of Kochanek et al. (2001) as published (left) and rescaled to the counts (right). "
@@ -43,7 +43,7 @@ def plot_k_band(table: ResultTable) -> Figure:
     return figure
 
 
-def plot_gaussianised(
+def gaussianised_figure(
     bands: Mapping[int, tuple[Mapping[str, ResultTable], Measurement]], early: Flags
 ) -> Figure:
     """`bands` holds the whole sample's tables and ρ at each wavelength."""
@@ -55,11 +55,11 @@ def plot_gaussianised(
     )
     for axes, (band, (tables, rho)) in zip(panels, bands.items(), strict=True):
         data: Columns = tables["gaussianised"].columns
-        plot_gaussianised_model(axes, tables["density"].columns, data, rho)
+        draw_gaussianised_model(axes, tables["density"].columns, data, rho)
         kinds = np.where(early[data["row"]], "early", "late")
         for kind, (colour, *_) in TYPES.items():
             part = rows_where({**data, "type": kinds}, type=kind)
-            plot_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
+            draw_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
         axes.set(xlabel="z of K luminosity", ylabel=f"z of {band} µm νLν")
     keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in TYPES.values()]
     figure.legend(keys, [f"{kind} types" for kind in TYPES], loc="outside lower center", ncols=2)

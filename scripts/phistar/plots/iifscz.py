@@ -14,7 +14,7 @@ POWER_LAW = r"$S_\nu \propto \nu^{-2}$"
 MICRON = 1e4  # Å
 
 
-def plot_templates(spectra: Mapping[str, Floats], response: Floats) -> Figure:
+def templates_figure(spectra: Mapping[str, Floats], response: Floats) -> Figure:
     """Each array has two rows: the wavelength in Å, and F_λ or the band's response."""
     figure, axes = new_figure(
         "The infrared templates, each scaled to 1 at 60 µm, and the band's response (shaded)."
@@ -34,7 +34,7 @@ def plot_templates(spectra: Mapping[str, Floats], response: Floats) -> Figure:
     return figure
 
 
-def plot_k_corrections(sample: Sample, codes: list[str]) -> Figure:
+def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
     """`codes` are the types, in the order of the sample's K-correction curves."""
     figure, (compared, excess) = new_figure(
         "Luminosities with each galaxy's template K-correction, against those with a power law. "

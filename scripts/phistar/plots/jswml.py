@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
-from numpy.typing import NDArray
 
 from phistar.analyses.jswml_results import JswmlFunctions
 from phistar.analyses.results import ResultTable
@@ -16,17 +15,12 @@ from phistar.luminosity.binned import BinnedLF
 from phistar.plots.luminosity_parts import DASHES, by_redshift, draw_bins, draw_model, frame
 from phistar.plots.style import BLACK, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 
-Columns = dict[str, NDArray[Any]]
 LEGEND = {"loc": "lower left", "alignment": "left"}
 MODELS = {
     "schechter": {"label": "Schechter fit", "color": BLACK},
     "double_schechter": {"label": "Double Schechter fit", "color": GREEN, "linestyle": "-."},
     "saunders": {"label": "Saunders fit", "color": PURPLE},
 }
-
-
-def columns_of(table: ResultTable) -> Columns:
-    return {name: np.asarray(values) for name, values in table.columns.items()}
 
 
 def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
@@ -83,7 +77,7 @@ def overdensity_figure(table: ResultTable) -> Figure:
         "band is the scatter that shot noise and clustering should give."
     )
     figure, axes = new_figure(caption, size=(7, 3.8))
-    shells = columns_of(table)
+    shells = table.arrays
     edges, scatter = np.append(shells["z_min"], shells["z_max"][-1]), shells["expected_scatter"]
     axes.stairs(
         1 + scatter, edges, baseline=1 - scatter, fill=True, color="0.9", label=r"$1 \pm \sigma$"

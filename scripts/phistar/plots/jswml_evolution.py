@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 
 from phistar.analyses.results import ResultTable, Summary, leaves
 from phistar.arrays import Floats
-from phistar.plots.jswml import Columns, columns_of
-from phistar.plots.style import BLACK, BLUE, GREY, VERMILION, new_figure
+from phistar.plots.style import BLACK, BLUE, GREY, VERMILION, Columns, new_figure
 
 METHODS = {"lf_redshift": "LF–redshift method", "mean_probability": "Mean-probability method"}
 # Δχ² that holds 68.3%, 95.4% and 99.7% of a two-dimensional Gaussian.
@@ -17,7 +16,7 @@ LEVELS = (2.30, 6.18, 11.83)
 
 
 def evolution_figure(tables: Mapping[str, ResultTable], summary: Summary) -> Figure:
-    grid = columns_of(tables["grid"])
+    grid = tables["grid"].arrays
     caption = (
         "The luminosity density as observed, against that of the evolving luminosity function."
     )
@@ -74,7 +73,7 @@ def _quoted(name: str, best: dict[str, Any]) -> str:
 
 
 def _draw_luminosity_density(axes: Any, table: ResultTable) -> None:
-    light = columns_of(table)
+    light = table.arrays
     total = table.notes["P"] + table.notes["Q"]
     axes.plot(light["redshift"], light["model"], color=BLUE, label=f"Model, $P + Q = {total:.2f}$")
     style = {"fmt": "o", "color": BLACK, "elinewidth": 0.8, "label": "Measured"}

@@ -12,9 +12,9 @@ from phistar.plots.style import BLUE, GREY, new_figure
 
 def estimators_figure(result: LuminosityResult, selection: SelectionResult | None = None) -> Figure:
     figure, (top, bottom) = new_figure(
-        "The luminosity function by each estimator, and its ratio to the STY fit. Errors are the"
-        " larger of Poisson's and the jackknife's (JSWML: Poisson's). Triangles that point down are"
-        " 1σ upper limits for empty bins.",
+        "The luminosity function by each estimator, and its ratio to the STY fit. Errors include"
+        " clustering, and its part is largely common to the bins. Triangles that point down are 1σ"
+        " upper limits for empty bins.",
         2,
         size=(6.2, 6.4),
         sharex=True,

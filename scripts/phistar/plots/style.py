@@ -1,5 +1,6 @@
 """The look that all figures share, and how they are saved."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,11 @@ from matplotlib.figure import Figure
 from phistar.analyses.results import Origin
 from phistar.report.files import one_or_many, replacing
 
+Columns = Mapping[str, Any]
+
 # Okabe & Ito's colours, which readers with any common colour blindness can tell apart.
-BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK = COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#E69F00",
-    "#CC79A7",
-    "#56B4E9",
-    "#000000",
-)
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
+BLUE, VERMILION, GREEN, _, PURPLE, _, BLACK = COLOURS
 GREY = "#777777"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 

@@ -7,7 +7,7 @@ from phistar.analyses.validation import Validation
 from phistar.plots.style import BLUE, GREY, VERMILION, new_figure, plain
 
 
-def plot_recovery(validation: Validation) -> Figure:
+def recovery_figure(validation: Validation) -> Figure:
     pulls = {path: each[np.isfinite(each)] for path, each in validation.pulls.items()}
     pulls = {path: each for path, each in pulls.items() if len(each) > 1}
     figure, axes = new_figure(

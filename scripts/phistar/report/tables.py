@@ -27,7 +27,7 @@ def write_table(paths: str | Path | list[str], table: ResultTable, origin: Origi
 
 def _as_ecsv(table: ResultTable, origin: Origin) -> str:
     """ECSV 1.0 (astropy's APE 6). Its header is YAML, of which JSON is a subset."""
-    columns = {name: np.asarray(values) for name, values in table.columns.items()}
+    columns = table.arrays
     header = ["%ECSV 1.0", "---", "datatype:"]
     for name, values in columns.items():
         datatype = values.dtype.name if values.dtype.kind in "biuf" else "string"
@@ -53,7 +53,7 @@ def _as_yaml(value: Any) -> str:
 
 
 def _as_latex(table: ResultTable, origin: Origin) -> str:
-    columns = [np.asarray(values).tolist() for values in table.columns.values()]
+    columns = [values.tolist() for values in table.arrays.values()]
     head = [list(table.columns), [table.units.get(name, "") for name in table.columns]]
 
     def line(row: Any) -> str:

@@ -21,18 +21,21 @@ def bootstrap_multiplicities(
     return np.bincount(drawn, minlength=count)
 
 
-def jackknife_covariance(estimates: ArrayLike) -> Floats:
-    """(N − 1)/N Σ_k (x_k − x̄)(x_k − x̄)ᵀ, with a row x_k for each region left out."""
+def jackknife_modes(estimates: ArrayLike) -> Floats:
+    """√((N − 1)/N) (x_k − x̄), with a row x_k for each region left out."""
     rows = np.asarray(estimates, dtype=float)
-    covariance: Floats = np.atleast_2d(np.cov(rows, rowvar=False, ddof=0)) * (len(rows) - 1)
-    return covariance
+    return np.asarray((rows - rows.mean(axis=0)) * np.sqrt(1 - 1 / len(rows)))
+
+
+def jackknife_covariance(estimates: ArrayLike) -> Floats:
+    """(N − 1)/N Σ_k (x_k − x̄)(x_k − x̄)ᵀ."""
+    modes = jackknife_modes(estimates)
+    return np.atleast_2d(modes.T @ modes)
 
 
 def jackknife_error(estimates: ArrayLike) -> Floats:
     """The square root of the jackknife variance, along the first axis."""
-    rows = np.asarray(estimates, dtype=float)
-    error: Floats = np.sqrt(rows.var(axis=0) * (len(rows) - 1))
-    return error
+    return np.asarray(np.linalg.norm(jackknife_modes(estimates), axis=0))
 
 
 def sum_by_region(

@@ -70,10 +70,6 @@ class Distances:
         """dr/dz = c / H(z)."""
         return LIGHT_SPEED / self.H0 / _expansion(redshift, self.Om0)
 
-    def redshift_at(self, comoving: ArrayLike) -> Floats:
-        nodes = np.r_[0, self._comoving_per_z * REDSHIFTS]
-        return np.asarray(np.interp(np.asarray(comoving, float), nodes, np.r_[0, REDSHIFTS]))
-
 
 @cache
 def tabulate_distances(H0: float = 100.0, Om0: float = 0.3) -> Distances:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from phistar.survey.settings.base import File, Range, Settings
-from phistar.survey.settings.luminosity import WIDEST_RANGE, ModelName, ReferenceLF
+from phistar.survey.settings.luminosity import LuminosityRange, ModelName, ReferenceLF
 
 LARGEST_EVOLUTION = 50.0
 
@@ -44,7 +44,7 @@ class JswmlSettings(ScanSettings):
     """4πJ₃ in Mpc³; by default, it is fitted to the scatter of Δ."""
     P_prior: Prior = (2.0, 1.0)
     Q_prior: Prior = (1.0, 1.0)
-    range: Range | None = None
+    range: LuminosityRange | None = None
     """Of the luminosity function; by default, that of the galaxies."""
     bins: int | None = Field(None, ge=2, le=500)
     models: list[ModelName] | None = None
@@ -61,6 +61,4 @@ class JswmlSettings(ScanSettings):
         for name, given in (("P", self.P), ("Q", self.Q)):
             if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
                 raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
-        if self.range and self.range[1] - self.range[0] > WIDEST_RANGE:
-            raise ValueError("range is in absolute magnitudes, or in log10 of the luminosity")
         return self

@@ -1,8 +1,8 @@
 """The survey file's `luminosity_function`, `density_evolution` and `selection_function` blocks."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field
 
 from phistar.survey.settings.base import Range, Settings
 
@@ -10,6 +10,15 @@ ModelName = Literal["schechter", "double_schechter", "saunders"]
 Rate = Annotated[float, Field(ge=-20, le=20)]
 Slices = Annotated[list[Range], Field(max_length=20)]
 WIDEST_RANGE = 50
+
+
+def _logarithmic(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[1] - bounds[0] > WIDEST_RANGE:
+        raise ValueError("range is in absolute magnitudes, or in log10 of the luminosity")
+    return bounds
+
+
+LuminosityRange = Annotated[Range, AfterValidator(_logarithmic)]
 
 
 class RedshiftAnalysis(Settings):
@@ -38,7 +47,7 @@ class PhotometricRedshifts(Settings):
 class LuminosityFunctionSettings(RedshiftAnalysis):
     model: ModelName | None = None
     """By default Schechter's for magnitudes, and Saunders' for fluxes."""
-    range: Range | None = None
+    range: LuminosityRange | None = None
     """Of absolute magnitude or log luminosity, for the bins and the fit."""
     bins: int | None = Field(None, ge=2, le=500)
     fixed: dict[str, float] = {}
@@ -53,12 +62,6 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
     solar_magnitude: float | None = Field(None, ge=-10, le=30)
     photometric_redshifts: PhotometricRedshifts | None = None
     references: dict[str, ReferenceLF] = Field({}, max_length=6)
-
-    @model_validator(mode="after")
-    def _range_is_logarithmic(self) -> Self:
-        if self.range and self.range[1] - self.range[0] > WIDEST_RANGE:
-            raise ValueError("range is in absolute magnitudes, or in log10 of the luminosity")
-        return self
 
 
 class DensityEvolutionSettings(RedshiftAnalysis):
