@@ -37,9 +37,9 @@ def k_band_figure(table: ResultTable) -> Figure:
                     lw=0.8,
                     label=f"HRS {kind}" if complete else None,
                 )
-        axes.set(xlabel="$M_K$ (mag)", xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
+        axes.set(xlabel="$M_K$ [mag]", xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
         axes.legend(loc="upper right", ncols=2)
-    panels[0].set_ylabel("φ (Mpc$^{-3}$ mag$^{-1}$)")
+    panels[0].set_ylabel(r"$\phi$ [Mpc$^{-3}$ mag$^{-1}$]")
     return figure
 
 

@@ -80,5 +80,6 @@ def _draw_luminosity_density(axes: Any, table: ResultTable) -> None:
     axes.errorbar(light["redshift"], light["density"], light["density_error"], **style)
     unit = r"L_\odot" if "solLum" in table.units["density"] else "L_{M=0}"
     axes.set(xlabel="$z$", ylabel=rf"$\rho_L$ [${unit}$ Mpc$^{{-3}}$]")
+    axes.ticklabel_format(axis="y", useMathText=True)
     axes.set_ylim(0, 1.3 * max(light["model"].max(), light["density"].max()))
     axes.legend(loc="upper left")
