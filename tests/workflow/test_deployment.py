@@ -62,7 +62,7 @@ def test_conda_runs_the_pinned_versions_and_matches_pip(built_field, field, tmp_
 @needs("slurmd", "munged", "unshare", "ip")
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to start Slurm in a namespace")
 def test_slurm_gives_the_same_results(built_field, field_files, tmp_path):
-    folder = Path(shutil.copytree(field_files, tmp_path / "work"))
+    folder = Path(shutil.copytree(field_files, tmp_path / "my work"))
     isolated = "unshare", "--net", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"
     cluster = Path(__file__).with_name("with_slurm.sh"), tmp_path / "slurm"
     options = SUMMARY, "--profile", ROOT / "profiles/slurm", "--seconds-between-status-checks=2"

@@ -23,6 +23,7 @@ SMALLEST_GAP = 1e-3
 FEWEST_ROWS = 1000
 # Stand-ins may misstate ln L by this times √N, which moves a fit by a few per cent of its errors.
 TOLERANCE = 0.01
+MOST_HALVINGS = 6
 
 
 class _Axis(NamedTuple):
@@ -46,14 +47,16 @@ def maximise_sum(
     def best_for(groups: Grouped) -> tuple[Floats, float]:
         return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
 
-    galaxies, coarseness = alike_groups(*axes), 1.0
-    while (stand_ins := condensed(galaxies, axes, coarseness)) is not galaxies:
+    galaxies = alike_groups(*axes)
+    for coarseness in 0.5 ** np.arange(MOST_HALVINGS + 1):
+        if (stand_ins := condensed(galaxies, axes, coarseness)) is galaxies:
+            break
         point, height = best_for(stand_ins)
         with np.errstate(all="ignore"):
             exact = float(objective(galaxies, point[:, None, None])[0])
         if abs(exact - height) < TOLERANCE * np.sqrt(galaxies.rows):
             return point, exact
-        start, coarseness = point.tolist(), coarseness / 2
+        start = point.tolist()
     return best_for(galaxies)
 
 
