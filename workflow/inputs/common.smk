@@ -16,10 +16,11 @@ if (SCRIPTS / "phistar").is_dir():
 from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.survey.settings.base import NAME_PATTERN, data_folder
 from phistar.workflow.digest import code_digest
-from phistar.workflow.launch import allow_spaces_in_python_path, job_prefix
+from phistar.workflow.launch import allow_spaces_in_python_path, job_prefix, skip_final_collection
 from phistar.workflow.plan import Plan
 
 allow_spaces_in_python_path()
+skip_final_collection()
 shell.prefix(job_prefix(SCRIPTS).replace("{", "{{").replace("}", "}}"))
 
 

@@ -45,7 +45,7 @@ class Row:
     def pull(self) -> str:
         value, error, given = self.measured.value, self.measured.error, self.given
         if given and error and isinstance(value, float) and isinstance(given.value, int | float):
-            return f"{(value - given.value) / error:+.1f} σ"
+            return f"{(value - given.value) / error:+.1f} σ".replace("-", "−")
         return ""
 
 

@@ -1,7 +1,5 @@
 """A rule script's view of its Snakemake job."""
 
-import atexit
-import gc
 import pickle
 import sys
 import time
@@ -15,6 +13,7 @@ from typing import Any
 from phistar.analyses.results import Origin
 from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.report.files import replacing
+from phistar.workflow.launch import skip_final_collection
 
 SECONDS_BETWEEN_REPORTS = 10
 
@@ -34,8 +33,7 @@ class Job:
         self._reported = time.monotonic()
         sys.excepthook = self._report_failure
         warnings.showwarning = self._log_warning
-        # Collecting Numba's or matplotlib's objects at exit takes a quarter of a small job's time.
-        atexit.register(gc.freeze)
+        skip_final_collection()
 
     @property
     def origin(self) -> Origin:

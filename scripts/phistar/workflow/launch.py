@@ -1,5 +1,7 @@
 """The environment in which Snakemake starts each job."""
 
+import atexit
+import gc
 import os
 import shlex
 import sys
@@ -17,6 +19,11 @@ def job_prefix(scripts: Path) -> str:
         variables["PYTHONPATH"] = str(scripts)
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
     return f"set -euo pipefail; export {exports}; "
+
+
+def skip_final_collection() -> None:
+    """Collecting the objects of large libraries at exit takes a quarter of a small job's time."""
+    atexit.register(gc.freeze)
 
 
 def allow_spaces_in_python_path() -> None:
