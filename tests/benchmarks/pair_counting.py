@@ -131,16 +131,15 @@ def compare(case):
         ),
         "our bootstraps": partial(case.ours, galaxies={"multiplicity": drawn}),
         "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]]),
+        "peer's two": partial(case.peer, plain, threads=2),
+        "peer's regions": partial(case.peer, case.region_jobs(labels)),
     }
-    if randoms.shape[1] < 1e6:
-        contenders["peer's two"] = partial(case.peer, plain, threads=2)
-        contenders["peer's regions"] = partial(case.peer, case.region_jobs(labels))
     seconds = race(contenders, repeats=2 if 2e4 < randoms.shape[1] < 1e5 else 1)
     for ours, peer in zip(found["ours"], found["peer"], strict=True):
         np.testing.assert_allclose(ours.total.ravel(), peer, rtol=1e-9)
 
     def ratio(slower, faster):
-        return seconds[slower] / seconds[faster] if slower in seconds else "not run"
+        return seconds[slower] / seconds[faster]
 
     seconds["peer's bootstraps"] = seconds["peer"] + REPLICATES * seconds["peer's replicate"]
     return [
