@@ -124,7 +124,8 @@ def test_slices_equal_the_dense_formulas(sample):
     scan = scan_of(sample)
     dense = Dense(sample, scan.shells, P=0, Q=0.6)
     centres = np.arange(7.05, 9.5, 0.1)
-    share = np.clip(1 - np.abs(-0.4 * dense.M[:, None] - centres) / 0.1, 0, None)
+    at_split = dense.M - 0.6 * (0.2 - sample.selection.evolution.pivot)
+    share = np.clip(1 - np.abs(-0.4 * at_split[:, None] - centres) / 0.1, 0, None)
     sums = []
     for shells in (dense.z < 0.2, dense.z > 0.2):
         member = dense.D[:, shells].any(axis=1)

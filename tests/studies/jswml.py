@@ -47,6 +47,11 @@ def cases():
     second = {"P": [-1.2, 2.3], "Q": [0.5, 2], "clustering_variance": None}
     wide = {"P": [-1, 7], "Q": [-1, 2], "clustering_variance": None}
     strips = {"footprint": {"boxes": STRIPS}, "columns": {"id": None}}
+    small = {
+        "footprint": {"boxes": [{"ra": [0, 1.5], "dec": [30, 31.5]}]},
+        "simulation": {"shells": None},
+        "analyses": {"jswml": FAST | {"P": [-3, 6], "Q": [-1, 3]}},
+    }
     return {
         "paper": (gama_sim(1.8, 0.7, {}), gama.mock_catalogue, 100),
         "second": (gama_sim(0.5, 1.3, second), gama.mock_catalogue, 100),
@@ -60,6 +65,7 @@ def cases():
             catalogue.mock_catalogue,
             100,
         ),
+        "small": (load_survey(DEEP_FIELD, small), catalogue.mock_catalogue, 200),
     }
 
 

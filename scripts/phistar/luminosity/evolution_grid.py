@@ -77,7 +77,10 @@ def fit_evolution(
     unseen, response = _shell_response(scan, grid, plain.best, clustering)
     unseen *= np.sqrt(length)
     pulls = np.vstack([_jackknife_pulls(grid, chi2[1:], plain.best), unseen[:, None] * response])
-    lf_redshift = replace(plain, modes=pulls @ plain.covariance)
+    resampled = replace(plain, modes=pulls @ plain.covariance)
+    # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
+    shortfall = plain.error / np.where(grid.free, resampled.error, 1)
+    lf_redshift = replace(plain, modes=resampled.modes * np.maximum(shortfall, 1))
 
     P_pull, Q_pull = (
         (x - mean) / width for x, (mean, width) in zip(grid.axes, priors, strict=True)

@@ -44,9 +44,10 @@ class Scan:
 
 @dataclass(frozen=True, eq=False)
 class _Slices:
-    """The shell at which the far slice starts, and the luminosity bins in which the two compare."""
+    """Where the far slice starts, and the luminosity bins in which the two slices compare."""
 
     split: int
+    redshift: float
     centres: Floats
     usable: Integers
 
@@ -121,22 +122,33 @@ def complete_range(sample: Sample, near: float, far: float) -> tuple[float, floa
 def _choose_slices(ends: Sequence[Sample], shells: Shells, near_split: float) -> _Slices:
     split = 1 + int(np.abs(shells.edges[1:-1] - near_split).argmin())
     redshift = shells.edges[split]
-    faint, bright = zip(*(complete_range(end, redshift, redshift) for end in ends), strict=True)
-    faintest, brightest = max(faint), min(*bright, *(end.log_luminosity.max() for end in ends))
+    luminosities = [_evolved_to(redshift, end) for end in ends]
+    faintest, bright = complete_range(ends[0].with_rate(0.0), redshift, redshift)
+    brightest = min(bright, *(each.max() for each in luminosities))
 
     # A bin reaches to its neighbours' centres, so the outermost two only bound the others.
     first = np.ceil(faintest / SLICE_BIN_WIDTH - 0.5) + 0.5
     centres = SLICE_BIN_WIDTH * np.arange(first, brightest / SLICE_BIN_WIDTH)
     edges = centres[:-1] + SLICE_BIN_WIDTH / 2
     if len(edges) < 2:
-        return _Slices(split, np.zeros(1), np.arange(0))
+        return _Slices(split, redshift, np.zeros(1), np.arange(0))
     counts = [
-        np.histogram(sample.log_luminosity[(sample.redshift > redshift) == far], edges)[0]
-        for sample in ends
+        np.histogram(each[(ends[0].redshift > redshift) == far], edges)[0]
+        for each in luminosities
         for far in (False, True)
     ]
     usable = 1 + np.flatnonzero(np.min(counts, axis=0) >= FEWEST_IN_SLICE_BIN)
-    return _Slices(split, centres, usable)
+    return _Slices(split, redshift, centres, usable)
+
+
+def _evolved_to(redshift: float, sample: Sample) -> Floats:
+    """The log luminosities at the slices' common edge, where the flux limits do not depend on Q.
+
+    At any other pivot all galaxies would slide through the bins with Q, and put ripples in χ².
+    """
+    selection = sample.selection
+    brightening = selection.evolution.brightening(np.array(redshift), selection.distances)
+    return sample.log_luminosity + float(brightening)
 
 
 def _slice_sums(
@@ -144,7 +156,7 @@ def _slice_sums(
 ) -> Floats:
     """Σ W/V and Σ (W/V)², by omitted region, slice and bin, with V taken within the slice."""
     sums = _share_among_bins(
-        (sample.log_luminosity - slices.centres[0]) / SLICE_BIN_WIDTH,
+        (_evolved_to(slices.redshift, sample) - slices.centres[0]) / SLICE_BIN_WIDTH,
         len(slices.centres),
         (visibility.shell, visibility.near, visibility.far),
         (visibility.weight, visibility.region),

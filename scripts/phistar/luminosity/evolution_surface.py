@@ -8,6 +8,8 @@ from phistar.arrays import Floats
 from phistar.errors import FitError
 
 PARAMETERS = ("P", "Q")
+CURVATURE_SPAN = 2.0  # errors, each way from the minimum
+CURVATURE_ROUNDS = 3
 
 
 class GridEdgeError(FitError):
@@ -56,11 +58,20 @@ class Grid:
         return best
 
     def inverse_curvature(self, chi2: Floats, best: Floats) -> Floats:
-        """The inverse Hessian of χ²/2, with zeros for a parameter that is held."""
-        spline = self.spline(chi2 / 2)
-        orders = np.eye(2, dtype=int)[self.free]
-        hessian = np.array([[spline(best, nu=one + other) for one in orders] for other in orders])
-        hessian = hessian.reshape(len(orders), len(orders))
-        if not np.all(np.linalg.eigvalsh(hessian) > 0):
-            raise FitError("This survey cannot constrain P and Q: χ² has no single minimum.")
-        return np.asarray(orders.T @ np.linalg.inv(hessian) @ orders)
+        """The inverse Hessian of χ²/2, with zeros for a parameter that is held.
+
+        It is the mean over the errors' own span, since a minimum tends to lie in a ripple of χ²
+        that is steeper than the valley.
+        """
+        spline, free = self.spline(chi2 / 2), np.eye(2)[self.free]
+        steps = 1e-4 * free
+        for _ in range(1 + CURVATURE_ROUNDS):
+            ends = np.clip([best + steps, best - steps], *self.bounds.T)
+            slopes = np.moveaxis(self.gradient(spline, ends), 0, -1)
+            hessian = np.linalg.solve(*((each[0] - each[1]) @ free.T for each in (ends, slopes)))
+            curvatures, directions = np.linalg.eigh((hessian + hessian.T) / 2)
+            if not np.all(curvatures > 0):
+                raise FitError("This survey cannot constrain P and Q: χ² has no single minimum.")
+            modes = (directions / np.sqrt(curvatures)).T @ free
+            steps = CURVATURE_SPAN * modes
+        return np.asarray(modes.T @ modes)
