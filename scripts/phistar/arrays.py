@@ -1,16 +1,23 @@
-"""Array types, and the one way in which hot loops are compiled."""
+"""Array types and inputs, and the one way in which hot loops are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def floats(values: ArrayLike, unit: Any = None) -> Floats:
+    """A plain array, with NaN where masked. One that carries an astropy unit converts to `unit`."""
+    own = getattr(values, "unit", None)
+    array = np.asarray(np.ma.asarray(values, dtype=np.float64).filled(np.nan))
+    return array * own.to(unit) if own and unit and own.is_equivalent(unit) else array
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:

@@ -51,6 +51,10 @@ def fit_bivariate(
     `joint` fits everything at once and has neither fault. Under selection limits it holds both
     L_min at 0, since the cut hides them. `start` is a fit of the same families to similar data.
     """
+    if not (isinstance(x, Measurements) and isinstance(y, Measurements)):
+        raise PhistarError("Give each quantity as `measured(values)`.")
+    if isinstance(marginals, str):
+        raise PhistarError(f"Give one marginal for each quantity: {(marginals, marginals)}.")
     if copula not in COPULAS:
         raise PhistarError(f"There is no copula {copula!r}. {suggestion(copula, COPULAS)}")
     if method not in {"joint", "two_step"}:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Flags, Floats, Integers
+from phistar.arrays import Flags, Floats, Integers, floats
 from phistar.errors import FitError, PhistarError
 
 FEWEST_GALAXIES = 10
@@ -72,7 +72,7 @@ def measured(
     `upper_limit` is 1 or true where the value is a limit. `selection_limit`, in the values' unit,
     is one number or one for each galaxy. `name` is for messages.
     """
-    value = _filled(values)
+    value = floats(values)
     if value.ndim != 1:
         raise PhistarError(f"{name!r} must be one column, but has the shape {value.shape}.")
     _refuse(~np.isfinite(value), f"{name!r} is missing or infinite")
@@ -86,6 +86,7 @@ def measured(
     is_limit = flag == 1
     floor = None
     if selection_limit is not None:
+        selection_limit = floats(selection_limit, getattr(values, "unit", None))
         floor = _beside(value, selection_limit, f"{name!r} has selection limits")
         _refuse(~(floor >= 0), f"The selection limit of {name!r} is missing or negative")
         _refuse(
@@ -96,13 +97,8 @@ def measured(
     return Measurements(name, value, is_limit, floor, np.ones(len(value)))
 
 
-def _filled(values: ArrayLike) -> Floats:
-    """Plain floats, with NaN for masked entries."""
-    return np.asarray(np.ma.asarray(values, dtype=float).filled(np.nan))
-
-
 def _beside(value: Floats, other: ArrayLike, what: str) -> Floats:
-    column = _filled(other)
+    column = floats(other)
     if column.shape not in {(), value.shape}:
         raise PhistarError(f"{what} of shape {column.shape} for its {len(value)} values.")
     return np.broadcast_to(column, value.shape)

@@ -35,5 +35,7 @@ class BivariateModel:
 
     def conditional_quantile(self, x: ArrayLike, probability: ArrayLike) -> Floats:
         """The y below which this share of the galaxies at x lie; 0.5 gives the median relation."""
+        if np.any(np.abs(np.asarray(probability) - 0.5) > 0.5):
+            raise PhistarError(f"A probability lies from 0 to 1, unlike {probability!r}.")
         score = self.x.score(np.asarray(x, dtype=float))
         return np.asarray(self.y.value_at(self.copula.conditional_quantile(score, probability)))

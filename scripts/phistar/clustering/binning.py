@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Floats, Integers, floats
 from phistar.errors import PhistarError
 
 MAX_BINS = 1000
@@ -108,7 +108,7 @@ def _shared_bin(edges: Floats, low: Floats, high: Floats) -> Integers:
 
 
 def _checked_edges(name: str, values: ArrayLike) -> Floats:
-    edges = np.array(values, dtype=np.float64)
+    edges = floats(values, "Mpc").copy()
     if edges.ndim != 1 or not 2 <= len(edges) <= MAX_BINS + 1:
         raise PhistarError(f"{name} must list the edges of 1 to {MAX_BINS} bins.")
     if not (edges[0] >= 0 and (np.diff(edges) > 0).all() and edges[-1] <= 1e8):

@@ -5,14 +5,14 @@ Equation numbers are those of Wang & Rowan-Robinson (2010), who write σ for r_p
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 
 from phistar.arrays import Floats
 from phistar.clustering.counts import PairCounts
 from phistar.clustering.resampled import Resampled
-from phistar.errors import PhistarError
+from phistar.errors import PhistarError, suggestion
 from phistar.resampling.replicates import bootstrap_multiplicities
 
 Estimator = Literal["landy_szalay", "hamilton", "blanchard_alimi"]
@@ -55,6 +55,8 @@ class Correlation:
         it shares with another: all in the jackknife, and half in the bootstrap. The matched
         jackknife passes the share that makes those pairs' shot noise come out right.
         """
+        if errors not in (known := get_args(Errors)):
+            raise PhistarError(f"There are no errors {errors!r}. {suggestion(errors, known)}")
         regions = len(self.rr.found.inside)
         if regions < 2 or len(self.dd.found.inside) != regions:
             raise PhistarError("errors need galaxies and randoms that span the same regions")
@@ -85,6 +87,9 @@ class Correlation:
 
 
 def _xi(estimator: Estimator, dd: Floats, dr: Floats, rr: Floats) -> Floats:
+    if estimator not in ESTIMATORS:
+        hint = suggestion(estimator, ESTIMATORS)
+        raise PhistarError(f"There is no estimator {estimator!r}. {hint}")
     with np.errstate(divide="ignore", invalid="ignore"):
         xi = ESTIMATORS[estimator](dd, dr, rr)
     # Taking a region's pairs away leaves rounding where it should leave nothing.

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats
+from phistar.arrays import Floats, floats
 from phistar.clustering.correlation import Correlation
 from phistar.clustering.counting import count_pairs
 from phistar.clustering.points import Points
@@ -39,6 +39,8 @@ def correlate(
 
 def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: float) -> Floats:
     """J₃(s) = ∫₀ˢ ξ r² dr in Mpc³, for ξ = (r / r0)^−γ, at the middle of each (r_p, π) bin."""
-    rp, pi = (np.convolve(np.asarray(edges), [0.5, 0.5], "valid") for edges in (rp_edges, pi_edges))
+    rp, pi = (
+        np.convolve(floats(edges, "Mpc"), [0.5, 0.5], "valid") for edges in (rp_edges, pi_edges)
+    )
     separation = np.minimum(np.hypot(rp[:, None], pi), J3_REACH)
     return np.asarray(r0**gamma * separation ** (3 - gamma) / (3 - gamma))

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Floats, Integers, floats
 from phistar.errors import PhistarError
 
 MAX_REGIONS = 2000
 # Squares of products of two distances have to fit in single precision.
 DISTANCE_RANGE = (1e-6, 1e7)
+UNITS = {"ra": "deg", "dec": "deg", "distance": "Mpc", "density": "Mpc-3"}
 
 
 class Points:
@@ -72,7 +73,7 @@ def _checked(
 ) -> Floats:
     if np.ma.is_masked(values):
         raise PhistarError(f"{name} has masked values; leave those points out.")
-    array = np.asarray(values, dtype=np.float64)
+    array = floats(values, UNITS.get(name))
     if array.shape != shape:
         raise PhistarError(f"{name} has shape {array.shape}, where {shape} is needed.")
     bad = ~(np.isfinite(array) & (array >= low) & (array <= high))

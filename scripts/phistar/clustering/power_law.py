@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Floats, Integers, floats
 from phistar.clustering.resampled import Resampled
 from phistar.errors import FitError
 
@@ -65,6 +65,10 @@ class Window:
     rp_max: Floats
     pi_max: float = math.inf
     separations: Separations | None = None
+
+    def __post_init__(self) -> None:
+        for edge in ("rp_min", "rp_max"):
+            object.__setattr__(self, edge, floats(getattr(self, edge), "Mpc"))
 
     def take(self, bins: list[int]) -> "Window":
         return Window(self.rp_min[bins], self.rp_max[bins], self.pi_max, self.separations)

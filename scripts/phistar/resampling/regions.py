@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Floats, Integers, floats
 from phistar.errors import PhistarError
 
 
@@ -24,8 +25,9 @@ class Regions:
     _origin: float
     _root: _Split | int
 
-    def label(self, ra: Floats, dec: Floats) -> Integers:
+    def label(self, ra: ArrayLike, dec: ArrayLike) -> Integers:
         """The region, from 0 to count − 1, of each position."""
+        ra, dec = floats(ra, "deg"), floats(dec, "deg")
         coordinates = (ra - self._origin) % 360, dec
         labels = np.empty(len(ra), dtype=np.intp)
         pending = [(self._root, np.arange(len(ra)))]
@@ -39,8 +41,9 @@ class Regions:
         return labels
 
 
-def equal_area_regions(ra: Floats, dec: Floats, count: int) -> Regions:
+def equal_area_regions(ra: ArrayLike, dec: ArrayLike, count: int) -> Regions:
     """Split points that cover a footprint evenly, again and again across the longer side."""
+    ra, dec = floats(ra, "deg"), floats(dec, "deg")
     if not 1 <= count <= len(ra):
         raise PhistarError(f"{len(ra)} points cannot be split into {count} regions")
     origin, _ = widest_gap(ra)
