@@ -13,6 +13,7 @@ prepared = {
         ClusteringSample.model_validate(choice),
         settings,
         seed=job.params.seed,
+        skip_checks=job.params.skip_checks,
     )
     for place, (name, choice) in enumerate(job.params.choices.items())
 }

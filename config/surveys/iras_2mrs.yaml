@@ -14,6 +14,7 @@ redshift_frame: local_group
 limits:
   flux: [1.2 Jy, null]
   redshift: [0.003, 0.1]
+skip_checks: [redshift_limit]  # for the reason above, warm galaxies end at z = 0.065
 footprint:
   boxes: [{glat: [20, 90]}, {glat: [-90, -20]}]
   hole_files: [{file: "data:iras/pscz_holes.rect", frame: ecliptic_b1950}]

@@ -36,7 +36,7 @@ def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys
 @pytest.fixture(scope="module")
 def analysed():
     rows, settings = gas_survey(Scenario(limits=(0.1, 0.3), size=200), replicates=30)
-    rows.columns["MH2"][:5] = -99
+    rows.columns["MH2"][:5], rows.columns["MH2_LIMIT"][:5] = -99, 0
     pair = settings.pairs["gas"]
     problem = read_pair(rows, pair, settings)
     best = fit_pair(problem)
@@ -115,3 +115,10 @@ def test_mocks_have_the_real_limits_and_give_back_their_model(scenario, copula):
 def test_the_misprint_is_no_setting():
     with pytest.raises(PhistarError, match="method"):
         gas_survey(Scenario(), method="misprinted_eq_10")
+
+
+def test_a_limit_without_a_value_is_refused():
+    rows, settings = gas_survey(Scenario(limits=(0.1, 0.3), size=200))
+    rows.columns["MH2"][rows.columns["MH2_LIMIT"] == 1] = np.nan
+    with pytest.raises(PhistarError, match=r"'MH2' is empty in .* rows that 'MH2_LIMIT' marks"):
+        read_pair(rows, settings.pairs["gas"], settings)

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.stats import ks_2samp
 
 from helpers import bundled_survey, require_data
 from phistar.analyses.clustering import estimate
@@ -17,6 +18,7 @@ from phistar.resampling import bootstrap_multiplicities
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample, read_catalogue
 from phistar.survey.archives.iras import match_iras_to_2mrs
+from phistar.survey.catalogue import Catalogue
 from phistar.survey.selecting import select
 from phistar.survey.settings.clustering import ClusteringSample, ClusteringSettings, LogarithmicBins
 
@@ -140,7 +142,7 @@ def test_iras_galaxies():
     survey = bundled_survey("iras_2mrs")
     require_data(*survey.paths())
     whole = select(match_iras_to_2mrs(*map(read_catalogue, survey.archive.files.values())), survey)
-    context = {"rows": whole.rows, "populations": survey.populations}
+    context = {"rows": whole.rows, "survey": survey}
     found = dict(leaves(estimate(whole.sample, survey.analyses.clustering, seed=1, **context)))
     assert 3 < found["clustering.near.r0"].value < 5
     assert 3 < found["clustering.near.paper.r0"].value < 5
@@ -161,3 +163,34 @@ def test_2mrs_against_an_independent_measurement():
     wp = count_sample(chosen, settings).correlation.wp()
     assert chosen[0].count == pytest.approx(5527, rel=0.01)
     assert wp == pytest.approx([126, 78, 53, 37, 23, 17, 10, 4], rel=0.05, abs=1)
+
+
+@pytest.mark.parametrize("fading", [1, 0.04])
+def test_randoms_from_the_observed_redshifts_make_no_clustering(fading):
+    """The survey's limit lies far beyond its galaxies, of which an unknown selection takes more."""
+    limits = {"magnitude": [10.0, 15.5], "redshift": [0.01, 0.3]}
+    survey = describe(**SURVEY | {"limits": limits}, simulation={"luminosity_function": SCHECHTER})
+    rng = np.random.default_rng(1)
+    sample = make_sample(mock_catalogue(survey, rng), survey)
+    sample = sample.subset(rng.random(len(sample)) < np.exp(-((sample.redshift / fading) ** 2)))
+    settings = SETTINGS.model_copy(update={"radial": "observed"})
+    chosen = prepare(sample, None, ClusteringSample(), settings, seed=1)
+    wp = count_sample(chosen, settings).correlation.wp_over_regions()
+    assert np.all(np.abs(wp.value) < 3.5 * wp.error)
+    assert wp.error[-1] < 1
+
+
+def test_randoms_from_the_fit_keep_to_a_cut_in_luminosity():
+    sample = simulated(clustered=False)
+    faint = sample.subset(sample.log_luminosity < 0.4 * 20)
+    settings = SETTINGS.model_copy(update={"radial": "luminosity_function"})
+    _, galaxies, randoms = prepare(faint, None, ClusteringSample(), settings, seed=1)
+    assert ks_2samp(galaxies.distance, randoms.distance).pvalue > 0.01
+
+
+@pytest.mark.parametrize(("where", "cause"), [("Z < 0.05", "z = 0.05 to"), ("DEC > 25", "sky")])
+def test_a_condition_that_the_randoms_cannot_follow_is_refused(where, cause):
+    sample = simulated(clustered=False)
+    rows = Catalogue.of({"Z": sample.redshift, "DEC": sample.dec})
+    with pytest.raises(PhistarError, match=cause):
+        prepare(sample, rows, ClusteringSample(), ClusteringSettings(where=where), seed=1)

@@ -12,10 +12,11 @@ from phistar.analyses.jswml import analyse, estimate
 from phistar.analyses.jswml_comparisons import cap_table, without_cap
 from phistar.analyses.jswml_tables import luminosity_functions, make_tables, vmax_table
 from phistar.errors import FitError, PhistarError
+from phistar.luminosity.evolution_surface import Grid
 from phistar.plots.jswml_evolution import evolution_figure
 from phistar.resampling.replicates import replicate_rng
 from phistar.simulate import catalogue, gama
-from phistar.survey import describe, load_survey, make_sample
+from phistar.survey import Evolution, describe, load_survey, make_sample
 from phistar.survey.populations import select_population
 from phistar.survey.selecting import select
 from phistar.survey.settings.jswml import JswmlSettings
@@ -146,3 +147,26 @@ def test_gama_is_recovered_from_its_tables_by_colour_and_without_the_cap():
     rows = cap_table(capped, without_cap(doubled, held)).columns
     assert rows["quantity"][2] == "schechter.log_phi_star"
     np.testing.assert_allclose(rows["uncapped"] - rows["capped"], [0, 0, np.log10(2)], atol=1e-4)
+
+
+def test_the_evolution_does_not_depend_on_the_pivot():
+    moved = deep_field().with_evolution(Evolution(pivot=0.0))
+    first, second = (estimate(each, settings())["jswml"] for each in (deep_field(), moved))
+    assert first["lf_redshift"]["Q"].value == pytest.approx(second["lf_redshift"]["Q"].value)
+
+
+def test_a_cut_in_luminosity_needs_a_held_evolution_and_a_range():
+    evolved = deep_field().with_rate(1.4)
+    luminous = evolved.subset(evolved.log_luminosity > 0.4 * 21)
+    with pytest.raises(FitError, match=r"end at M = -2[01].*hold jswml.Q"):
+        estimate(luminous, settings(Q=(1, 2)))
+    found = estimate(luminous, settings(P=0.5, Q=1.4, range=(-25, -21)))["jswml"]
+    assert_recovers(found["schechter"], alpha=-1.1, M_star=-21.6)
+
+
+def test_ripples_do_not_sharpen_the_minimum():
+    P, Q = np.linspace(-5, 5, 21), np.linspace(-5, 5, 200)
+    chi2 = P[:, None] ** 2 + Q**2 - 0.1 * np.cos(2 * np.pi * Q)
+    covariance = Grid(P, Q).inverse_curvature(chi2, np.zeros(2))
+    # The curvature at the minimum would give 0.34, and the ripples tilt the span by up to 16%.
+    np.testing.assert_allclose(covariance, np.eye(2), atol=0.2)

@@ -10,6 +10,8 @@ from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.photometric_redshifts import compare_with_poisson, realise
 from phistar.analyses.results import leaves
 from phistar.errors import PhistarError
+from phistar.luminosity import jswml_lf
+from phistar.survey import Evolution
 from phistar.survey.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,
@@ -101,3 +103,37 @@ def test_errors_hold_for_clustered_weighted_surveys():
     for name, recovery in SCENARIOS["clustered"].recover(16).items():
         assert abs(recovery.bias_in_errors) < 0.75, name
         assert 0.5 < recovery.scatter_in_errors < 1.55, name
+
+
+def test_binned_estimators_agree_under_density_evolution(sample):
+    settings = SETTINGS.model_copy(update={"P": 4.0})
+    moved = sample.with_evolution(Evolution(pivot=0.2))
+    binned = luminosity_function.analyse(moved, settings).result.binned
+    full = binned["vmax"].count > 50
+    for name in ("swml", "jswml"):
+        assert np.median(binned[name].phi[full] / binned["vmax"].phi[full]) == pytest.approx(
+            1, abs=0.15
+        )
+
+
+@pytest.mark.parametrize("kept", [(-30, -20.1), (-30, -17.6), (-21.6, 0), (-21.6, -18.1)])
+@pytest.mark.parametrize("given", [None, (-24, -15)])
+def test_the_fit_ends_at_a_cut_in_luminosity(sample, kept, given):
+    magnitude = -2.5 * sample.log_luminosity
+    part = sample.subset((magnitude > kept[0]) & (magnitude < kept[1]))
+    settings = LuminosityFunctionSettings(range=given)
+    found = luminosity_function.estimate(part, settings)["luminosity_function"]["sty"]
+    for name, truth in (("alpha", -1.2), ("M_star", -20.6), ("log_phi_star", -2.699)):
+        assert abs(found[name].value - truth) < 3 * found[name].error < 0.6
+
+
+def test_jswml_errors_include_the_noise_of_the_density():
+    """Close flux limits link the shells weakly, so that noise outweighs the bins' own."""
+    narrow, edges = Mock(limits=(16.5, 17.5)), np.array([7.4, 7.6, 8.4, 8.6])
+    found = []
+    for seed in range(20):
+        mock = narrow.sample(seed=seed)
+        found.append(jswml_lf(mock, edges, region=SkyRegions(mock, 16)(mock)))
+    scatter = np.std([each.phi for each in found], axis=0, ddof=1)
+    assert np.all(scatter / np.mean([each.total_error for each in found], axis=0) < 1.4)
+    assert np.max(scatter / np.mean([each.error for each in found], axis=0)) > 1.4

@@ -101,3 +101,16 @@ def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
 def test_a_survey_with_only_an_area_can_be_validated():
     real, trial = trial_of_real_survey(footprint={"area": "150 deg2"})
     assert len(trial.draw(np.random.default_rng(2))) == pytest.approx(len(real), rel=0.06)
+
+
+def test_clustering_mocks_stand_for_the_rows_that_are_chosen():
+    simulation = {"luminosity_function": SCHECHTER, "clustering": {"r0": 5, "depth": 0.1}}
+    table = mock_catalogue(describe(**FIELD, simulation=simulation), np.random.default_rng(1))
+    table["HALF"] = np.arange(len(table["Z"])) % 2
+    block = {"where": "HALF == 1", "samples": {"near": {"volume_limited": 0.1}}, "pi_max": 20}
+    survey = describe(**FIELD | {"analyses": {"clustering": block}})
+    whole = select(table, survey)
+    (trial,) = fitted_trials(survey, {None: (whole.rows, whole.sample)}, ValidationSettings())
+    assert len(trial.draw(np.random.default_rng(2))) == pytest.approx(
+        len(whole.sample) / 2, rel=0.3
+    )

@@ -33,6 +33,19 @@ def test_a_file_is_read_as_it_was_meant(tmp_path, text):
     assert survey.analyses.requested == ["selection_function"]
 
 
+def test_a_population_may_ask_for_defaults_and_a_limit_may_have_an_exponent(tmp_path):
+    more = """\
+populations:
+  red:
+    analyses:
+      luminosity_function:
+      bivariate: {pairs: {gas: {x: {column: A, selection_limit: 1e7}, y: B}}}
+"""
+    analyses = load(tmp_path, TEXT + more).analyses_of("red")
+    assert analyses.requested == ["luminosity_function", "bivariate"]
+    assert analyses.bivariate.pairs["gas"].x.selection_limit == 1e7
+
+
 def test_overrides_merge_and_are_coerced(tmp_path):
     survey = load(tmp_path, TEXT, overrides={"limits": {"redshift": ["0.02", "0.3"]}})
     assert (survey.limits.redshift, survey.limits.magnitude) == ((0.02, 0.3), (13, 19.5))
@@ -52,6 +65,8 @@ def test_overrides_merge_and_are_coerced(tmp_path):
         ("name: deep", "name: deep\nname: wide", "line 2: name is given twice"),
         ("  redshift: [", "\tredshift: [", "line 6"),
         ("name: deep", "cosmology: {H0: 0.7}", "cosmology.H0"),
+        ("none", "{spectral_index: -2, pivot: 0.1}", "pivot goes beside a polynomial"),
+        ("deep", "\x00", "not a survey file"),
         ("catalogue: galaxies.csv", "", "give a catalogue"),
     ],
 )

@@ -122,9 +122,8 @@ def test_weights_restore_the_targets_that_lack_a_redshift():
 
 
 def test_a_volume_limited_sample_is_visible_throughout():
-    sample = make_sample(
-        galaxies(), survey(limits={"magnitude": [None, 19], "redshift": [0.01, 0.5]})
-    )
+    no_bright_limit = {"magnitude": [None, 19], "redshift": [0.01, 0.5]}
+    sample = make_sample(galaxies(), survey(limits=no_bright_limit, skip_checks=["flux_limit"]))
     limited = sample.volume_limited(0.2)
     threshold = 19 - COSMOLOGY.distmod(0.2).value
     assert len(limited) == np.sum(
@@ -161,6 +160,11 @@ def doubled(rows):
         ({}, lambda rows: rows | {"dec": rows["dec"] + 90}, "beyond ±90"),
         ({}, doubled, "100 rows repeat"),
         (columns(id="id"), doubled, "repeats 100 ids"),
+        ({"cuts": ["z < 0.3"]}, dict, "no galaxies at z = 0.3 to 0.5"),
+        ({"cuts": ["z > 0.2"]}, dict, "no galaxies at z = 0.01 to 0.2"),
+        ({"cuts": ["m > 17"]}, dict, "no galaxies brighter than 17.00 mag"),
+        ({"completeness": {"flux_bins": 5}}, dict, "every target has a redshift"),
+        (columns(weight="1 / id"), dict, "infinite in 1 rows"),
         (columns(weight="k0"), dict, "'k0' is negative in 2000 rows"),
     ],
 )
@@ -174,3 +178,30 @@ def test_a_check_can_be_skipped_on_purpose():
         footprint={"boxes": [{"ra": [0, 5], "dec": [0, 5]}]}, skip_checks=["outside_footprint"]
     )
     assert len(make_sample(galaxies(), half)) == np.sum(galaxies()["ra"] > 0)
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [
+        ("sample_redshift < 0.3", "no galaxies at z = 0.3 to 0.5"),
+        ("m < 18", "no galaxies fainter than 18.00 mag"),
+        ("dec > 2.5", "of the sky empty"),
+    ],
+)
+def test_a_population_keeps_to_the_selection_unless_it_uses_no_volume(where, cause):
+    selected = select(galaxies(), survey())
+
+    def population(**analyses):
+        described = survey(populations={"part": {"where": where, "analyses": analyses}})
+        return select_population(selected.rows, selected.sample, **described.choice_of("part"))
+
+    with pytest.raises(PhistarError, match=cause):
+        population(luminosity_function={})
+    assert 0 < len(population(bivariate={"pairs": {"p": {"x": "w", "y": "k1"}}})[1]) < COUNT
+
+
+@pytest.mark.parametrize("code", [-0.99, 0, 9.999, 99])
+def test_a_code_for_no_redshift_counts_as_a_failure(code):
+    rows = galaxies()
+    rows["z"][::5] = code
+    assert make_sample(rows, survey(completeness={"flux_bins": 1})).weight == pytest.approx(1.25)

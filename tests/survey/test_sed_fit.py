@@ -16,6 +16,7 @@ def survey(bands=BANDS):
         columns={"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "sdss_r0"},
         limits={"magnitude": [None, 19], "redshift": [0.01, 0.4]},
         footprint={"boxes": [{"ra": [0, 1], "dec": [0, 1]}]},
+        skip_checks=["flux_limit"],  # all of its galaxies have one magnitude
         k_correction={
             "pivot": 0.1,
             "poor_fit": "sed_chi2 >= 10",

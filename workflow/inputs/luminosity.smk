@@ -20,8 +20,10 @@ def photometric_batches(wildcards):
 
 
 def selection_result(wildcards):
-    """The selection function adds an estimate to the luminosity function's figure."""
-    if analyses_of(wildcards).selection_function is None:
+    """The selection function adds an estimate to the figure, if it assumes the same evolution."""
+    analyses, held = analyses_of(wildcards), survey_of(wildcards).evolution.Q
+    fit, stepwise = analyses.luminosity_function, analyses.selection_function
+    if stepwise is None or stepwise.P != fit.P or fit.Q not in (None, held):
         return []
     return f"results/{wildcards.sample}/work/selection_function.pickle"
 

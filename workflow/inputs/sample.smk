@@ -36,8 +36,11 @@ def sample_files(wildcards):
 
 
 def population_choice(wildcards):
-    population = survey_of(wildcards).populations[wildcards.population]
-    return as_param(population, exclude={"analyses"})
+    return survey_of(wildcards).choice_of(wildcards.population)
+
+
+def skipped_checks(wildcards):
+    return survey_of(wildcards).skip_checks
 
 
 def source_files(wildcards):

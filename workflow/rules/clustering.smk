@@ -20,6 +20,7 @@ rule clustering_randoms:
     params:
         choices=clustering_choices,
         settings=clustering_settings(CatalogueSettings),
+        skip_checks=skipped_checks,
         seed=seed,
         code=code("clustering_randoms"),
     script:

@@ -95,6 +95,9 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
 
     def read(quantity: Quantity, values: Floats) -> Measurements:
         flag, floor = quantity.upper_limit, quantity.selection_limit
+        if flag and (blank := np.count_nonzero(rows.flags(flag) & np.isnan(values))):
+            cause = f"is empty in {blank} rows that {flag!r} marks as limits"
+            raise rows.fault(quantity.column, f"{cause}; give each limit, or cut those rows")
         data = measured(
             values[known],
             upper_limit=rows.flags(flag)[known] if flag else None,

@@ -1,18 +1,21 @@
 """Choose a clustering sample's galaxies, and draw its randoms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phistar.analyses.clustering_results import SampleFacts
+from phistar.analyses.luminosity_samples import redshift_slice
 from phistar.arrays import Floats
 from phistar.clustering.randoms import Tracers, galaxies_and_randoms
 from phistar.errors import PhistarError
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.resampling.replicates import replicate_rng
+from phistar.survey.reach import check_limits_filled, check_sky_filled
 from phistar.survey.sample import Sample
 from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.survey.settings.sample import Check
 
 if TYPE_CHECKING:
     from phistar.survey.catalogue import Catalogue
@@ -21,6 +24,7 @@ FEWEST_GALAXIES = 20
 # A small sample still needs random pairs in its smallest bins.
 FEWEST_RANDOMS = 30_000
 OBSERVED_SHELLS = 16
+FEWEST_IN_SHELL = 8
 # M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the ultraviolet (Wang & Rowan-Robinson, Eq. 34).
 STAR_FORMATION_PER_L60 = 2.2e-10 / (2 / 3)
 
@@ -34,18 +38,22 @@ def prepare(
     settings: CatalogueSettings,
     *,
     seed: int,
+    skip_checks: Collection[Check] = (),
 ) -> tuple[SampleFacts, Tracers, Tracers]:
     """A sample's facts, galaxies and randoms. `rows` are needed for `where` and `averages`."""
     if rows is not None and settings.where:
-        parent = parent.subset(rows.where(settings.where)[parent.row])
-    sample = parent.in_redshift_range(*choice.redshift) if choice.redshift else parent
+        whole, parent = parent, parent.subset(rows.where(settings.where)[parent.row])
+        check_sky_filled(parent, whole, f"clustering's {settings.where}", skip_checks)
+    sample = redshift_slice(parent, choice.redshift)
     if choice.volume_limited:
         sample = sample.volume_limited(choice.volume_limited)
     if len(sample) < FEWEST_GALAXIES:
         raise PhistarError(
-            f"the clustering sample out to z = {sample.selection.redshift_range[1]:g} has "
-            f"{len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
+            f"the clustering sample {choice.model_dump(exclude_none=True) or 'of all galaxies'} "
+            f"has {len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
         )
+    if settings.where and settings.radial != "observed":
+        check_limits_filled(sample, f"clustering's {settings.where}", skip_checks)
     if settings.radial == "observed":
         profile = _observed(sample)
     elif choice.volume_limited:
@@ -71,12 +79,21 @@ def _evolving(visible: Profile, settings: CatalogueSettings) -> Profile:
 
 
 def _observed(sample: Sample) -> Profile:
-    """The sample's own density in shells of equal count. Structure as wide as a shell is lost."""
-    edges = np.quantile(sample.redshift, np.linspace(0, 1, OBSERVED_SHELLS + 1))
-    edges = np.unique([*sample.selection.redshift_range, *edges[1:-1]])
-    count = np.histogram(sample.redshift, edges, weights=sample.weight)[0]
-    density = count / np.diff(sample.selection.volume(edges))
-    return lambda redshift: density[np.searchsorted(edges[1:-1], redshift)]
+    """The sample's own density in shells of equal count. Structure as wide as a shell is lost.
+
+    Within a shell it falls as the flux limits make it. The outermost shells are halved again and
+    again, since they are the widest, and an unknown selection is steepest there.
+    """
+    tail = 0.5 ** np.arange(1, 8) / OBSERVED_SHELLS
+    tail = tail[tail * len(sample) >= FEWEST_IN_SHELL]
+    shares = np.r_[np.linspace(0, 1, OBSERVED_SHELLS + 1), tail, 1 - tail]
+    edges = np.unique(np.quantile(sample.redshift, shares, method="nearest"))
+    shape = _where_visible(sample, sample.vmax)
+    steps = np.linspace(edges[:-1], edges[1:], 65)
+    volumes = np.diff(sample.selection.volume(steps), axis=0)
+    expected = (shape((steps[1:] + steps[:-1]) / 2) * volumes).sum(axis=0)
+    ratio = np.pad(np.histogram(sample.redshift, edges, weights=sample.weight)[0] / expected, 1)
+    return lambda redshift: shape(redshift) * ratio[np.searchsorted(edges, redshift)]
 
 
 def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
@@ -88,20 +105,17 @@ def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
 
 
 def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
-    """The STY fit, integrated between the flux limits."""
+    """The STY fit, integrated between the flux limits, over the luminosities that occur."""
     # Imported here, like JSWML below, because most samples need neither SciPy nor Numba.
     from phistar.luminosity.models import MODELS, usual_model
     from phistar.luminosity.sty import fit_sty
 
     selection = parent.selection
     form = MODELS[usual_model(magnitudes=selection.scale.is_magnitude)]
-    model = fit_sty(parent, form).model
+    bounds = float(parent.log_luminosity.min()), float(parent.log_luminosity.max())
+    model = fit_sty(parent, form, bounds=bounds).model
 
-    def visible(redshift: Floats) -> Floats:
-        faint, bright = selection.luminosity_limits(redshift)
-        return model.integral(faint, np.minimum(bright, np.maximum(faint, model.log_star) + 5))
-
-    return visible
+    return lambda z: model.integral(*np.clip(selection.luminosity_limits(z), *bounds))
 
 
 def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:

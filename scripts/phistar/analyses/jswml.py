@@ -11,6 +11,7 @@ from phistar.analyses.results import Measurement, Summary
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError, attempt
 from phistar.luminosity.binned_fit import BinnedFit, fit_binned
+from phistar.luminosity.cut_off import require_uncut
 from phistar.luminosity.evolution_grid import (
     Estimate,
     EvolutionFit,
@@ -73,6 +74,11 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     fits: dict[str, BinnedFit | FitError] = {
         name: attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models
     }
+    # A cut at one Q is no cut at another, so a `range` excuses it only while Q is held.
+    bounds = (edges[0], edges[-1]) if settings.range and len(scan.Q) == 1 else None
+    if isinstance(first := next(iter(fits.values())), BinnedFit):
+        advice = "hold jswml.Q, and end jswml.range there"
+        require_uncut(sample, first.model, bounds, advice=advice)
     compared = None
     if settings.compare_jackknife_variances:
         compared = attempt(fit_with_jackknife_variances, scan, evolution.P)

@@ -5,6 +5,7 @@ import numpy as np
 from phistar.analyses.results import Measurement
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
+from phistar.luminosity.cut_off import CutOffError
 from phistar.luminosity.derivatives import jacobian
 from phistar.luminosity.models import MODELS, Model, usual_model
 from phistar.luminosity.sty import StyFit, fit_sty
@@ -57,6 +58,19 @@ def fit_model(
         vmax_edges=edges if settings.normalisation == "vmax" else None,
         region=region,
     )
+
+
+def fit_within_cuts(
+    sample: Sample, settings: LuminosityFunctionSettings, region: Integers | None = None
+) -> tuple[LuminosityFunctionSettings, Floats, StyFit]:
+    """The settings, with a `range` that ends at any cut in luminosity; the bins; and the fit."""
+    while True:  # a range that ends at the last galaxy cannot be cut again on that side
+        edges = luminosity_edges(sample, settings)
+        try:
+            return settings, edges, fit_model(sample, settings, edges, region)
+        except CutOffError as cut:
+            ends = sample.selection.scale.to_user(np.clip(cut.ends, edges[0], edges[-1]))
+            settings = settings.model_copy(update={"range": tuple(sorted(ends.tolist()))})
 
 
 def quote_density(

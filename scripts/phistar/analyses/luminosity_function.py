@@ -11,12 +11,7 @@ from phistar.analyses.luminosity_checks import (
     completeness_table,
     sensitivity_table,
 )
-from phistar.analyses.luminosity_fit import (
-    as_measurements,
-    fit_model,
-    luminosity_edges,
-    quoted_parameters,
-)
+from phistar.analyses.luminosity_fit import as_measurements, fit_within_cuts, quoted_parameters
 from phistar.analyses.luminosity_results import (
     ESTIMATOR_NAMES,
     LuminosityResult,
@@ -42,8 +37,7 @@ REDSHIFT_BINS = 40
 def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int = 0) -> Summary:
     """The STY parameters and the luminosity density, as in summary.json. Nothing is random."""
     main = corrected(redshift_slice(sample, settings.redshift), settings)
-    edges = luminosity_edges(main, settings)
-    fit = fit_model(main, settings, edges, SkyRegions(sample, settings.regions)(main))
+    _, edges, fit = fit_within_cuts(main, settings, SkyRegions(sample, settings.regions)(main))
     quoted = quoted_parameters(fit, main.selection.scale, edges, settings.solar_magnitude)
     return {"luminosity_function": {"sty": as_measurements(*quoted)}}
 
@@ -56,15 +50,14 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     references = reference_models(settings.references, selection)
     regions = SkyRegions(sample, settings.regions)
     region = regions(main)
-    edges = luminosity_edges(main, settings)
 
-    fit = fit_model(main, settings, edges, region)
+    settings, edges, fit = fit_within_cuts(main, settings, region)
     values, uncertainty = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
     measured = as_measurements(values, uncertainty)
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
         "swml": swml_lf(main, edges, within=fit.model, region=region),
-        "jswml": _jswml(part.with_rate(settings.Q), edges, settings.P, region),
+        "jswml": _jswml(main, edges, region),
     }
     redshift_edges = np.linspace(
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
@@ -111,15 +104,15 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     return Analysis(result, tables, {"luminosity_function": summary})
 
 
-def _jswml(sample: Sample, edges: Floats, exponent: float, region: Integers) -> BinnedLF | None:
-    """Structure moves it through its amplitude alone, which follows the number of galaxies."""
+def _jswml(sample: Sample, edges: Floats, region: Integers) -> BinnedLF | None:
+    """Shared structure moves it through its amplitude, which follows the number of galaxies."""
     try:
-        binned = jswml_lf(sample, edges, P=exponent)
+        binned = jswml_lf(sample, edges, region=region)
     except FitError as error:
         warnings.warn(f"JSWML is left out: {error}", stacklevel=2)
         return None
     number = uncertainty_of(sample, sample.weight / sample.weight.sum(), region)
-    return replace(binned, structure_error=binned.phi * number.error[0])
+    return replace(binned, structure_error=binned.phi * number.structure_error[0])
 
 
 def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:

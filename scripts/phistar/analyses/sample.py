@@ -40,6 +40,7 @@ def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
         lines.append(area + (f", {share:.1%} complete" if footprint.maps else ""))
         ranges = {
             "Redshift": sample.redshift,
+            "Magnitude" if scale.is_magnitude else "log Jy": scale.to_user(sample.log_flux),
             scale.name: scale.to_user(sample.log_luminosity),
             "Weight": sample.weight,
         }

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from phistar.analyses.bivariate_mocks import BivariateMocks, fit_mocks
-from phistar.analyses.luminosity_fit import fit_model, luminosity_edges
+from phistar.analyses.luminosity_fit import fit_within_cuts
 from phistar.analyses.luminosity_samples import corrected, redshift_slice
 from phistar.analyses.results import Measurement
 from phistar.analyses.validation_trials import Estimates, Trial, estimate, prefix_of, requested
@@ -109,7 +109,11 @@ def fitted_trials(
             trials.append(BivariateTrial(fit_mocks(rows, block), prefix))
         elif name != "selection_function":  # its smooth form is no input of the simulator
             assert sample is not None
-            model = _fitted_model(name, sample, survey.analyses_of(population), settings.clustering)
+            if name == "clustering":  # a mock has no rows, so it stands for those that are chosen
+                sample = sample.subset(rows.where(block.where)) if block.where else sample
+                block = block.model_copy(update={"where": None, "averages": []})
+            analyses = survey.analyses_of(population).model_copy(update={name: block})
+            model = _fitted_model(name, sample, analyses, settings.clustering)
             trials.append(_trial(survey, sample, Analyses(**{name: block}), model, prefix))
     return trials
 
@@ -159,10 +163,12 @@ def _with_luminosity_function(sample: Sample, fit: LuminosityFunctionSettings) -
     """The STY fit, with the evolution that it assumed."""
     part = corrected(redshift_slice(sample, fit.redshift), fit)
     scale, evolution = part.selection.scale, part.selection.evolution
-    model = fit_model(part, fit, luminosity_edges(part, fit)).model
+    narrowed, _, found = fit_within_cuts(part, fit)
+    parameters = found.model.to_user(magnitudes=scale.is_magnitude)
+    cut = narrowed.range if narrowed.range != fit.range else None
     name = fit.model or usual_model(magnitudes=scale.is_magnitude)
     return {
-        "luminosity_function": {"model": name, **model.to_user(magnitudes=scale.is_magnitude)},
+        "luminosity_function": {"model": name, "range": cut, **parameters},
         "density_evolution": {"P": fit.P, "pivot": evolution.pivot},
         "luminosity_evolution": vars(evolution),
     }

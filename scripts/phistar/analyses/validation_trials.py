@@ -73,15 +73,11 @@ class SimulatedTrial:
                 continue
             rows, sample = whole.rows, whole.sample
             if population:
-                choice = self.survey.populations[population].model_dump(exclude={"analyses"})
-                rows, sample = select_population(rows, sample, **choice)
+                rows, sample = select_population(rows, sample, **self.survey.choice_of(population))
             galaxies = rows if name == "bivariate" else sample
             context: dict[str, Any] = {}
             if name == "clustering":  # its samples may be cut from the rows
-                context = {
-                    "rows": rows,
-                    "populations": {} if population else self.survey.populations,
-                }
+                context = {"rows": rows, "survey": None if population else self.survey}
             estimates |= estimate(name, galaxies, settings, rng, prefix, **context)
         return estimates
 

@@ -7,12 +7,14 @@ from phistar.cli.launcher import find_survey, snakemake
 from phistar.survey.description import Survey, load_survey
 from phistar.workflow.plan import catalogue_path, origin_of
 
+DRY_RUN = {"--dry-run", "--dryrun", "-n"}
+
 
 def run(name: str, options: list[str]) -> int:
     file = find_survey(name)
     page = Path("results", load_survey(file).name, "report.html")
     code = snakemake(file, options)
-    if code == 0 and page.exists():
+    if code == 0 and page.exists() and not DRY_RUN.intersection(options):
         print(f"The report is {page}")
     return code
 
@@ -24,7 +26,7 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
     overrides = {} if mocks is None else {survey.name: {"validation": {"mocks": mocks}}}
     targets = [str(folder / "recovery.ecsv"), str(folder / "recovery.png")]
     code = snakemake(file, [*targets, *options], overrides=overrides)
-    if code == 0 and Path(targets[0]).exists():
+    if code == 0 and Path(targets[0]).exists() and not DRY_RUN.intersection(options):
         from astropy.table import Table
 
         recovery = Table.read(targets[0])
@@ -49,10 +51,16 @@ def check(name: str) -> int:
         return code
     selected = select(read_catalogue(catalogue), survey)
     print(origin_of(survey), describe_sample(selected.cuts, selected.sample), sep="\n\n")
-    for label, population in survey.populations.items():
-        choice = population.model_dump(exclude={"analyses"})
-        rows, _ = select_population(selected.rows, selected.sample, **choice)
-        print(f"Population {label}: {len(rows):,} galaxies")
+    for population in (None, *survey.populations):
+        rows = selected.rows
+        if population:
+            rows, _ = select_population(rows, selected.sample, **survey.choice_of(population))
+            print(f"Population {population}: {len(rows):,} galaxies")
+        if block := survey.analyses_of(population).bivariate:
+            from phistar.analyses.bivariate_fits import read_pair
+
+            for label, pair in block.pairs.items():
+                print(f"  Pair {label}: {len(read_pair(rows, pair, block).x):,} with both values")
     return 0
 
 

@@ -85,6 +85,8 @@ def _redshift_survey(catalogue: Catalogue, guesses: Guesses) -> list[str]:
     for key, names in guesses.position.items():
         listed = ", ".join(map(_quoted, names))
         lines.append(f"  {key}: {listed if len(names) == 1 else f'[{listed}]'}")
+    if guesses.equatorial()[0].max() <= 24:
+        lines.append("  # Taken as degrees. For other angles: {name: …, unit: hourangle}, or rad")
 
     redshift = catalogue.numbers(guesses.redshift)
     if np.nanmedian(redshift) > HIGHEST_REDSHIFT:
@@ -132,8 +134,13 @@ def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str,
         limit = f"  flux: [{faint:g} {unit or ''}".rstrip() + ", null]"
         note = "faint, then bright" if unit else f"{_FILL_IN}: add the unit"
         return [*lines, _with_unit("flux", name, unit, "Jy or mJy")], _noted(limit, note), True
-    faint = np.ceil(np.nanquantile(catalogue.magnitudes(name), 0.99) * 20 - 1e-6) / 20
-    limit = _noted(f"  magnitude: [null, {faint:g}]", "bright, then faint")
+    magnitudes = catalogue.magnitudes(name)
+    faint = np.ceil(np.nanquantile(magnitudes, 0.99) * 20 - 1e-6) / 20
+    brightest = np.floor(np.nanmin(magnitudes) * 20 + 1e-6) / 20
+    # Counts that no limit cuts thin out to a galaxy or two.
+    is_cut = np.count_nonzero(magnitudes < brightest + 0.25) >= 10
+    bright = f"{brightest:g}" if is_cut else _UNKNOWN
+    limit = _noted(f"  magnitude: [{bright}, {faint:g}]", "bright, then faint")
     lines += [f"  magnitude: {_quoted(name)}"]
     return [*lines, _noted("  # magnitude_error: COLUMN", "corrects Eddington bias")], limit, False
 

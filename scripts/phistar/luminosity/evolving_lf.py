@@ -1,16 +1,15 @@
 """The JSWML luminosity function and Δ(z) at the fitted evolution, with all of their errors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.luminosity.binned import BinnedLF, bin_index, sum_in_bins
+from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.evolution_grid import EvolutionFit
 from phistar.luminosity.evolution_misfit import overdensity_variance
 from phistar.luminosity.evolution_scan import Scan
-from phistar.luminosity.jswml import RadialDensity, fit_in_shells
-from phistar.luminosity.jswml_solver import solve_shells
+from phistar.luminosity.jswml import RadialDensity, fit_in_shells, fit_without_each_region
 from phistar.resampling.replicates import jackknife_error, jackknife_modes
 from phistar.survey.sample import Sample
 
@@ -41,27 +40,12 @@ def measure_evolving_lf(
 ) -> EvolvingLF:
     """Solve once more, whole and without each region. `sample` must have the fitted Q."""
     shells, (P, Q) = scan.shells, fit.lf_redshift.best
-    visibility = shells.visibility(sample, region)
-    solution = solve_shells(visibility, shells.volume, omitted=scan.omitted)
-    density, *partial = (
-        RadialDensity.from_solution(shells, solution, P=P, row=row)
-        for row in range(len(scan.omitted))
-    )
-    lf = density.luminosity_function(sample, edges)
-
-    index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
-    width = np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / len(partial))
-    jackknife = np.empty((len(partial), len(width)))
-    for row, (omitted, part) in enumerate(zip(scan.omitted[1:], partial, strict=True)):
-        kept = region != omitted
-        volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
-        jackknife[row] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(width))
-    jackknife /= width
+    lf, jackknife, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
     # A shell's overdensity moves the normalisation by its share of the galaxies.
     shared = np.outer(fit.unseen * density.expected / density.expected.sum(), lf.phi)
     stepped = (
-        (sample, RadialDensity.from_solution(shells, solution, P=P + STEP)),
+        (sample, fit_in_shells(sample, shells, P=P + STEP)),
         (later := sample.with_rate(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
@@ -69,7 +53,6 @@ def measure_evolving_lf(
 
     delta_error = jackknife_error([part.delta for part in partial])
     scatter = np.sqrt(overdensity_variance(scan, density.expected, fit.clustering))
-    lf = replace(lf, jackknife_error=jackknife_error(jackknife))
     return EvolvingLF(sample, density, delta_error, scatter, lf, jackknife, np.nan_to_num(modes))
 
 

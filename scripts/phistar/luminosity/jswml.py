@@ -5,17 +5,18 @@ sample's own evolution Q (Cole 2011; Loveday et al. 2015, sections 3 and 4).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
-from phistar.luminosity.binned import BinnedLF, binned_lf
+from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf, sum_in_bins
 from phistar.luminosity.even_table import interpolate_evenly
-from phistar.luminosity.jswml_solver import Solution, Visibility, solve_shells
+from phistar.luminosity.jswml_solver import NO_REGION, Solution, Visibility, solve_shells
 from phistar.luminosity.vmax import visible_range
+from phistar.resampling.replicates import jackknife_error
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
@@ -163,11 +164,43 @@ def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
 
 
 def jswml_lf(
-    sample: Sample, edges: Floats, *, P: float = 0.0, redshift_bins: int = REDSHIFT_BINS
+    sample: Sample,
+    edges: Floats,
+    *,
+    P: float = 0.0,
+    redshift_bins: int = REDSHIFT_BINS,
+    region: Integers | None = None,
 ) -> BinnedLF:
-    """The JSWML luminosity function at a fixed evolution, with Poisson errors."""
-    density = fit_radial_density(sample, P=P, redshift_bins=redshift_bins)
-    return density.luminosity_function(sample, edges)
+    """The JSWML luminosity function at a fixed evolution.
+
+    Its Poisson errors take Δ(z) as known. The jackknife over `region` includes the noise of Δ.
+    """
+    shells = choose_shells([sample], redshift_bins)
+    if region is None:
+        return fit_in_shells(sample, shells, P=P).luminosity_function(sample, edges)
+    return fit_without_each_region(sample, shells, region, edges, P=P)[0]
+
+
+def fit_without_each_region(
+    sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
+) -> tuple[BinnedLF, Floats, list[RadialDensity]]:
+    """The LF; φ without each region, scaled up for the area; and Δ, whole and without each."""
+    regions = int(region.max()) + 1
+    visibility = shells.visibility(sample, region)
+    solution = solve_shells(visibility, shells.volume, omitted=(NO_REGION, *range(regions)))
+    densities = [
+        RadialDensity.from_solution(shells, solution, P=P, row=row) for row in range(regions + 1)
+    ]
+    lf = densities[0].luminosity_function(sample, edges)
+
+    index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
+    partial = np.empty((regions, len(lf.phi)))
+    for omitted, part in enumerate(densities[1:]):
+        kept = region != omitted
+        volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
+        partial[omitted] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(lf.phi))
+    partial /= np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / regions)
+    return replace(lf, jackknife_error=jackknife_error(partial)), partial, densities
 
 
 def _shell_of(redshift: Floats, edges: Floats) -> Integers:

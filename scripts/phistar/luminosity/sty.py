@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.binned import bin_index
+from phistar.luminosity.cut_off import require_uncut
 from phistar.luminosity.derivatives import jacobian
 from phistar.luminosity.models import LN10, Model
 from phistar.luminosity.shared_structure import shared_structure
@@ -61,6 +62,7 @@ def fit_sty(
 
     shape, covariance = _maximise(likelihood, with_shape, start.vector[free])
     model = with_shape(shape)
+    require_uncut(sample, model, bounds, advice="end the range of the fit there")
     score = jacobian(lambda shape: likelihood.ln_probability(with_shape(shape)), shape)
     influence = np.zeros((len(free), len(sample)))
     for parameter, by_node in zip(np.flatnonzero(free), covariance @ score.T, strict=True):

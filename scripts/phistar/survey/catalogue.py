@@ -117,7 +117,9 @@ class Catalogue:
         try:
             factor = float(Unit(known).to(unit))
         except ValueError:
-            raise self.fault(column.name, f"is in {known!r}, which is no form of {unit}") from None
+            advice = f"declare a `unit` such as m{unit}, or a multiple such as 3.631e-6 {unit}"
+            cause = f"is in {known!r}, which is no form of {unit}; {advice}"
+            raise self.fault(column.name, cause) from None
         return self.numbers(column.name) * factor
 
     def positions(

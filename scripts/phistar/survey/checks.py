@@ -1,5 +1,7 @@
 """Mistakes in a description that would give a wrong result with no error."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from phistar.arrays import Flags, Floats
@@ -7,7 +9,7 @@ from phistar.errors import PhistarError
 from phistar.resampling.regions import equal_area_regions
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.distances import LIGHT_SPEED
-from phistar.survey.footprint import SQUARE_DEGREES, Footprint
+from phistar.survey.footprint import SQUARE_DEGREES, Footprint, Positions
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 from phistar.survey.settings.measurements import HIGHEST_REDSHIFT
@@ -19,8 +21,8 @@ MAX_SHARE_REPEATED = 0.005
 MAX_SHARE_BRIGHTENING = 0.01
 
 
-def _refuse(settings: SampleSettings, check: Check, cause: str) -> None:
-    if check not in settings.skip_checks:
+def refuse(skipped: Collection[Check], check: Check, cause: str) -> None:
+    if check not in skipped:
         raise PhistarError(f"{cause}. If this is intended, add `skip_checks: [{check}]`")
 
 
@@ -36,7 +38,7 @@ def check_ids(settings: SampleSettings, rows: Catalogue, name: str) -> None:
     ids, counts = np.unique(rows.text(name), return_counts=True)
     if (repeated := ids[(counts > 1) & (ids != "")]).size:
         cause = f"repeats {repeated.size} ids, such as {str(repeated[0])!r}"
-        _refuse(settings, "repeats", str(rows.fault(name, cause)))
+        refuse(settings.skip_checks, "repeats", str(rows.fault(name, cause)))
 
 
 def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -> None:
@@ -46,14 +48,18 @@ def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -
     repeats = np.count_nonzero(np.diff(fingerprints) == 0)
     if repeats > MAX_SHARE_REPEATED * len(sample):
         cause = f"{source}: {repeats} rows repeat another's position, redshift and brightness"
-        _refuse(settings, "repeats", cause)
+        refuse(settings.skip_checks, "repeats", cause)
 
 
 def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) -> None:
     outside = np.count_nonzero(~inside)
     if outside > max(MAX_SHARE_OUTSIDE * len(inside), 3):
         cause = f"{source}: {outside} of {len(inside)} galaxies lie outside the footprint"
-        _refuse(settings, "outside_footprint", f"{cause}; check its frame and the columns' units")
+        refuse(
+            settings.skip_checks,
+            "outside_footprint",
+            f"{cause}; check its frame and the columns' units",
+        )
 
 
 def check_footprint_filled(
@@ -63,13 +69,18 @@ def check_footprint_filled(
     count = min(len(ra) // 25, 100)
     if count < 2:
         return
-    regions = equal_area_regions(*footprint.even_points(1 << 14), count)
-    filled = np.bincount(regions.label(ra, dec), minlength=count)
-    empty = np.mean(filled < 0.05 * filled.mean())
+    empty = share_left_empty(footprint.even_points(1 << 14), count, ra, dec)
     if empty > MAX_SHARE_EMPTY:
         area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
         cause = f"{source}: the galaxies leave {empty:.0%} of the footprint's {area} empty"
-        _refuse(settings, "empty_footprint", cause)
+        refuse(settings.skip_checks, "empty_footprint", cause)
+
+
+def share_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
+    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
+    labels = equal_area_regions(*tracers, regions).label(ra, dec)
+    filled = np.bincount(labels, minlength=regions)
+    return float(np.mean(filled < 0.05 * filled.mean()))
 
 
 def check_limit_reached(
@@ -84,7 +95,7 @@ def check_limit_reached(
     if short:
         reached = scale.apparent(float(np.quantile(log_flux, 0.01)))
         cause = f"{source}: the limit is {scale.apparent(faint)}, but the data end near {reached}"
-        _refuse(settings, "flux_limit", cause)
+        refuse(settings.skip_checks, "flux_limit", cause)
 
 
 def check_dimming(sample: Sample) -> None:

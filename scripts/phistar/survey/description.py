@@ -1,7 +1,8 @@
 """The survey file: one typed definition, read from YAML or from keywords."""
 
+import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import yaml
 from pydantic import Field, ValidationError, model_validator
@@ -16,9 +17,11 @@ from phistar.survey.settings.luminosity import (
     LuminosityFunctionSettings,
     SelectionFunctionSettings,
 )
-from phistar.survey.settings.sample import Archive, CatalogueSource, SampleSettings
+from phistar.survey.settings.sample import Archive, CatalogueSource, Check, SampleSettings
 from phistar.survey.settings.simulation import SimulationSettings
 from phistar.survey.settings.validation import ValidationSettings
+
+_NO_SURVEY_FILE = "this is not a survey file; `phistar init` drafts one"
 
 
 class Analyses(Settings):
@@ -77,6 +80,15 @@ class Survey(SampleSettings):
         own = self.populations[population].analyses if population else None
         return self.analyses if own is None else own
 
+    def choice_of(self, population: str) -> dict[str, Any]:
+        """The keywords of `select_population`. One that uses no volume may be cut in any way."""
+        block = self.analyses.clustering
+        is_clustered = block and population in (each.population for each in block.samples.values())
+        uses_volumes = is_clustered or set(self.analyses_of(population).requested) - {"bivariate"}
+        skipped = self.skip_checks if uses_volumes else list(get_args(Check))
+        condition = self.populations[population].model_dump(exclude={"analyses"})
+        return condition | {"skip_checks": skipped}
+
     @property
     def archive(self) -> Archive | None:
         return self.catalogue if isinstance(self.catalogue, Archive) else None
@@ -96,11 +108,9 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
     try:
         keys = yaml.load(path.read_bytes(), _StrictLoader)
         if not isinstance(keys, dict):
-            raise PhistarError("this is not a survey file; `phistar init` drafts one")
+            raise PhistarError(_NO_SURVEY_FILE)
         keys = _merged({"name": path.stem} | keys, overrides or {})
-        # In a file, an analysis that is named with nothing after it asks for its defaults.
-        if isinstance(analyses := keys.get("analyses"), dict):
-            keys["analyses"] = {name: block or {} for name, block in analyses.items()}
+        _fill_bare_analyses(keys)
         survey = Survey.model_validate(keys, context={"folder": path.parent})
         if survey.catalogue is None and survey.simulation is None:
             raise PhistarError("give a catalogue, or a simulation")
@@ -110,11 +120,24 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = f"line {line}: {error.problem}"
+    except yaml.reader.ReaderError:
+        cause = f"{_NO_SURVEY_FILE}, as text in UTF-8"
     except OSError as error:
         cause = str(error.strerror)
     except (PhistarError, yaml.YAMLError) as error:
         cause = " ".join(str(error).split())
     raise PhistarError(f"{path}: {cause}")
+
+
+def _fill_bare_analyses(block: Any) -> None:
+    """In a file, an analysis that is named with nothing after it asks for its defaults."""
+    match block:
+        case {"analyses": dict(analyses)}:
+            block["analyses"] = {name: given or {} for name, given in analyses.items()}
+    match block:
+        case {"populations": dict(populations)}:
+            for population in populations.values():
+                _fill_bare_analyses(population)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -138,7 +161,7 @@ def first_fault(error: ValidationError) -> str:
 
 
 class _StrictLoader(yaml.SafeLoader):
-    """YAML without its silent traps: a repeated key, and 010 or 1:30 read as 8 or 90."""
+    """YAML without its silent traps: a repeated key, 010 or 1:30 as 8 or 90, and 1e7 as text."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -155,3 +178,6 @@ def _decimal(_: yaml.SafeLoader, node: yaml.ScalarNode) -> int | str:
 
 
 _StrictLoader.add_constructor("tag:yaml.org,2002:int", _decimal)
+_StrictLoader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)

@@ -46,8 +46,10 @@ def read_redshifts(
     else:
         redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
     check_redshifts(catalogue, column.name, redshift)
-    # Exactly 0 and −1 are how catalogues write "none"; a change of frame must not revive them.
-    known = (redshift != 0) & (redshift > -1)
+    # Catalogues write "none" as 0, −0.99, 9.99 and so on; a change of frame must not revive them.
+    assert settings.limits is not None
+    highest = max(settings.limits.redshift[1], 9)
+    known = (redshift != 0) & (redshift > -0.1) & (redshift <= highest)
     if settings.reliable_redshift:
         known &= catalogue.where(settings.reliable_redshift)
     with np.errstate(invalid="ignore"):
@@ -77,7 +79,7 @@ def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> 
         error = in_jansky / 10 ** read_log_flux(catalogue, columns) / np.log(10)
     else:
         return None
-    _refuse_negative(catalogue, name, error, kept)
+    _refuse_impossible(catalogue, name, error, kept)
     if np.isnan(error[kept]).mean() > 0.5:
         raise catalogue.fault(name, "gives no error for most of the sample")
     return np.where(np.isnan(error), np.nanmedian(error[kept]), error)
@@ -87,11 +89,12 @@ def read_weights(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats:
     if columns.weight is None:
         return np.ones(len(catalogue))
     weight = catalogue.compute(columns.weight)
-    _refuse_negative(catalogue, columns.weight, weight, kept)
+    _refuse_impossible(catalogue, columns.weight, weight, kept)
     return weight
 
 
-def _refuse_negative(catalogue: Catalogue, name: str, values: Floats, kept: Flags) -> None:
-    if (rows := np.flatnonzero(kept & (values < 0))).size:
-        cause = f"is negative in {rows.size} rows, the first being row {rows[0] + 1}"
-        raise catalogue.fault(name, f"{cause}; list a code for no value under `null_values`")
+def _refuse_impossible(catalogue: Catalogue, name: str, values: Floats, kept: Flags) -> None:
+    for fault, is_faulty in (("negative", values < 0), ("infinite", np.isinf(values))):
+        if (rows := np.flatnonzero(kept & is_faulty)).size:
+            cause = f"is {fault} in {rows.size} rows, the first being row {rows[0] + 1}"
+            raise catalogue.fault(name, f"{cause}; list a code for no value under `null_values`")

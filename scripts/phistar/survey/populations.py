@@ -1,12 +1,15 @@
 """Named parts of a sample, such as red galaxies, or the sample in another magnitude."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from phistar.errors import PhistarError
 from phistar.survey.catalogue import Catalogue
+from phistar.survey.reach import check_limits_filled, check_sky_filled
 from phistar.survey.sample import Sample
+from phistar.survey.settings.sample import Check
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:
@@ -25,8 +28,13 @@ def select_population(
     *,
     where: str | None = None,
     magnitude: str | None = None,
+    skip_checks: Collection[Check] = (),
 ) -> tuple[Catalogue, Sample | None]:
-    """The rows that meet a condition, with luminosities from another magnitude if one is named."""
+    """The rows that meet a condition, with luminosities from another magnitude if one is named.
+
+    The selection stays the survey's, so a condition that cuts in redshift, flux or position is
+    refused.
+    """
     chosen = np.ones(len(rows), dtype=bool)
     if magnitude:
         if sample is None or not sample.selection.scale.is_magnitude:
@@ -38,5 +46,9 @@ def select_population(
     if not chosen.any():
         raise PhistarError(f"{rows.source}: the population with {where or magnitude} is empty")
     if sample is not None:
-        sample = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
+        part = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
+        what = f"the population with {where or magnitude}"
+        check_sky_filled(part, sample, what, skip_checks)
+        check_limits_filled(part, what, skip_checks)
+        sample = part
     return rows.subset(chosen), sample

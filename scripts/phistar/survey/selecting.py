@@ -27,6 +27,7 @@ from phistar.survey.observables import (
     read_weights,
     scale_of,
 )
+from phistar.survey.reach import check_limits_filled
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Evolution, Selection
 from phistar.survey.settings.corrections import SED_COLUMNS
@@ -75,6 +76,9 @@ def select(table: Any, settings: SampleSettings) -> Selected:
     if selected.sample is not None:
         checks.check_repeated_rows(settings, catalogue.source, selected.sample)
         checks.check_dimming(selected.sample)
+        check_limits_filled(
+            selected.sample, f"{catalogue.source}: the sample", settings.skip_checks
+        )
     return selected
 
 
@@ -95,12 +99,18 @@ def _select_by_flux(
     footprint = _cut_to_targets(settings, limits, cuts, ra, dec, log_flux)
 
     targets, has_redshift = cuts.kept, np.isfinite(redshift)
+    if settings.completeness.is_measured and has_redshift[targets].all():
+        raise PhistarError(
+            f"{cuts.source}: every target has a redshift, so `completeness` has no loss to measure."
+            " Keep the failures in the catalogue, and mark them by `reliable_redshift`, not `cuts`"
+        )
     success = np.full(len(catalogue), np.nan)
     success[targets] = redshift_completeness(
         settings.completeness, catalogue.subset(targets), log_flux[targets], has_redshift[targets]
     )
     completeness = success * imaging_completeness(settings.completeness, catalogue)
-    uncapped = read_weights(catalogue, settings.columns, targets) / np.maximum(completeness, 1e-300)
+    stated = read_weights(catalogue, settings.columns, targets & has_redshift)
+    uncapped = stated / np.maximum(completeness, 1e-300)
     if nside := settings.completeness.sky_nside:
         restored = np.where(has_redshift, 1 / np.maximum(success, 1e-300), 0)[targets]
         sky_map = sky_completeness(nside, ra[targets], dec[targets], np.nan_to_num(restored))

@@ -86,6 +86,8 @@ class KCorrection(Settings):
         forms = [name for name in type(self).model_fields if name not in ("pivot", "poor_fit")]
         if len(self.given(*forms)) != 1:
             raise ValueError(f"write `none`, or give exactly one of {', '.join(forms)}")
+        if self.pivot and not self.given("polynomial", "polynomial_columns", "sed_fit"):
+            raise ValueError("pivot goes beside a polynomial or sed_fit, and moves no other form")
         return self
 
 
@@ -144,3 +146,9 @@ class CompletenessSettings(Settings):
         if self.sky_nside and self.sky_nside.bit_count() != 1:
             raise ValueError("sky_nside must be a power of two")
         return self
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether a correction comes from the targets that have no redshift."""
+        is_fitted = self.redshift_success and not self.redshift_success.parameters
+        return bool(is_fitted or self.flux_bins or self.sky_nside)

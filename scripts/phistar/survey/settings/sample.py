@@ -15,7 +15,7 @@ from phistar.survey.settings.measurements import (
 )
 from phistar.survey.settings.sky import FootprintSettings
 
-Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "repeats"]
+Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "redshift_limit", "repeats"]
 
 
 class Archive(Settings):

@@ -1,0 +1,49 @@
+"""Telling a sample that was cut in luminosity from one whose galaxies simply run out."""
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.errors import FitError
+from phistar.luminosity.models import Model
+from phistar.survey.sample import Sample
+
+# Both must be exceeded: the first allows for chance, and the second for a model's poor fit.
+MOST_MISSING, MOST_SHARE_MISSING = 15, 0.005
+GALAXIES_TRIED = 2000
+
+
+class CutOffError(FitError):
+    """`ends` are the faint and bright cuts in log luminosity; infinite where there is none."""
+
+    def __init__(self, message: str, ends: Floats) -> None:
+        super().__init__(message)
+        self.ends = ends
+
+
+def require_uncut(
+    sample: Sample, model: Model, bounds: tuple[float, float] | None, *, advice: str
+) -> None:
+    """Refuse a fit that expects many galaxies within `bounds` where the sample has none.
+
+    The expectation is that at the galaxies' own redshifts, so clustering does not enter.
+    """
+    x, scale = sample.log_luminosity, sample.selection.scale
+    low, high = bounds or (-np.inf, x.max() + 1)
+    fitted = np.flatnonzero((x >= low) & (x <= high))
+    # The margin keeps the outermost galaxies within a range that is made from these.
+    ends = np.array([x[fitted].min() - 1e-6, x[fitted].max() + 1e-6])
+    some = sample.subset(fitted[:: len(fitted) // GALAXIES_TRIED + 1])
+    faint, bright = np.clip(some.luminosity_limits(), low, high)
+    possible = model.integral(faint, bright)
+    beyond = (
+        model.integral(faint, np.maximum(faint, ends[0])),
+        model.integral(np.minimum(bright, ends[1]), bright),
+    )
+    shares = np.mean(beyond / np.where(possible > 0, possible, np.inf), axis=1)
+    if np.any(is_cut := shares > max(MOST_SHARE_MISSING, MOST_MISSING / len(fitted))):
+        end, missing = scale.to_user(ends[shares.argmax()]), shares.max() * len(fitted)
+        raise CutOffError(
+            f"the galaxies end at {scale.name} = {end:.2f}, but the fit expects {missing:.0f} "
+            f"beyond. If that is a cut, {advice}",
+            np.where(is_cut, ends, [-np.inf, np.inf]),
+        )
