@@ -20,7 +20,7 @@ paper = read_paper(Path(job.input.published))
 results = {
     "k_band": k_band_lf(rows),
     "gehan": gehan(rows, findings),
-    "sensitivity": sensitivity(findings, {value.path: value.value for value in paper.values}),
+    "sensitivity": sensitivity(findings, {each.path: float(each.value) for each in paper.values}),
 }
 write_tables(job, {name: table for name, (table, _) in results.items()})
 summaries = [summary for _, summary in results.values()]

@@ -1,6 +1,11 @@
 paper: Loveday et al. (2015), MNRAS 451, 1540
 title: "Galaxy and Mass Assembly (GAMA): maximum likelihood determination of the luminosity function and its evolution"
 surveys: [gama, gama_g09, gama_patches, gama_sim]
+caveats:
+  gama_g09: >-
+    One field, from z = 0.01, with one K(z), and P and Q held at the paper's. It has no completeness
+    weights, which would raise the faint end, and it lacks about 9% of the galaxies, probably near stars.
+  gama_patches: 12 deg² that are 22% overdense, at 0.039 < z < 0.263, with P and Q held at the paper's.
 values:
   - label: Galaxies in the sample
     source: Section 2
@@ -60,13 +65,19 @@ values:
     value: -1.26
     path: jswml.schechter.alpha
     surveys: [gama, gama_g09, gama_patches]
-    note: G09 alone starts at z = 0.01 and has no completeness weights, which raise the faint end.
   - label: Schechter M*
     source: The paper, as quoted by DESI's code
     value: -20.71
     unit: mag
     path: jswml.schechter.M_star
-    surveys: [gama, gama_g09, gama_patches]
+    surveys: [gama, gama_patches]
+  - label: Schechter M*, in G09's magnitudes
+    source: The paper's, converted
+    value: -20.80
+    unit: mag
+    path: jswml.schechter.M_star
+    surveys: [gama_g09]
+    note: G09's magnitudes are 0.087 brighter than the paper's SDSS Petrosian ones.
   - label: Schechter log φ*
     source: The paper, as quoted by DESI's code
     value: -2.02

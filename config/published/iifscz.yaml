@@ -1,6 +1,12 @@
 paper: Wang & Rowan-Robinson (2010)
 title: "The Imperial IRAS-FSC Redshift Catalogue: luminosity functions, evolution and galaxy bias"
 surveys: [iifscz, iras_2mrs, rbgs, twomrs, iifscz_extract, iifscz_sim]
+caveats:
+  iifscz: >-
+    The clustering samples leave out photometric redshifts, a cut that the paper does not state, and
+    apply each galaxy's K-correction. Both move the counts of Tables 2 and 3.
+  iras_2mrs: Shallower than the IIFSCz, and not corrected for evolution.
+  rbgs: Far shallower than the IIFSCz, not corrected for evolution, and with α held at the paper's.
 values:
   - label: Galaxies with a redshift
     source: Section 2, as 90% of about 22,500
@@ -21,14 +27,12 @@ values:
     value: 1.29
     path: luminosity_function.sty.alpha
     surveys: [iifscz, iras_2mrs]
-    note: &stand_in The paper gives no errors. iras_2mrs is shallower, and not corrected for evolution.
   - label: Luminosity function log L*, for H0 = 100
     source: Eq. 20
     value: 8.67
     unit: dex(solLum)
     path: luminosity_function.sty.log_L_star
     surveys: [iras_2mrs, rbgs]
-    note: *stand_in
   - label: Luminosity function log L*, for H0 = 72
     source: Eq. 20, converted
     value: 8.96
@@ -40,7 +44,6 @@ values:
     value: 0.72
     path: luminosity_function.sty.sigma
     surveys: [iifscz, iras_2mrs, rbgs]
-    note: *stand_in
   - label: Density evolution P, 0.01 < z < 0.1
     source: Table 1
     value: 4.3
@@ -85,7 +88,10 @@ values:
     error: 0.07
     path: clustering.bias_ratios.cool_warm.ratio
     surveys: [iras_2mrs]
-    note: F100/F60 > 2.3 stands in for the cirrus template, in a brighter and nearer sample.
+    is_inconclusive: true
+    note: >-
+      F100/F60 > 2.3 stands in for the cirrus template. The sample's radial selection is not known, and
+      another choice of it gives 0.6.
   # The paper gives no error on a count; these are Poisson's.
   - {label: V1 galaxies, source: Table 2, value: 1010, error: 32, path: clustering.V1.count, surveys: [iifscz]}
   - {label: V1 lowest log L60, source: Table 2, value: 9.00, path: clustering.V1.log_L_limit, surveys: [iifscz]}

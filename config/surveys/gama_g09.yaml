@@ -20,10 +20,11 @@ analyses:
     range: [-25, -12]
     solar_magnitude: 4.76 # r, shifted to z = 0.1
     references:
-      Loveday et al. (2015), all galaxies:
+      # Rpetro is 0.087 mag brighter than the paper's SDSS Petrosian magnitude.
+      Loveday et al. (2015), in these magnitudes:
         model: schechter
         H0: 100
-        parameters: {alpha: -1.26, M_star: -20.71, log_phi_star: -2.02}
+        parameters: {alpha: -1.26, M_star: -20.80, log_phi_star: -2.02}
     reference_density:
       label: J. Loveday, P = Q = 1
       file: data:gama/radial_density.fits

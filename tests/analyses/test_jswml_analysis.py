@@ -170,3 +170,10 @@ def test_ripples_do_not_sharpen_the_minimum():
     covariance = Grid(P, Q).inverse_curvature(chi2, np.zeros(2))
     # The curvature at the minimum would give 0.34, and the ripples tilt the span by up to 16%.
     np.testing.assert_allclose(covariance, np.eye(2), atol=0.2)
+
+
+def test_the_tables_error_is_the_diagonal_of_the_total_covariance():
+    found = analyse(deep_field(), settings(P=0.5, Q=1.4)).found
+    full = found.lf.count > 300
+    total = np.linalg.norm(found.modes, axis=0)
+    assert found.lf.total_error[full] == pytest.approx(total[full], rel=0.15)

@@ -6,12 +6,14 @@ from tests.studies.luminosity import SCENARIOS
 from tests.studies.luminosity_mocks import Mock
 
 from phistar.analyses import density_evolution, luminosity_function, selection_function
+from phistar.analyses.luminosity_fit import fit_within_cuts
 from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.photometric_redshifts import compare_with_poisson, realise
 from phistar.analyses.results import leaves
 from phistar.errors import PhistarError
 from phistar.luminosity import jswml_lf
-from phistar.survey import Evolution
+from phistar.survey import Evolution, select_population
+from phistar.survey.catalogue import Catalogue
 from phistar.survey.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,
@@ -137,3 +139,13 @@ def test_jswml_errors_include_the_noise_of_the_density():
     scatter = np.std([each.phi for each in found], axis=0, ddof=1)
     assert np.all(scatter / np.mean([each.total_error for each in found], axis=0) < 1.4)
     assert np.max(scatter / np.mean([each.error for each in found], axis=0)) > 1.4
+
+
+def test_even_a_slight_cut_by_a_population_ends_the_range(sample):
+    rows = Catalogue.of({"even": np.arange(len(sample)) % 2})
+    at = np.sort(-2.5 * sample.log_luminosity)[60]
+    part = select_population(rows, sample, where=f"absolute_magnitude > {at}")[1]
+    narrowed = fit_within_cuts(part, SETTINGS)[0].range
+    assert narrowed == pytest.approx((at, -15), abs=0.02)
+    half = select_population(rows, sample, where="even")[1]
+    assert fit_within_cuts(half, SETTINGS)[0] == SETTINGS

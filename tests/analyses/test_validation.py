@@ -9,7 +9,7 @@ from phistar.analyses.validation_fitted import fitted_trials
 from phistar.analyses.validation_trials import simulated_trial
 from phistar.errors import FitError, PhistarError
 from phistar.simulate.catalogue import mock_catalogue
-from phistar.survey import describe
+from phistar.survey import describe, select_population
 from phistar.survey.selecting import select
 from phistar.survey.settings.validation import ValidationSettings
 
@@ -114,3 +114,17 @@ def test_clustering_mocks_stand_for_the_rows_that_are_chosen():
     assert len(trial.draw(np.random.default_rng(2))) == pytest.approx(
         len(whole.sample) / 2, rel=0.3
     )
+
+
+def test_mocks_of_a_population_are_cut_in_observed_luminosity():
+    columns = {"columns": COLUMNS | {"magnitude_error": "E"}}
+    simulation = {"luminosity_function": SCHECHTER, "scatter": 0.15}
+    survey = describe(**FIELD | columns, populations={"L": {"where": "absolute_magnitude < -20"}})
+    table = mock_catalogue(
+        describe(**FIELD | columns, simulation=simulation), np.random.default_rng(1)
+    )
+    whole = select(table, survey)
+    part = select_population(whole.rows, whole.sample, **survey.choice_of("L"))
+    samples = {None: (whole.rows, whole.sample), "L": part}
+    _, trial = fitted_trials(survey, samples, ValidationSettings())
+    assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 3)

@@ -1,8 +1,11 @@
+from decimal import Decimal
+
 import pytest
 
 from helpers import ROOT
 from phistar.analyses.results import Measurement
 from phistar.report.expected import as_expected, departures
+from phistar.report.pages import with_error
 from phistar.report.published import AGREES, DIFFERS, UNTESTED, Published, read_paper, verdict
 
 
@@ -14,6 +17,7 @@ from phistar.report.published import AGREES, DIFFERS, UNTESTED, Published, read_
         ({"value": 3.4, "error": 0.9}, (1.9, 0.8), AGREES),
         ({"value": 3.4, "error": 0.9}, (4, 10), UNTESTED),
         ({"value": 4539}, (4538.8, None), AGREES),
+        ({"value": 1.25, "is_inconclusive": True}, (1.25, 0.1), UNTESTED),
         ({"value": 260}, (261, None), DIFFERS),
         ({"value": 0.001, "is_upper_bound": True}, (1e-19, None), AGREES),
     ],
@@ -27,12 +31,20 @@ def test_verdicts(published, ours, expected):
 )
 def test_every_published_number_is_tested_on_a_value_that_its_survey_measures(path):
     for published in read_paper(path).values:
-        assert isinstance(published.value, int | float), published.label
+        assert isinstance(published.value, int | Decimal), published.label
         for survey in published.surveys:
             assert (ROOT / f"config/surveys/{survey}.yaml").exists(), published.label
             expected = ROOT / f"config/expected/{survey}.csv"
             if expected.exists():
                 assert f"\n{published.path}," in expected.read_text(), published.label
+
+
+def test_a_trailing_zero_counts_as_printed(tmp_path):
+    text = "{paper: a, title: b, surveys: [], values: [{label: c, source: d, value: 10.80}]}"
+    (tmp_path / "paper.yaml").write_text(text)
+    (published,) = read_paper(tmp_path / "paper.yaml").values
+    assert with_error(published) == "10.80"
+    assert [verdict(published, ours, None) for ours in (10.804, 10.81)] == [AGREES, DIFFERS]
 
 
 def test_departures_from_the_expected_values(tmp_path):

@@ -205,3 +205,20 @@ def test_a_code_for_no_redshift_counts_as_a_failure(code):
     rows = galaxies()
     rows["z"][::5] = code
     assert make_sample(rows, survey(completeness={"flux_bins": 1})).weight == pytest.approx(1.25)
+
+
+def test_rounded_values_fill_limits_that_lie_between_them():
+    rows = galaxies()
+    rows |= {"m": rows["m"].round(1), "z": rows["z"].round(2)}
+    limits = {"magnitude": [16.95, 18.05], "redshift": [0.095, 0.205]}
+    assert len(make_sample(rows, survey(limits=limits))) > 100
+    with pytest.raises(PhistarError, match=r"z = 0\.205 to 0\.5"):
+        make_sample(rows, survey(cuts=["z <= 0.2"]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_galaxies_that_thin_out_gradually_are_no_cut(seed):
+    rows = galaxies(seed)
+    rows["z"] = 1 + np.random.default_rng(seed).exponential(0.1, COUNT)
+    limits = {"magnitude": [16, 19], "redshift": [1, 3]}
+    assert len(make_sample(rows, survey(limits=limits))) == COUNT

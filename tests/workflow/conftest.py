@@ -32,6 +32,7 @@ def field_files(tmp_path_factory):
     gas = rng.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], len(columns["Z"]))
     columns["MHI"], columns["MH2"] = np.exp(gas.T)
     Table(columns).write(folder / "galaxies.csv")
+    (folder / "delta.csv").write_text("z,delta\n0,1.2\n0.1,0.8\n0.2,1.1\n")
     batches = {"batch_size": {"bivariate": 10, "clustering": 5}}
     (folder / "config.yaml").write_text(yaml.safe_dump({"survey_file": "field.yaml", **batches}))
     return folder

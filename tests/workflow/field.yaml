@@ -8,7 +8,11 @@ footprint:
 k_correction: {polynomial: [0, 1.1]}
 analyses:
   luminosity_function: {model: schechter, range: [-23, -16]}
-  jswml: {P: 0, Q: 0, regions: 4}
+  jswml:
+    P: 0
+    Q: 0
+    regions: 4
+    reference_density: {label: made up, file: delta.csv, redshift: z, delta: delta}
   clustering:
     rp: {min: 0.5, max: 8, bins: 4}
     pi_max: 20

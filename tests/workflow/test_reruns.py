@@ -54,6 +54,11 @@ def test_a_catalogue_replaced_by_an_older_file_reruns_everything(built_field):
         assert pending(built_field).keys() >= {"sample", "luminosity_function", "bivariate_fit"}
 
 
+def test_a_reference_replaced_by_an_older_file_reruns_its_analysis(built_field):
+    with edited(built_field / "delta.csv", "1.2", "0.7", seconds_older=1000):
+        assert pending(built_field).keys() == {"jswml_fit", "jswml_figures"} | CLOSING
+
+
 def test_a_helper_module_reruns_the_scripts_that_import_it(built_field):
     module = built_field / "project/scripts/phistar/luminosity/swml.py"
     with edited(module, "\n", "\n# edited\n"):

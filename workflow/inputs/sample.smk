@@ -58,10 +58,14 @@ def checked_datasets(wildcards):
     return f"results/{wildcards.survey}/work/checked.txt" if public_files(wildcards) else []
 
 
-def file_stamps(wildcards):
-    """Snakemake alone would miss a user's file that was replaced by an older one."""
-    own = [path for path in source_files(wildcards) if path not in PLAN.datasets]
-    return [f"{path.stat().st_size} {path.stat().st_mtime_ns}" for path in own if path.exists()]
+def stamps(files):
+    """A param for a user's files, since Snakemake would miss one replaced by an older one."""
+
+    def of_files(wildcards):
+        own = [path for path in map(Path, files(wildcards)) if path not in PLAN.datasets]
+        return [f"{path.stat().st_size} {path.stat().st_mtime_ns}" for path in own if path.exists()]
+
+    return of_files
 
 
 def missing_downloads():

@@ -30,7 +30,7 @@ rule iifscz_catalogue:
     resources:
         mem_mb=memory(),
     params:
-        stamps=file_stamps,
+        stamps=stamps(source_files),
         code=code("iifscz_catalogue"),
     script:
         "../../scripts/iifscz_catalogue.py"

@@ -44,6 +44,7 @@ rule jswml_fit:
     params:
         settings=settings("jswml", exclude={"compare_uncapped"}),
         id_column=id_column,
+        stamps=stamps(jswml_reference_files),
         origin=origin,
         code=code("jswml_fit"),
     script:

@@ -17,7 +17,7 @@ rule sample:
         mem_mb=memory(20),
     params:
         settings=sample_settings,
-        stamps=file_stamps,
+        stamps=stamps(source_files),
         origin=origin,
         code=code("sample"),
     script:

@@ -1,5 +1,6 @@
 """Set a survey's clustering samples against one another: bias ratios, lines, tables, summary."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -87,7 +88,7 @@ def _under(recipe: str, branch: Summary) -> Summary:
 
 
 def _facts_summary(facts: SampleFacts) -> dict[str, Measurement]:
-    scale = facts.scale
+    scale, root_count = facts.scale, math.sqrt(facts.count)
     summary = {
         "count": Measurement(facts.count),
         "z_min": Measurement(facts.redshift[0]),
@@ -97,10 +98,11 @@ def _facts_summary(facts: SampleFacts) -> dict[str, Measurement]:
         summary[f"{scale.name}_limit"] = Measurement(facts.threshold, unit=scale.unit)
     for name, (mean, scatter) in {scale.name: facts.luminosity, **facts.averages}.items():
         unit = scale.unit if name == scale.name else None
-        summary[f"{name}_mean"] = Measurement(mean, unit=unit)
+        summary[f"{name}_mean"] = Measurement(mean, scatter / root_count, unit)
         summary[f"{name}_scatter"] = Measurement(scatter, unit=unit)
     if np.isfinite(facts.star_formation):
-        summary["SFR"] = Measurement(facts.star_formation, unit="solMass / yr")
+        error = facts.star_formation * math.log(10) * facts.luminosity[1] / root_count
+        summary["SFR"] = Measurement(facts.star_formation, error, "solMass / yr")
     return summary
 
 

@@ -12,6 +12,7 @@ from phistar.clustering.randoms import Tracers, galaxies_and_randoms
 from phistar.errors import PhistarError
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.resampling.replicates import replicate_rng
+from phistar.survey.edges import borders
 from phistar.survey.reach import check_limits_filled, check_sky_filled
 from phistar.survey.sample import Sample
 from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
@@ -87,7 +88,11 @@ def _observed(sample: Sample) -> Profile:
     tail = 0.5 ** np.arange(1, 8) / OBSERVED_SHELLS
     tail = tail[tail * len(sample) >= FEWEST_IN_SHELL]
     shares = np.r_[np.linspace(0, 1, OBSERVED_SHELLS + 1), tail, 1 - tail]
-    edges = np.unique(np.quantile(sample.redshift, shares, method="nearest"))
+    between = np.clip(borders(sample.redshift), *sample.selection.redshift_range)
+    if len(between) < 3:
+        raise PhistarError("`radial: observed` needs galaxies at more than one redshift")
+    places = np.searchsorted(between[1:-1], np.quantile(sample.redshift, shares))
+    edges = between[np.unique(np.append(places, len(between) - 1))]
     shape = _where_visible(sample, sample.vmax)
     steps = np.linspace(edges[:-1], edges[1:], 65)
     volumes = np.diff(sample.selection.volume(steps), axis=0)

@@ -93,6 +93,7 @@ def summarise(result: JswmlResult) -> Summary:
         "mean_probability": _evolution_summary(evolution.mean_probability),
         "grid_widened": Measurement(result.widened),
         "clustering_variance": Measurement(evolution.clustering, unit="Mpc3"),
+        "correlated_shells": Measurement(evolution.correlated_shells),
     }
     if not evolution.lf_redshift.error.any():
         branches["held"] = branches.pop("lf_redshift")

@@ -64,13 +64,17 @@ def fit_within_cuts(
     sample: Sample, settings: LuminosityFunctionSettings, region: Integers | None = None
 ) -> tuple[LuminosityFunctionSettings, Floats, StyFit]:
     """The settings, with a `range` that ends at any cut in luminosity; the bins; and the fit."""
+    cut = np.array(sample.selection.luminosity_cut)
     while True:  # a range that ends at the last galaxy cannot be cut again on that side
         edges = luminosity_edges(sample, settings)
+        if cut[0] > edges[0] or cut[1] < edges[-1]:
+            ends = sample.selection.scale.to_user(np.clip(cut, edges[0], edges[-1]))
+            settings = settings.model_copy(update={"range": tuple(sorted(ends.tolist()))})
+            edges = luminosity_edges(sample, settings)
         try:
             return settings, edges, fit_model(sample, settings, edges, region)
-        except CutOffError as cut:
-            ends = sample.selection.scale.to_user(np.clip(cut.ends, edges[0], edges[-1]))
-            settings = settings.model_copy(update={"range": tuple(sorted(ends.tolist()))})
+        except CutOffError as found:
+            cut = found.ends
 
 
 def quote_density(

@@ -27,6 +27,8 @@ def binned_table(
         "phi_error is the larger of the Poisson and jackknife errors, with that from structure "
         "added in quadrature; limits are 1 sigma"
     )
+    if all(binned.jackknife_error is None for _, binned in estimates):
+        meaning = "phi_error is Poisson's alone; limits are 1 sigma"
     return ResultTable(description, columns, units, {**notes, "errors": meaning})
 
 

@@ -82,7 +82,7 @@ class FittedTrial:
         kept = rng.permutation(np.flatnonzero(rng.random(len(weight)) * weight < 1))
         galaxies = galaxies.subset(kept)
         error = self.survey.simulation.scatter / abs(self.selection.scale.user_per_dex)
-        return Sample.observe(
+        mock = Sample.observe(
             self.selection,
             ra=galaxies.ra,
             dec=galaxies.dec,
@@ -91,6 +91,8 @@ class FittedTrial:
             weight=weight[kept],
             log_flux_error=np.full(len(galaxies), error) if error else None,
         )
+        low, high = self.selection.luminosity_cut
+        return mock.subset((mock.log_luminosity > low) & (mock.log_luminosity < high))
 
 
 def fitted_trials(
@@ -109,6 +111,9 @@ def fitted_trials(
             trials.append(BivariateTrial(fit_mocks(rows, block), prefix))
         elif name != "selection_function":  # its smooth form is no input of the simulator
             assert sample is not None
+            if name == "luminosity_function":  # mocks are fitted over the same range
+                part = corrected(redshift_slice(sample, block.redshift), block)
+                block = fit_within_cuts(part, block)[0]
             if name == "clustering":  # a mock has no rows, so it stands for those that are chosen
                 sample = sample.subset(rows.where(block.where)) if block.where else sample
                 block = block.model_copy(update={"where": None, "averages": []})
@@ -163,12 +168,10 @@ def _with_luminosity_function(sample: Sample, fit: LuminosityFunctionSettings) -
     """The STY fit, with the evolution that it assumed."""
     part = corrected(redshift_slice(sample, fit.redshift), fit)
     scale, evolution = part.selection.scale, part.selection.evolution
-    narrowed, _, found = fit_within_cuts(part, fit)
-    parameters = found.model.to_user(magnitudes=scale.is_magnitude)
-    cut = narrowed.range if narrowed.range != fit.range else None
+    parameters = fit_within_cuts(part, fit)[2].model.to_user(magnitudes=scale.is_magnitude)
     name = fit.model or usual_model(magnitudes=scale.is_magnitude)
     return {
-        "luminosity_function": {"model": name, "range": cut, **parameters},
+        "luminosity_function": {"model": name, **parameters},
         "density_evolution": {"P": fit.P, "pivot": evolution.pivot},
         "luminosity_evolution": vars(evolution),
     }

@@ -1,6 +1,6 @@
 """Least-squares fits of a model, averaged over each bin, to a binned luminosity function."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -40,7 +40,8 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
             f"A {name} fit needs more than {len(start.vector)} luminosity bins with "
             f"{FEWEST_IN_BIN} galaxies, and there are {used.sum()}."
         )
-    phi, sigma = lf.phi[used], lf.total_error[used]
+    # The error from structure is common to the bins, so it gives them no weight.
+    phi, sigma = lf.phi[used], replace(lf, structure_error=None).total_error[used]
 
     def predicted(vector: Floats) -> Floats:
         return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])

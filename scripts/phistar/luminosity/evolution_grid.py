@@ -49,6 +49,8 @@ class EvolutionFit:
     """The LF–redshift method's errors if Δχ² = 1 were right."""
     clustering: float
     """4πJ₃ in Mpc³."""
+    correlated_shells: float
+    """How many neighbouring shells fluctuate as one; 1 where 4πJ₃ is given."""
     unseen: Floats
     """The r.m.s. overdensity of each shell that all regions share, so that no jackknife sees it."""
 
@@ -88,7 +90,9 @@ def fit_evolution(
     posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
     # The priors decide much here, so its errors are the posterior's width and not a scatter.
     mean_probability = _by_curvature(grid, posterior)
-    return EvolutionFit(P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, unseen)
+    return EvolutionFit(
+        P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, unseen
+    )
 
 
 def fit_with_jackknife_variances(scan: Scan, P: Floats) -> Estimate:

@@ -1,6 +1,6 @@
 """The JSWML luminosity function and Δ(z) at the fitted evolution, with all of their errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class EvolvingLF:
     delta_scatter: Floats
     """σ_j, by which shot noise and clustering should scatter Δ_j about 1."""
     lf: BinnedLF
-    """With Poisson and jackknife errors, both at a fixed evolution."""
+    """With its three kinds of error, all at a fixed evolution."""
     jackknife: Floats
     """φ without each region, at the fitted P and Q, and scaled up for the area left out."""
     modes: Floats
@@ -53,6 +53,7 @@ def measure_evolving_lf(
 
     delta_error = jackknife_error([part.delta for part in partial])
     scatter = np.sqrt(overdensity_variance(scan, density.expected, fit.clustering))
+    lf = replace(lf, structure_error=np.linalg.norm(shared, axis=0))
     return EvolvingLF(sample, density, delta_error, scatter, lf, jackknife, np.nan_to_num(modes))
 
 

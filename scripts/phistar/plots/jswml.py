@@ -25,8 +25,9 @@ MODELS = {
 
 def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
     caption = (
-        "The JSWML luminosity function, corrected for evolution and radial overdensity. Triangles "
-        "are 1σ upper limits in empty bins."
+        "The JSWML luminosity function, corrected for evolution and radial overdensity. Errors "
+        "include that of the mean density, which all bins share. Triangles are 1σ upper limits in "
+        "empty bins."
     )
     lf, scale = functions.binned, functions.scale
     figure, (top, bottom), x = _with_ratios(caption, {"Binned": lf}, functions)

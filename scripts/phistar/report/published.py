@@ -20,13 +20,15 @@ class Published:
 
     label: str
     source: str
-    value: float
-    error: float | None = None
+    value: Decimal | int
+    error: Decimal | int | None = None
     unit: str | None = None
     path: str | None = None
     surveys: list[str] = field(default_factory=list)
     note: str | None = None
     is_upper_bound: bool = False
+    is_inconclusive: bool = False
+    """Ours is shown, but the note says why it tests nothing."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Paper:
     title: str
     surveys: list[str]
     values: list[Published]
+    caveats: dict[str, str] = field(default_factory=dict)
+    """By survey: how it differs from the paper's own sample."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,15 @@ class Comparison:
     verdict: str
 
 
+class _AsPrinted(yaml.SafeLoader):
+    """Keeps trailing zeros, which say how far a number was rounded."""
+
+
+_AsPrinted.add_constructor("tag:yaml.org,2002:float", lambda _, node: Decimal(node.value))
+
+
 def read_paper(path: Path) -> Paper:
-    stored = yaml.safe_load(path.read_bytes())
+    stored = yaml.load(path.read_bytes(), _AsPrinted)
     return Paper(**stored | {"values": [Published(**entry) for entry in stored["values"]]})
 
 
@@ -64,11 +75,14 @@ def verdict(published: Published, value: float, error: float | None) -> str:
 
     It counts for nothing if our error is three times theirs and also admits zero.
     """
+    if published.is_inconclusive:
+        return UNTESTED
     if published.is_upper_bound:
         return AGREES if value <= published.value else DIFFERS
-    ours, theirs = error or 0.0, published.error or 0.0
+    printed = float(published.value)
+    ours, theirs = error or 0.0, float(published.error or 0)
     rounding = 0.5 * 10.0 ** int(Decimal(str(published.value)).as_tuple().exponent)
-    if abs(value - published.value) > TOLERANCE * math.hypot(ours, theirs) + rounding:
+    if abs(value - printed) > TOLERANCE * math.hypot(ours, theirs) + rounding:
         return DIFFERS
-    is_too_weak = ours > 3 * theirs and TOLERANCE * ours > abs(published.value) > 0
+    is_too_weak = ours > 3 * theirs and TOLERANCE * ours > abs(printed) > 0
     return UNTESTED if is_too_weak else AGREES

@@ -45,7 +45,7 @@ def equal_area_regions(ra: ArrayLike, dec: ArrayLike, count: int) -> Regions:
     """Split points that cover a footprint evenly, again and again across the longer side."""
     ra, dec = floats(ra, "deg"), floats(dec, "deg")
     if not 1 <= count <= len(ra):
-        raise PhistarError(f"{len(ra)} points cannot be split into {count} regions")
+        raise PhistarError(f"{len(ra)} points cannot be split into {count} `regions`")
     origin, _ = widest_gap(ra)
     return Regions(count, origin, _bisect(np.array([(ra - origin) % 360, dec]), 0, count))
 

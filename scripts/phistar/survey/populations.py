@@ -7,7 +7,7 @@ import numpy as np
 
 from phistar.errors import PhistarError
 from phistar.survey.catalogue import Catalogue
-from phistar.survey.reach import check_limits_filled, check_sky_filled
+from phistar.survey.reach import check_limits_filled, check_sky_filled, luminosity_cut
 from phistar.survey.sample import Sample
 from phistar.survey.settings.sample import Check
 
@@ -50,5 +50,6 @@ def select_population(
         what = f"the population with {where or magnitude}"
         check_sky_filled(part, sample, what, skip_checks)
         check_limits_filled(part, what, skip_checks)
-        sample = part
+        cut = luminosity_cut(part, sample)
+        sample = replace(part, selection=replace(part.selection, luminosity_cut=cut))
     return rows.subset(chosen), sample

@@ -1,17 +1,18 @@
 """Whether galaxies fill their selection: a cut that it does not state would bias every volume."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from phistar.survey.checks import MAX_SHARE_EMPTY, refuse, share_left_empty
+from phistar.survey.edges import Edge, edges_of
 from phistar.survey.sample import Sample
 from phistar.survey.settings.sample import Check
 
 MAX_MISSING, MAX_SHARE_MISSING = 25, 0.01
-# Magnitudes that are rounded to 0.1 seem to lack 7% at the faint limit.
+# Real surveys fade a little at their faint limit, which T_c reports.
 MAX_SHARE_MISSING_FAINT = 0.1
 # In h⁻³ Mpc³. A smaller volume may be empty because it is a void.
 LARGEST_VOID = 50_000
@@ -20,30 +21,28 @@ GALAXIES_PER_REGION, MOST_REGIONS = 50, 24
 
 
 def check_limits_filled(sample: Sample, what: str, skipped: Collection[Check]) -> None:
-    """Refuse galaxies that end short of a limit, beyond which many like them would be seen."""
-    selection = sample.selection
-    near, far = selection.redshift_range
-    nearest, farthest = float(sample.redshift.min()), float(sample.redshift.max())
-    tolerated = max(MAX_SHARE_MISSING, MAX_MISSING / len(sample))
-    void = LARGEST_VOID * (100 / selection.distances.H0) ** 3
-    for gap, kept in (((near, nearest), (nearest, far)), ((farthest, far), (near, farthest))):
-        is_large = np.diff(selection.volume(gap))[0] > void
-        if is_large and _share_lost(sample, redshift_range=kept) > tolerated:
-            cause = (
-                f"{what} has no galaxies at z = {gap[0]:.3g} to {gap[1]:.3g}: give a cut in "
-                "redshift as `limits.redshift`, or as an analysis's `redshift`"
-            )
-            refuse(skipped, "redshift_limit", cause)
-    for end, reached, allowed in (
-        ("faint", float(sample.log_flux.min()), max(tolerated, MAX_SHARE_MISSING_FAINT)),
-        ("bright", float(sample.log_flux.max()), tolerated),
-    ):
-        if _share_lost(sample, **{end: reached}) > allowed:
-            cause = (
-                f"{what} has no galaxies {end}er than {selection.scale.apparent(reached)}: "
-                f"give that as the {end} one of the survey's `limits`"
-            )
-            refuse(skipped, "flux_limit", cause)
+    """Refuse galaxies that end sharply short of a limit, beyond which many more would be seen."""
+    if gap := _redshift_gap(sample):
+        cause = (
+            f"{what} has no galaxies at z = {gap[0]:.3g} to {gap[1]:.3g}. Volumes follow "
+            "`limits.redshift`: narrow that, or replace the cut by an analysis's `redshift`"
+        )
+        refuse(skipped, "redshift_limit", cause)
+    if beyond := _flux_gap(sample):
+        cause = (
+            f"{what} has no galaxies {beyond}. Volumes follow the survey's `limits`: narrow those, "
+            "or leave out the cut that does this"
+        )
+        refuse(skipped, "flux_limit", cause)
+
+
+def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
+    """The log luminosities at which a part ends sharply though the whole goes on; or else ∓∞."""
+    cuts = []
+    for sign, edge in zip((-1, 1), edges_of(part.log_luminosity), strict=True):
+        expected = (float(np.sum(sign * (whole.log_luminosity - at) > 0)) for at in edge[:2])
+        cuts.append(edge.outer if edge.missing(*expected) > MAX_MISSING else sign * np.inf)
+    return cuts[0], cuts[1]
 
 
 def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
@@ -56,6 +55,40 @@ def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection
     if empty > MAX_SHARE_EMPTY:
         cause = f"{what} leaves {empty:.0%} of the sky empty: give a field as the `footprint`"
         refuse(skipped, "empty_footprint", cause)
+
+
+def _redshift_gap(sample: Sample) -> tuple[float, float] | None:
+    selection = sample.selection
+    near, far = selection.redshift_range
+    first, last = edges_of(sample.redshift, within=(near, far))
+    void = LARGEST_VOID * (100 / selection.distances.H0) ** 3
+    for gap, is_cut in (
+        ((near, first.outer), _is_cut(sample, first, lambda z: {"redshift_range": (z, far)})),
+        ((last.outer, far), _is_cut(sample, last, lambda z: {"redshift_range": (near, z)})),
+    ):
+        if is_cut and np.diff(selection.volume(gap))[0] > void:
+            return gap
+    return None
+
+
+def _flux_gap(sample: Sample) -> str | None:
+    selection = sample.selection
+    faint, bright = edges_of(sample.log_flux, within=(selection.faint, selection.bright))
+    if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_SHARE_MISSING_FAINT):
+        return f"fainter than {selection.scale.apparent(faint.outer)}"
+    if _is_cut(sample, bright, lambda flux: {"bright": flux}):
+        return f"brighter than {selection.scale.apparent(bright.outer)}"
+    return None
+
+
+def _is_cut(
+    sample: Sample,
+    edge: Edge,
+    limits_at: Callable[[float], dict[str, Any]],
+    tolerated: float = MAX_SHARE_MISSING,
+) -> bool:
+    expected = (len(sample) * _share_lost(sample, **limits_at(at)) for at in edge[:2])
+    return edge.missing(*expected) > max(MAX_MISSING, tolerated * len(sample))
 
 
 def _share_lost(sample: Sample, **narrower: Any) -> float:

@@ -51,6 +51,8 @@ class Selection:
     redshift_range: tuple[float, float]
     faint: float
     bright: float = np.inf
+    luminosity_cut: tuple[float, float] = (-np.inf, np.inf)
+    """Where a population's condition ends its log luminosities."""
     scale: Scale
     distances: Distances
     footprint: Footprint
