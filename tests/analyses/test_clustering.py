@@ -178,6 +178,7 @@ def test_randoms_from_the_observed_redshifts_make_no_clustering(fading):
     wp = count_sample(chosen, settings).correlation.wp_over_regions()
     assert np.all(np.abs(wp.value) < 3.5 * wp.error)
     assert wp.error[-1] < 1
+    assert chosen[1].density.min() > 0
 
 
 def test_randoms_from_the_fit_keep_to_a_cut_in_luminosity():
