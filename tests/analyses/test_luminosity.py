@@ -149,3 +149,12 @@ def test_even_a_slight_cut_by_a_population_ends_the_range(sample):
     assert narrowed == pytest.approx((at, -15), abs=0.02)
     half = select_population(rows, sample, where="even")[1]
     assert fit_within_cuts(half, SETTINGS)[0] == SETTINGS
+
+
+def test_a_cut_on_the_edge_of_a_default_bin_is_found(sample):
+    luminous = sample.subset(sample.log_luminosity > 8)
+    faintest = luminous.log_luminosity == luminous.log_luminosity.min()
+    on_edge = replace(
+        luminous, log_luminosity=np.where(faintest, 8 + 1e-9, luminous.log_luminosity)
+    )
+    assert fit_within_cuts(on_edge, LuminosityFunctionSettings())[0].range[1] == pytest.approx(-20)

@@ -67,7 +67,7 @@ def fit_within_cuts(
     cut = np.array(sample.selection.luminosity_cut)
     while True:  # a range that ends at the last galaxy cannot be cut again on that side
         edges = luminosity_edges(sample, settings)
-        if cut[0] > edges[0] or cut[1] < edges[-1]:
+        if np.isfinite(cut).any():
             ends = sample.selection.scale.to_user(np.clip(cut, edges[0], edges[-1]))
             settings = settings.model_copy(update={"range": tuple(sorted(ends.tolist()))})
             edges = luminosity_edges(sample, settings)

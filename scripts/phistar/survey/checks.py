@@ -55,11 +55,8 @@ def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) ->
     outside = np.count_nonzero(~inside)
     if outside > max(MAX_SHARE_OUTSIDE * len(inside), 3):
         cause = f"{source}: {outside} of {len(inside)} galaxies lie outside the footprint"
-        refuse(
-            settings.skip_checks,
-            "outside_footprint",
-            f"{cause}; check its frame and the columns' units",
-        )
+        cause += "; check its frame and the columns' units"
+        refuse(settings.skip_checks, "outside_footprint", cause)
 
 
 def check_footprint_filled(
