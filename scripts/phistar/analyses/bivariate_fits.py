@@ -95,12 +95,13 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
 
     def read(quantity: Quantity, values: Floats) -> Measurements:
         flag, floor = quantity.upper_limit, quantity.selection_limit
-        if flag and (blank := np.count_nonzero(rows.flags(flag) & np.isnan(values))):
+        is_limit = rows.flags(flag) if flag else np.zeros(len(rows), dtype=bool)
+        if blank := np.count_nonzero(is_limit & np.isnan(values)):
             cause = f"is empty in {blank} rows that {flag!r} marks as limits"
             raise rows.fault(quantity.column, f"{cause}; give each limit, or cut those rows")
         data = measured(
             values[known],
-            upper_limit=rows.flags(flag)[known] if flag else None,
+            upper_limit=is_limit[known],
             selection_limit=rows.numbers(floor)[known] if isinstance(floor, str) else floor,
             name=quantity.column,
         )

@@ -14,9 +14,9 @@ from phistar.luminosity.selection_function import stepwise_selection
 from phistar.resampling.replicates import replicate_rng
 from phistar.survey.edges import borders
 from phistar.survey.reach import check_limits_filled, check_sky_filled
+from phistar.survey.refusal import Check
 from phistar.survey.sample import Sample
 from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
-from phistar.survey.settings.sample import Check
 
 if TYPE_CHECKING:
     from phistar.survey.catalogue import Catalogue

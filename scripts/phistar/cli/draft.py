@@ -85,7 +85,8 @@ def _redshift_survey(catalogue: Catalogue, guesses: Guesses) -> list[str]:
     for key, names in guesses.position.items():
         listed = ", ".join(map(_quoted, names))
         lines.append(f"  {key}: {listed if len(names) == 1 else f'[{listed}]'}")
-    if guesses.equatorial()[0].max() <= 24:
+    ra, dec = guesses.equatorial()
+    if ra.max() <= 24:
         lines.append("  # Taken as degrees. For other angles: {name: …, unit: hourangle}, or rad")
 
     redshift = catalogue.numbers(guesses.redshift)
@@ -110,7 +111,7 @@ def _redshift_survey(catalogue: Catalogue, guesses: Guesses) -> list[str]:
         _noted("redshift_frame: heliocentric", "or convert to local_group or cmb"),
         "footprint:",
         _noted("  boxes:", "the area scales every density"),
-        *(f"    - {box}" for box in _boxes(*guesses.equatorial())),
+        *(f"    - {box}" for box in _boxes(ra, dec)),
         _noted("k_correction: none", "or {polynomial: [0, 1.1]}, or {spectral_index: -2}"),
         "analyses:",
         f"  luminosity_function: {{model: {'saunders' if is_flux else 'schechter'}}}",

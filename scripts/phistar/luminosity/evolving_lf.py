@@ -45,7 +45,7 @@ def measure_evolving_lf(
     # A shell's overdensity moves the normalisation by its share of the galaxies.
     shared = np.outer(fit.unseen * density.expected / density.expected.sum(), lf.phi)
     stepped = (
-        (sample, fit_in_shells(sample, shells, P=P + STEP)),
+        (sample, density.with_rate(P + STEP)),
         (later := sample.with_rate(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]

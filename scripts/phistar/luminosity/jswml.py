@@ -76,10 +76,14 @@ class RadialDensity:
     def from_solution(
         cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
     ) -> "RadialDensity":
-        observed = solution.observed[row]
-        expected = shells.density_evolution(P) * shells.volume * solution.exposure[row]
-        scale = observed.sum() / expected.sum()
-        return cls(shells, P, observed, scale * expected, solution.mass[row] / scale)
+        expected = shells.volume * solution.exposure[row]
+        return cls(shells, 0.0, solution.observed[row], expected, solution.mass[row]).with_rate(P)
+
+    def with_rate(self, P: float) -> "RadialDensity":
+        """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
+        expected = self.expected * self.shells.density_evolution(P - self.P)
+        scale = self.observed.sum() / expected.sum()
+        return replace(self, P=P, expected=scale * expected, mass=self.mass / scale)
 
     @property
     def delta(self) -> Floats:

@@ -117,7 +117,7 @@ class Catalogue:
         try:
             factor = float(Unit(known).to(unit))
         except ValueError:
-            advice = f"declare a `unit` such as m{unit}, or a multiple such as 3.631e-6 {unit}"
+            advice = f"declare its `unit`, which may be any multiple, as in '0.001 {unit}'"
             cause = f"is in {known!r}, which is no form of {unit}; {advice}"
             raise self.fault(column.name, cause) from None
         return self.numbers(column.name) * factor

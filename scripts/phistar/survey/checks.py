@@ -1,29 +1,22 @@
 """Mistakes in a description that would give a wrong result with no error."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
-from phistar.resampling.regions import equal_area_regions
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.distances import LIGHT_SPEED
-from phistar.survey.footprint import SQUARE_DEGREES, Footprint, Positions
+from phistar.survey.footprint import SQUARE_DEGREES, Footprint
+from phistar.survey.reach import MAX_SHARE_EMPTY, share_left_empty
+from phistar.survey.refusal import refuse
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 from phistar.survey.settings.measurements import HIGHEST_REDSHIFT
-from phistar.survey.settings.sample import Check, SampleSettings
+from phistar.survey.settings.sample import SampleSettings
 
 MAX_SHARE_OUTSIDE = 0.1
-MAX_SHARE_EMPTY = 0.2
 MAX_SHARE_REPEATED = 0.005
 MAX_SHARE_BRIGHTENING = 0.01
-
-
-def refuse(skipped: Collection[Check], check: Check, cause: str) -> None:
-    if check not in skipped:
-        raise PhistarError(f"{cause}. If this is intended, add `skip_checks: [{check}]`")
 
 
 def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
@@ -71,13 +64,6 @@ def check_footprint_filled(
         area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
         cause = f"{source}: the galaxies leave {empty:.0%} of the footprint's {area} empty"
         refuse(settings.skip_checks, "empty_footprint", cause)
-
-
-def share_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
-    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
-    labels = equal_area_regions(*tracers, regions).label(ra, dec)
-    filled = np.bincount(labels, minlength=regions)
-    return float(np.mean(filled < 0.05 * filled.mean()))
 
 
 def check_limit_reached(

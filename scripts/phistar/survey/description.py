@@ -8,6 +8,7 @@ import yaml
 from pydantic import Field, ValidationError, model_validator
 
 from phistar.errors import PhistarError, suggestion
+from phistar.survey.refusal import Check
 from phistar.survey.settings.base import Name, Settings
 from phistar.survey.settings.bivariate import BivariateSettings
 from phistar.survey.settings.clustering import ClusteringSettings
@@ -17,7 +18,7 @@ from phistar.survey.settings.luminosity import (
     LuminosityFunctionSettings,
     SelectionFunctionSettings,
 )
-from phistar.survey.settings.sample import Archive, CatalogueSource, Check, SampleSettings
+from phistar.survey.settings.sample import Archive, CatalogueSource, SampleSettings
 from phistar.survey.settings.simulation import SimulationSettings
 from phistar.survey.settings.validation import ValidationSettings
 
@@ -35,6 +36,10 @@ class Analyses(Settings):
     @property
     def requested(self) -> list[str]:
         return self.given(*type(self).model_fields)
+
+    @property
+    def using_volumes(self) -> set[str]:
+        return set(self.requested) - {"bivariate"}
 
 
 class Population(Settings):
@@ -62,7 +67,7 @@ class Survey(SampleSettings):
     @model_validator(mode="after")
     def _analyses_have_limits(self) -> Self:
         for population in (None, *self.populations):
-            needy = set(self.analyses_of(population).requested) - {"bivariate"}
+            needy = self.analyses_of(population).using_volumes
             if needy and self.limits is None:
                 raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
         return self
@@ -84,7 +89,7 @@ class Survey(SampleSettings):
         """The keywords of `select_population`. One that uses no volume may be cut in any way."""
         block = self.analyses.clustering
         is_clustered = block and population in (each.population for each in block.samples.values())
-        uses_volumes = is_clustered or set(self.analyses_of(population).requested) - {"bivariate"}
+        uses_volumes = is_clustered or self.analyses_of(population).using_volumes
         skipped = self.skip_checks if uses_volumes else list(get_args(Check))
         condition = self.populations[population].model_dump(exclude={"analyses"})
         return condition | {"skip_checks": skipped}

@@ -8,8 +8,8 @@ import numpy as np
 from phistar.errors import PhistarError
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.reach import check_limits_filled, check_sky_filled, luminosity_cut
+from phistar.survey.refusal import Check
 from phistar.survey.sample import Sample
-from phistar.survey.settings.sample import Check
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:

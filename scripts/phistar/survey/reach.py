@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from phistar.survey.checks import MAX_SHARE_EMPTY, refuse, share_left_empty
+from phistar.arrays import Floats
+from phistar.resampling.regions import equal_area_regions
 from phistar.survey.edges import Edge, edges_of
+from phistar.survey.footprint import Positions
+from phistar.survey.refusal import Check, refuse
 from phistar.survey.sample import Sample
-from phistar.survey.settings.sample import Check
 
+MAX_SHARE_EMPTY = 0.2
 MAX_MISSING, MAX_SHARE_MISSING = 25, 0.01
 # Real surveys fade a little at their faint limit, which T_c reports.
 MAX_SHARE_MISSING_FAINT = 0.1
@@ -57,6 +60,13 @@ def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection
         refuse(skipped, "empty_footprint", cause)
 
 
+def share_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
+    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
+    labels = equal_area_regions(*tracers, regions).label(ra, dec)
+    filled = np.bincount(labels, minlength=regions)
+    return float(np.mean(filled < 0.05 * filled.mean()))
+
+
 def _redshift_gap(sample: Sample) -> tuple[float, float] | None:
     selection = sample.selection
     near, far = selection.redshift_range
@@ -87,16 +97,15 @@ def _is_cut(
     limits_at: Callable[[float], dict[str, Any]],
     tolerated: float = MAX_SHARE_MISSING,
 ) -> bool:
-    expected = (len(sample) * _share_lost(sample, **limits_at(at)) for at in edge[:2])
-    return edge.missing(*expected) > max(MAX_MISSING, tolerated * len(sample))
-
-
-def _share_lost(sample: Sample, **narrower: Any) -> float:
-    """The mean share of its Vmax that a galaxy with the mean K(z) loses under narrower limits."""
+    """Judged by the Vmax that galaxies with the mean K(z) lose if a limit moves to the edge."""
     selection = sample.selection
     some = sample.subset(np.arange(0, len(sample), len(sample) // GALAXIES_TRIED + 1))
     some = replace(some, k_coefficients=selection.mean_k_coefficients[None])
-    whole, left = (
-        some.with_selection(each).vmax for each in (selection, replace(selection, **narrower))
-    )
-    return float(np.mean((whole - left) / np.where(whole > 0, whole, np.inf)))
+    whole = some.with_selection(selection).vmax
+
+    def expected_past(at: float) -> float:
+        left = some.with_selection(replace(selection, **limits_at(at))).vmax
+        return len(sample) * float(np.mean((whole - left) / np.where(whole > 0, whole, np.inf)))
+
+    missing = edge.missing(expected_past(edge.outer), expected_past(edge.inner))
+    return missing > max(MAX_MISSING, tolerated * len(sample))

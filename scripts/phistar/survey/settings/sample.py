@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from phistar.survey.refusal import Check
 from phistar.survey.settings.base import File, Settings
 from phistar.survey.settings.corrections import CompletenessSettings, KCorrection
 from phistar.survey.settings.measurements import (
@@ -14,8 +15,6 @@ from phistar.survey.settings.measurements import (
     Limits,
 )
 from phistar.survey.settings.sky import FootprintSettings
-
-Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "redshift_limit", "repeats"]
 
 
 class Archive(Settings):

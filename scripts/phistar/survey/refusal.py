@@ -1,0 +1,13 @@
+"""The checks that a survey file may skip, and how they refuse."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from phistar.errors import PhistarError
+
+Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "redshift_limit", "repeats"]
+
+
+def refuse(skipped: Collection[Check], check: Check, cause: str) -> None:
+    if check not in skipped:
+        raise PhistarError(f"{cause}. If this is intended, add `skip_checks: [{check}]`")
