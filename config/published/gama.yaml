@@ -4,7 +4,7 @@ surveys: [gama, gama_g09, gama_patches, gama_sim]
 caveats:
   gama_g09: >-
     One field, from z = 0.01, with one K(z), and P and Q held at the paper's. It has no completeness
-    weights, which would raise the faint end, and it lacks about 9% of the galaxies, probably near stars.
+    weights, which would raise the faint end, and one patch that was checked lacks 9% of its galaxies.
   gama_patches: 12 deg² that are 22% overdense, at 0.039 < z < 0.263, with P and Q held at the paper's.
 values:
   - label: Galaxies in the sample
