@@ -3,179 +3,102 @@ channels:
   - conda-forge
 dependencies:
   - _openmp_mutex=4.5=20_gnu
-  - annotated-types=0.8.0=pyhd8ed1ab_0
-  - astropy-base=8.0.1=py311he50072f_1
-  - astropy-healpix=1.1.3=py311h0372a8f_0
-  - astropy-iers-data=0.2026.9.21.0.56.25=pyhd8ed1ab_0
-  - aws-c-auth=0.10.4=hb7a77c6_1
-  - aws-c-cal=0.9.14=h2aa3ae6_4
-  - aws-c-common=0.14.2=hb03c661_0
-  - aws-c-compression=0.3.2=h720e601_4
-  - aws-c-event-stream=0.7.1=h6ffeea8_4
-  - aws-c-http=0.11.0=h38ae05a_4
-  - aws-c-io=0.27.3=h6f4d18d_1
-  - aws-c-mqtt=0.16.0=h21f4ec5_2
-  - aws-c-s3=0.12.8=h46fcd08_1
-  - aws-c-sdkutils=0.2.7=h720e601_2
-  - aws-checksums=0.2.10=h720e601_4
-  - aws-crt-cpp=0.40.1=h102d43b_3
-  - aws-sdk-cpp=1.11.833=hc7390e0_9
-  - azure-core-cpp=1.16.3=h206d751_0
-  - azure-identity-cpp=1.13.3=h71f81a8_2
-  - azure-storage-blobs-cpp=12.18.0=h74b55db_1
-  - azure-storage-common-cpp=12.14.0=hf596fc9_1
-  - azure-storage-files-datalake-cpp=12.16.0=h1f05bef_1
-  - brotli=1.2.1=h505cf86_0
-  - brotli-bin=1.2.1=h9908984_0
+  - _python_abi3_support=1.0=hd8ed1ab_3
+  - aws-c-auth=0.10.4=h4610da3_2
+  - aws-c-cal=0.9.15=h6bbde05_1
+  - aws-c-common=0.14.3=hb03c661_0
+  - aws-c-compression=0.3.2=h01ee8f8_5
+  - aws-c-http=0.11.0=hbe094ff_5
+  - aws-c-io=0.27.5=h4f381ba_1
+  - aws-c-s3=0.13.1=h7508075_1
+  - aws-c-sdkutils=0.2.7=h01ee8f8_3
+  - aws-checksums=0.2.10=h01ee8f8_5
+  - backports.zstd=1.8.0=py314h680f03e_0
+  - brotli-python=1.2.1=py314hcd2bdb6_0
   - bzip2=1.0.8=hda65f42_10
   - c-ares=1.34.8=hebe6cf0_2
   - ca-certificates=2026.10.18=hbd8a1cb_0
   - cached-property=2.0.1=pyhcf101f3_0
   - cached_property=2.0.1=pyhcf101f3_0
-  - cairo=1.18.6=h3c89d7e_0
-  - contourpy=1.3.3=py311h724c32c_4
-  - cycler=0.12.1=pyhcf101f3_2
-  - font-ttf-dejavu-sans-mono=2.37=hab24e00_0
-  - font-ttf-inconsolata=3.000=h77eed37_0
-  - font-ttf-source-code-pro=2.038=h77eed37_0
-  - font-ttf-ubuntu=0.83=h77eed37_3
-  - fontconfig=2.18.3=h4db4eae_1
-  - fonts-conda-ecosystem=1=0
-  - fonts-conda-forge=1=hc364b38_1
-  - fonttools=4.67.0=py311h92159aa_0
-  - freetype=2.14.3=ha770c72_2
-  - fribidi=1.0.17=h7cc23a3_0
-  - gflags=2.3.1=h54a6638_0
-  - glog=0.7.1=hb7133d2_1
-  - graphite2=1.3.15=h54a6638_1
-  - h5py=3.16.0=nompi_py311h89df61e_105
-  - hdf5=1.14.6=nompi_h19486de_110
-  - icu=78.3=py310h44b86e0_2
+  - certifi=2026.10.18=pyhd8ed1ab_1
+  - charset-normalizer=3.5.2=h1114479_0
+  - cpython=3.14.8=py314hd8ed1ab_102
+  - h2=4.4.1=pyhcf101f3_0
+  - h5py=3.16.0=nompi_py314h77fd174_104
+  - hdf5=2.2.0=nompi_hc529623_100
+  - hpack=4.2.0=pyhd8ed1ab_0
+  - hyperframe=6.1.0=pyhd8ed1ab_0
+  - idna=3.20=pyh5ded981_0
   - jinja2=3.1.6=pyhcf101f3_1
   - keyutils=1.6.3=h7cc23a3_1
-  - kiwisolver=1.5.1=py311h4c6fd42_3
   - krb5=1.22.2=hbc21106_2
   - lazy-loader=0.6=pyhd8ed1ab_0
-  - lcms2=2.19.1=h9073bf1_3
   - ld_impl_linux-64=2.46.1=default_hbd61a6d_103
-  - lerc=4.2.0=hdb68285_0
-  - libabseil=20260526.0=cxx17_h0dc7533_3
   - libaec=1.1.5=h088129d_0
-  - libarrow=25.0.0=hcc2f0d9_4_cpu
-  - libarrow-acero=25.0.0=h635bf11_4_cpu
-  - libarrow-compute=25.0.0=h53684a4_4_cpu
-  - libarrow-dataset=25.0.0=h635bf11_4_cpu
-  - libarrow-substrait=25.0.0=h66fbfdd_4_cpu
   - libblas=3.11.0=11_h4a7cf45_openblas
-  - libbrotlicommon=1.2.1=h39a168f_0
-  - libbrotlidec=1.2.1=ha411449_0
-  - libbrotlienc=1.2.1=h018ffa1_0
   - libcblas=3.11.0=11_h0358290_openblas
-  - libcrc32c=1.1.2=h9c3ff4c_0
-  - libcurl=8.23.0=ha042cf0_0
-  - libdeflate=1.25=hd45a770_1
+  - libcurl=8.21.0=hcf29cc6_1
   - libedit=3.1.20260512=pl5321h373387f_0
   - libev=4.33=h280c20c_3
-  - libevent=2.1.12=h5348a74_2
   - libexpat=2.8.5=hd2095e1_0
   - libffi=3.7.0=h81df57d_1
-  - libfreetype=2.14.3=ha770c72_2
-  - libfreetype6=2.14.3=h5e6c136_2
   - libgcc=16.2.0=ha9f2e26_7
-  - libgcc-ng=16.2.0=h69a702a_7
   - libgfortran=16.2.0=h69a702a_7
   - libgfortran5=16.2.0=h6b99dfc_7
-  - libglib=2.90.0=h569388d_0
   - libgomp=16.2.0=he0feb66_7
-  - libgoogle-cloud=3.8.0=hbc29df5_0
-  - libgoogle-cloud-storage=3.8.0=hdbdcf42_0
-  - libgrpc=1.82.1=h284dbb2_1
-  - libharfbuzz=14.6.0=h23af247_2
-  - libiconv=1.18=h0cb94f2_3
-  - libjpeg-turbo=3.2.0=hb03c661_1
   - liblapack=3.11.0=11_h47877c9_openblas
   - liblzma=5.8.3=hb03c661_1
+  - libmpdec=4.0.0=hb03c661_2
   - libnghttp2=1.68.1=h74cf4be_1
-  - libnsl=2.0.1=hb9d3cd8_1
   - libopenblas=0.3.34=pthreads_hf13c14d_2
-  - libopentelemetry-cpp=1.27.0=h3133023_1
-  - libopentelemetry-cpp-headers=1.27.0=ha770c72_1
-  - libparquet=25.0.0=h7376487_4_cpu
-  - libpng=1.6.59=h922cc85_0
-  - libprotobuf=7.35.1=h622638d_3
-  - libpsl=0.23.1=hd9e3e90_1
-  - libpython=3.11.17=ha57cdbe_2_cpython
-  - libraqm=0.11.0=h6406941_0
-  - libre2-11=2025.11.05=h60473fc_2
-  - libsqlite=3.54.1=h13e7031_0
+  - libpython=3.14.8=hd51c5da_102_cp314
+  - libsqlite=3.54.1=h0737f62_100
   - libssh2=1.11.1=h6154650_1
   - libstdcxx=16.2.0=h934c35e_7
-  - libstdcxx-ng=16.2.0=hdf11a46_7
-  - libthrift=0.22.0=h7d032f7_2
-  - libtiff=4.7.2=hcc2c06a_1
-  - libutf8proc=2.11.3=hfe17d71_0
   - libuuid=2.42.4=hcfc3c73_0
-  - libwebp-base=1.6.0=hd42ef1d_1
-  - libxcb=1.17.0=hb83e432_2
-  - libxcrypt=4.4.38=h280c20c_0
-  - libxml2=2.15.4=h7df9aa5_1
-  - libxml2-16=2.15.4=hf3af7cc_1
   - libzlib=1.3.2=h25fd6f3_3
-  - llvmlite=0.50.0=py311h1369f55_0
-  - lz4-c=1.10.0=hee9eb32_2
-  - markupsafe=3.0.4=py311h364832d_1
-  - matplotlib-base=3.11.2=py311hfea5af0_1
-  - munkres=1.1.4=pyhd8ed1ab_1
+  - markupsafe=3.0.4=py314hd42368d_0
   - ncurses=6.6=hdb14827_1
-  - nlohmann_json=3.12.0=h54a6638_2
-  - numba=0.68.0=py311hdfc3925_1
-  - numpy=2.4.6=py311h2e04523_0
-  - openjpeg=2.5.4=heb1ab33_2
+  - numpy=2.5.5=py314hd3a7d6b_0
   - openssl=3.6.5=h781a0a9_0
-  - orc=2.3.1=h443056b_0
   - packaging=26.3=pyhc364b38_0
-  - pandas=3.0.6=np2py311h1e9b377_0
-  - pcre2=10.47=h8b3dc9c_1
-  - pillow=12.3.0=py311hf303fd3_4
-  - pip=26.2.1=pyh8b19718_0
-  - pixman=0.46.4=h54a6638_3
-  - prometheus-cpp=1.3.0=h26ae035_1
-  - pthread-stubs=0.4=h7cc23a3_1004
-  - pyarrow=25.0.0=py311h38be061_0
-  - pyarrow-core=25.0.0=py311h66caee6_0_cpu
-  - pydantic=2.14.1=pyh5ded981_0
-  - pydantic-core=2.50.1=py311ha6e1976_0
-  - pyerfa=2.0.1.5=py310h32771cd_2
-  - pyparsing=3.3.3=pyh5ded981_0
-  - python=3.11.17=h5f976f7_2_cpython
-  - python-dateutil=2.9.0.post0=pyhe01879c_2
-  - python_abi=3.11=9_cp311
-  - pyyaml=6.0.3=py311h3778330_1
-  - qhull=2020.2=h434a139_5
-  - re2=2025.11.05=h94463f1_2
+  - pip=26.2.1=pyh145f28c_0
+  - platformdirs=4.13.0=pyh5ded981_0
+  - pooch=1.9.0=pyhd8ed1ab_0
+  - pysocks=1.7.1=pyha55dd90_7
+  - python=3.14.8=hcd007b5_102_cp314
+  - python-gil=3.14.8=h4df99d1_102
+  - python_abi=3.14=9_cp314
   - readline=8.3=hd6e31c0_1
-  - s2n=1.7.5=h7e3ee7f_1
-  - scipy=1.17.1=py311hbe70eeb_1
-  - setuptools=84.0.0=pyh332efcf_0
-  - six=1.17.0=pyhe01879c_1
-  - snappy=1.2.2=h34e00bb_2
+  - requests=2.34.2=pyhcf101f3_0
+  - s2n=1.7.6=h7e3ee7f_0
+  - scipy=1.18.1=py314h36f0660_1
   - tk=8.6.13=noxft_h1df4ec4_4
-  - typing-extensions=4.16.0=h69aa097_0
-  - typing-inspection=0.4.4=pyhcf101f3_0
-  - typing_extensions=4.16.0=pyhcf101f3_0
   - tzdata=2026c=h151e31d_0
-  - unicodedata2=18.0.0=py311h0d48ccd_0
-  - wheel=0.48.0=pyhd8ed1ab_0
-  - xorg-libice=1.1.2=h280c20c_0
-  - xorg-libsm=1.2.6=h0d788c3_1
-  - xorg-libx11=1.8.13=he1eb515_1
-  - xorg-libxau=1.0.12=h7cc23a3_2
-  - xorg-libxdmcp=1.1.5=h7cc23a3_2
-  - xorg-libxext=1.3.7=h7cc23a3_1
-  - xorg-libxrender=0.9.12=hb03c661_1
-  - yaml=0.2.5=hebe6cf0_3
-  - zlib=1.3.2=h25fd6f3_3
-  - zlib-ng=2.3.3=hce19668_1
+  - urllib3=2.8.0=pyhd8ed1ab_0
   - zstd=1.5.7=hb78ec9c_7
   - pip:
+      - annotated-types==0.9.0
+      - astropy==8.0.3
+      - astropy-healpix==2.0.1
+      - astropy-iers-data==0.2026.12.28.0.32.20
+      - contourpy==1.4.0
+      - cycler==0.12.1
+      - fonttools==4.69.1
       - kcorrect==5.1.9
+      - kiwisolver==1.5.1
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - pandas==3.1.2
+      - pillow==13.1.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pyerfa==2.0.1.5
+      - pyparsing==3.3.4
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - tzdata==2026.6

@@ -1,16 +1,14 @@
 """Array types and inputs, and the one way in which hot loops are compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def floats(values: ArrayLike, unit: Any = None) -> Floats:
@@ -20,7 +18,7 @@ def floats(values: ArrayLike, unit: Any = None) -> Floats:
     return array * own.to(unit) if own and unit and own.is_equivalent(unit) else array
 
 
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """Compile with Numba: cached, free of the GIL, and with NumPy's division.
 
     Numba's cache notices edits to a kernel's own file only, so a kernel calls no kernel that

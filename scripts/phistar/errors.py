@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 FAULT_PREFIX = "phistar: error: "
 
@@ -17,7 +15,9 @@ class FitError(PhistarError):
     """The data do not determine the fit, or the fit did not converge."""
 
 
-def attempt(fit: Callable[..., Result], *arguments: Any, **options: Any) -> Result | FitError:
+def attempt[Result](
+    fit: Callable[..., Result], *arguments: Any, **options: Any
+) -> Result | FitError:
     """The fit, or the reason that there is none."""
     try:
         return fit(*arguments, **options)
@@ -25,7 +25,7 @@ def attempt(fit: Callable[..., Result], *arguments: Any, **options: Any) -> Resu
         return failure.with_traceback(None)
 
 
-def required(outcome: Result | FitError) -> Result:
+def required[Result](outcome: Result | FitError) -> Result:
     """The outcome of an `attempt`, whose failure is raised again."""
     if isinstance(outcome, FitError):
         raise outcome

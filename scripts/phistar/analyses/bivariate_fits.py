@@ -85,7 +85,7 @@ class PairProblem:
             choices = product("xy", MARGINALS, get_args(MarginalMethod))
             return [MarginalChoice(*choice) for choice in choices]
         families = *self.standard.marginals, *self.adopted.marginals
-        return list(dict.fromkeys(map(MarginalChoice, "xyxy", families)))
+        return list(dict.fromkeys(map(MarginalChoice, "xyxy", families, strict=True)))
 
 
 def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
@@ -169,7 +169,8 @@ def _fit_all(
         if choice.method == "joint":
             return fit_bivariate(x, y, **choice._asdict(), fit_minimum=fit_minimum, start=start)
         first, second = (
-            required(fits.marginals[each]) for each in map(MarginalChoice, "xy", choice.marginals)
+            required(fits.marginals[each])
+            for each in map(MarginalChoice, "xy", choice.marginals, strict=True)
         )
         return fit_copula(x, y, (first, second), start.copula if start else COPULAS[choice.copula])
 

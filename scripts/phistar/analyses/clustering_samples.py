@@ -34,7 +34,7 @@ Profile = Callable[[Floats], Floats]
 
 def prepare(
     parent: Sample,
-    rows: "Catalogue | None",
+    rows: Catalogue | None,
     choice: ClusteringSample,
     settings: CatalogueSettings,
     *,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from phistar.analyses.results import Measurement, ResultTable, Summary
-from phistar.arrays import Floats
+from phistar.arrays import Floats, Integers
 from phistar.survey.catalogue import Catalogue
 from phistar.survey.completeness import redshift_success
 from phistar.survey.sample import Sample
@@ -51,7 +51,7 @@ def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
         dict.fromkeys(("min", "max"), "mag"),
         dict(zip("abc", fit.best, strict=True)),
     )
-    parameters = map(Measurement, fit.best, fit.error, ("mag-1", "mag", None))
+    parameters = map(Measurement, fit.best, fit.error, ("mag-1", "mag", None), strict=True)
     return table, {
         "unreliable_redshift_share": Measurement(1 - has_redshift.mean()),
         "redshift_success": dict(zip("abc", parameters, strict=True)),
@@ -70,6 +70,6 @@ def weights(sample: Sample) -> tuple[ResultTable, Summary]:
     return table, {"weights": summary}
 
 
-def _histograms(edges: Floats, groups: Mapping[str, Floats]) -> dict[str, Floats]:
+def _histograms(edges: Floats, groups: Mapping[str, Floats]) -> dict[str, Floats | Integers]:
     counts = {name: np.histogram(values, edges)[0] for name, values in groups.items()}
     return {"min": edges[:-1], "max": edges[1:], **counts}

@@ -94,7 +94,7 @@ def examine(rows: Catalogue, *, seed: int, replicates: Iterable[int | None]) -> 
 
         found: Findings = {}
         for population, member in populations.items():
-            drawn = times(member.sum())
+            drawn = times(int(member.sum()))
             x, *others = (data.subset(member).resampled(drawn) for data in (k, *spire.values()))
             for name, variation in VARIATIONS.items():
                 bands = BANDS if name in BESIDE_THE_PAPER else BANDS[:1]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from phistar.arrays import Floats
+from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.density_evolution import EvolutionFit
 from phistar.luminosity.models import Model
@@ -44,7 +44,7 @@ class LuminosityResult:
     slices: list[SliceLF]
     completeness: Completeness
     redshift_edges: Floats
-    redshift_counts: Floats
+    redshift_counts: Integers
     references: dict[str, Model]
 
 

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Measurement:
     """A leaf of summary.json. `error` is 1σ; a value that is not finite is written as null."""
 
-    value: float | int | str | bool | None
+    value: float | int | np.integer[Any] | str | bool | None
     error: float | None = None
     unit: str | None = None
 
 
-Summary: TypeAlias = Mapping[str, "Measurement | Summary"]
+type Summary = Mapping[str, Measurement | Summary]
 
 
 def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measurement]]:
@@ -64,7 +62,7 @@ class ResultTable:
 
 
 @dataclass(frozen=True)
-class Analysis(Generic[Result]):
+class Analysis[Result]:
     """What an analysis hands to its figures, to its tables and to summary.json."""
 
     result: Result

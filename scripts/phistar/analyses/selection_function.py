@@ -103,7 +103,7 @@ def _histograms(sample: Sample, photometric: Flags | None, edges: Floats) -> dic
     if np.any(sample.weight != 1):
         weights = {"all galaxies, weighted": sample.weight, "unweighted": np.ones(len(sample))}
     if photometric is not None:
-        weights["spectroscopic only"] = 1.0 - photometric
+        weights["spectroscopic only"] = (~photometric).astype(float)
     return {
         label: np.histogram(sample.redshift, edges, weights=weight)[0] / np.diff(edges)
         for label, weight in weights.items()

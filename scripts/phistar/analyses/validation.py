@@ -34,7 +34,7 @@ class Validation:
     failures: list[str]
 
 
-def run_mocks(trials: Sequence["Trial"], replicates: Iterable[int], *, seed: int) -> list[Mock]:
+def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) -> list[Mock]:
     """Each mock depends on the seed and its own number alone."""
     inputs = [trial.truth for trial in trials]
     if not any(inputs):

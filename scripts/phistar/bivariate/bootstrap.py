@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,15 +14,12 @@ from phistar.bivariate.model import BivariateModel
 from phistar.errors import FitError, attempt, required
 from phistar.resampling.replicates import bootstrap_multiplicities
 
-Result = TypeVar("Result")
-Part = TypeVar("Part")
-
 # If more replicates than this fail, the rest are no fair sample.
 FAILURES_ALLOWED = 0.1
 
 
 @dataclass(frozen=True)
-class Bootstrapped(Generic[Result]):
+class Bootstrapped[Result]:
     """A result, and the same for each replicate or else the reason that it failed."""
 
     best: Result
@@ -34,7 +31,7 @@ class Bootstrapped(Generic[Result]):
         """The size of the data behind one of the results, over the sample's."""
         return 1.0 if result is self.best else self.fraction
 
-    def select(self, part: Callable[[Result], Part | FitError]) -> "Bootstrapped[Part]":
+    def select[Part](self, part: Callable[[Result], Part | FitError]) -> Bootstrapped[Part]:
         """One part of the result, which may fail in replicates where the rest does not."""
         best = required(part(self.best))
         parts = [each if isinstance(each, FitError) else part(each) for each in self.replicates]

@@ -44,7 +44,7 @@ def copula_residuals(
     b = np.append(model.y.score(grid[1]), TOP)[None, :, None]
 
     def total(share: Callable[..., Floats], group: Group) -> Floats:
-        x, y = map(gaussianise, group.axes, (model.x, model.y))
+        x, y = map(gaussianise, group.axes, (model.x, model.y), strict=True)
         parts = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(group.weight), ROWS_AT_ONCE))
         sums = [
             share(copula, x.take(rows), y.take(rows), a, b) @ group.weight[rows] for rows in parts

@@ -19,7 +19,7 @@ class Known(NamedTuple):
     is_limit: bool
     floor: Real | None = None
 
-    def take(self, rows: slice | Flags) -> "Known":
+    def take(self, rows: slice | Flags) -> Known:
         value, floor = (None if each is None else each[rows] for each in (self.value, self.floor))
         return Known(value, self.is_limit, floor)
 

@@ -51,9 +51,11 @@ def log_likelihood(model: BivariateModel, galaxies: Grouped) -> Real:
     """Σ ln [P(what was observed) / P(selected)] over the galaxies."""
     copula, marginals = model.copula, (model.x, model.y)
     floors, count = galaxies.selected
-    total = -np.sum(log_selected(copula, *map(gaussianise, floors, marginals)) * count, axis=-1)
+    total = -np.sum(
+        log_selected(copula, *map(gaussianise, floors, marginals, strict=True)) * count, axis=-1
+    )
     for axes, count in galaxies.observed:
-        terms = log_observed(copula, *map(gaussianise, axes, marginals))
+        terms = log_observed(copula, *map(gaussianise, axes, marginals, strict=True))
         for known, marginal in zip(axes, marginals, strict=True):
             if not known.is_limit:
                 terms = terms + marginal.log_density(known.value)

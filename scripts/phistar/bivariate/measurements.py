@@ -28,17 +28,17 @@ class Measurements:
     def __len__(self) -> int:
         return len(self.value)
 
-    def subset(self, rows: Flags | Integers) -> "Measurements":
+    def subset(self, rows: Flags | Integers) -> Measurements:
         floor = None if self.selection_limit is None else self.selection_limit[rows]
         return Measurements(
             self.name, self.value[rows], self.is_limit[rows], floor, self.count[rows]
         )
 
-    def resampled(self, multiplicities: Floats | Integers) -> "Measurements":
+    def resampled(self, multiplicities: Floats | Integers) -> Measurements:
         """The bootstrap replicate that holds each row so many times."""
         return replace(self, count=self.count * multiplicities).subset(multiplicities > 0)
 
-    def without_selection(self) -> "Measurements":
+    def without_selection(self) -> Measurements:
         return replace(self, selection_limit=None)
 
     def require_enough(self) -> None:

@@ -6,14 +6,14 @@ call, so a fit from a nearby start costs three or four calls where a general opt
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import FitError
 
-Real: TypeAlias = Any
+type Real = Any
 """A float or an array. A parameter is a column of trial values while it is being fitted."""
 
 Objective = Callable[[Floats], Floats]

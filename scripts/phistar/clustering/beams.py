@@ -6,12 +6,13 @@ Index lists keep their order throughout, so they stay sorted by distance.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phistar.arrays import Floats, Integers, kernel
 
 
 @kernel()
-def reach_of(position: Floats, rp_max: float, pi_max: float) -> Floats:
+def reach_of(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.float32]:
     """Chords between unit vectors that none of a point's pairs in range exceeds.
 
     Row 0 holds where the point is the nearer of the two, and row 1 always. Both members lie r_p / 2
@@ -71,7 +72,9 @@ def cones(position: Floats, members: Integers, bounds: Integers) -> Floats:
 
 
 @kernel()
-def within_reach(position: Floats, reach: Floats, candidates: Integers, cone: Floats) -> Integers:
+def within_reach(
+    position: Floats, reach: NDArray[np.float32], candidates: Integers, cone: Floats
+) -> Integers:
     """Those of `candidates` that may have a partner in the cone."""
     kept = np.empty(len(candidates) + 1, candidates.dtype)
     x, y, z, radius = cone

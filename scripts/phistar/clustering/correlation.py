@@ -35,7 +35,7 @@ class Correlation:
     dr: PairCounts
     rr: PairCounts
 
-    def __add__(self, other: Self) -> "Correlation":
+    def __add__(self, other: Self) -> Correlation:
         return Correlation(self.dd + other.dd, self.dr + other.dr, self.rr + other.rr)
 
     def xi(self, estimator: Estimator = "landy_szalay") -> Floats:

@@ -223,7 +223,7 @@ def _patches(points: Points, shards: int) -> list[Integers]:
 def _possible(own: Points, other: Points | None, counter: _Counter) -> Tally:
     """The weight of all pairs. J₃ weights enter at their largest scale, as for a mean density."""
 
-    def sums(points: Points, power: int) -> tuple[Floats, Floats, Floats]:
+    def sums(points: Points, power: int) -> tuple[float, Floats, Floats]:
         weight = points.weight
         if len(counter.job.j3) and points.density is not None:
             weight = weight / (1 + points.density * counter.job.j3.max())
@@ -238,7 +238,7 @@ def _possible(own: Points, other: Points | None, counter: _Counter) -> Tally:
 
     first = sums(own, 1)
     second = first if other is None else sums(other, 1)
-    total, inside, replicates = (one * two for one, two in zip(first, second, strict=True))
+    total, inside, replicates = map(np.multiply, first, second, strict=True)
     across = first[1] * second[0] + first[0] * second[1] - 2 * inside
     if other is None:
         alone = sums(own, 2)

@@ -22,7 +22,7 @@ class Tally:
     across: Floats
     replicates: Floats
 
-    def __add__(self, other: Self) -> "Tally":
+    def __add__(self, other: Self) -> Tally:
         return Tally(
             self.total + other.total,
             self.inside + other.inside,
@@ -60,7 +60,7 @@ class PairCounts:
         """`total` as a share of the weight of all possible pairs."""
         return self.found.total / self.possible.total
 
-    def __add__(self, other: Self) -> "PairCounts":
+    def __add__(self, other: Self) -> PairCounts:
         if not (
             np.array_equal(self.rp_edges, other.rp_edges)
             and np.array_equal(self.pi_edges, other.pi_edges)

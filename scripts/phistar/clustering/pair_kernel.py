@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import float32, int32, uint32, uint64
+from numpy.typing import NDArray
 
 from phistar.arrays import Floats, Integers, kernel
 from phistar.clustering.binning import (
@@ -65,7 +66,7 @@ class Job(NamedTuple):
     own: Side
     other: Side
     auto: bool
-    reach: Floats
+    reach: NDArray[np.float32]
     binning: Binning
     # 4π J₃ for each cell, or empty.
     j3: Floats

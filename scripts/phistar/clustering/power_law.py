@@ -36,7 +36,7 @@ class Separations:
     share_across: Floats
 
     @classmethod
-    def among(cls, position: Floats, weight: Floats, region: Integers) -> "Separations":
+    def among(cls, position: Floats, weight: Floats, region: Integers) -> Separations:
         """From half a million pairs of randoms: rows of x, y and z, in no particular order."""
         edges = np.r_[0, np.geomspace(1, CORRELATION_REACH, 41)]
         found, possible = np.zeros((2, len(edges) - 1)), 0.0
@@ -70,7 +70,7 @@ class Window:
         for edge in ("rp_min", "rp_max"):
             object.__setattr__(self, edge, floats(getattr(self, edge), "Mpc"))
 
-    def take(self, bins: list[int]) -> "Window":
+    def take(self, bins: list[int]) -> Window:
         return Window(self.rp_min[bins], self.rp_max[bins], self.pi_max, self.separations)
 
     def wp(self, r0: float, gamma: float) -> Floats:

@@ -46,13 +46,13 @@ class Resampled:
     def error(self) -> Floats:
         return np.asarray(np.linalg.norm(self.deviations, axis=0))
 
-    def take(self, chosen: Integers | list[int]) -> "Resampled":
+    def take(self, chosen: Integers | list[int]) -> Resampled:
         return Resampled(self.value[chosen], self.deviations[:, chosen], self.independent)
 
-    def with_deviation(self, deviation: Floats) -> "Resampled":
+    def with_deviation(self, deviation: Floats) -> Resampled:
         """With one more source of error, which is common to the estimates that are given it."""
         return Resampled(self.value, np.vstack([self.deviations, deviation]), self.independent)
 
-    def mapped(self, value: Floats, jacobian: Floats) -> "Resampled":
+    def mapped(self, value: Floats, jacobian: Floats) -> Resampled:
         """A function of this estimate, given its value and its derivatives, a row per output."""
         return Resampled(value, self.deviations @ jacobian.T, self.independent)

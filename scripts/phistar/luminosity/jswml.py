@@ -75,11 +75,11 @@ class RadialDensity:
     @classmethod
     def from_solution(
         cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
-    ) -> "RadialDensity":
+    ) -> RadialDensity:
         expected = shells.volume * solution.exposure[row]
         return cls(shells, 0.0, solution.observed[row], expected, solution.mass[row]).with_rate(P)
 
-    def with_rate(self, P: float) -> "RadialDensity":
+    def with_rate(self, P: float) -> RadialDensity:
         """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
         expected = self.expected * self.shells.density_evolution(P - self.P)
         scale = self.observed.sum() / expected.sum()

@@ -53,7 +53,7 @@ class StepwiseSelection:
     def vector(self) -> Floats:
         return np.append(self.slope, np.log(self.total))
 
-    def propagate(self, quantity: Callable[["StepwiseSelection"], Floats]) -> Uncertainty:
+    def propagate(self, quantity: Callable[[StepwiseSelection], Floats]) -> Uncertainty:
         """The uncertainty of anything computed from this estimate."""
 
         def at(vector: Floats) -> Floats:
@@ -149,7 +149,7 @@ def _power_laws(edges: Floats, slope: Floats) -> Callable[[Floats], Floats]:
 def _merged_edges(edges: Floats, z_max: Floats) -> Floats:
     kept, pending = [edges[0]], 0
     for edge, count in zip(edges[1:], np.histogram(z_max, edges)[0], strict=True):
-        pending += count
+        pending += int(count)
         if pending >= FEWEST_IN_BIN:
             kept.append(edge)
             pending = 0

@@ -13,8 +13,8 @@ from phistar.errors import PhistarError
 class _Split:
     axis: int
     at: float
-    below: "_Split | int"
-    above: "_Split | int"
+    below: _Split | int
+    above: _Split | int
 
 
 @dataclass(frozen=True)

@@ -99,12 +99,12 @@ class Catalogue:
         magnitudes = self.compute(expression)
         return np.where(magnitudes < 90, magnitudes, np.nan)
 
-    def unit_of(self, column: "Column") -> str | None:
+    def unit_of(self, column: Column) -> str | None:
         """The declared unit, or else the file's."""
         unit = (column.unit or self.units.get(self._resolve(column.name), "")).strip(' "[]()')
         return _UNIT_SPELLINGS.get(unit.casefold(), unit) if unit.strip("-") else None
 
-    def quantity(self, column: "Column", unit: str, *, assumed: str | None = None) -> Floats:
+    def quantity(self, column: Column, unit: str, *, assumed: str | None = None) -> Floats:
         """A column converted to `unit`. Without a known unit it is in `assumed`, or refused."""
         known = self.unit_of(column) or assumed
         if known is None:
@@ -123,7 +123,7 @@ class Catalogue:
         return self.numbers(column.name) * factor
 
     def positions(
-        self, longitude: "Angle", latitude: "Angle", *, hours: bool = True
+        self, longitude: Angle, latitude: Angle, *, hours: bool = True
     ) -> tuple[Floats, Floats]:
         """Degrees. A sexagesimal longitude is in hours, if `hours` and no unit says otherwise."""
         angles = self._angle(longitude, hours=hours), self._angle(latitude, hours=False)
@@ -136,7 +136,7 @@ class Catalogue:
     def fault(self, name: str, cause: str) -> PhistarError:
         return PhistarError(f"{self.source}: column {name!r} {cause}")
 
-    def _angle(self, column: "Angle", *, hours: bool) -> Floats:
+    def _angle(self, column: Angle, *, hours: bool) -> Floats:
         if isinstance(column, list):
             return self._angle_from_parts(column) * (15 if hours else 1)
         values = self._column(column.name)

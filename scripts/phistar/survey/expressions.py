@@ -41,7 +41,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 _FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": np.abs, "log10": np.log10, "sqrt": np.sqrt}
 
 
-def evaluate(expression: str, catalogue: "Catalogue", *, condition: bool) -> NDArray[Any]:
+def evaluate(expression: str, catalogue: Catalogue, *, condition: bool) -> NDArray[Any]:
     """A number or a flag for each row. A condition on a missing value does not hold."""
     if len(expression) > MAX_LENGTH:
         raise PhistarError(f"an expression may have {MAX_LENGTH} characters: {expression:.40}…")
@@ -51,13 +51,13 @@ def evaluate(expression: str, catalogue: "Catalogue", *, condition: bool) -> NDA
         tree = ast.parse(quoted, mode="eval").body
         with np.errstate(all="ignore"):
             values = _truth(tree, catalogue) == 1 if condition else _value(tree, catalogue)
-    except (SyntaxError, KeyError):
+    except SyntaxError, KeyError:
         example = "NQ >= 3 and `60F` > 1.2" if condition else "G - R"
         raise PhistarError(f"cannot read {expression!r}; write it like {example}") from None
     return np.broadcast_to(values, len(catalogue))
 
 
-def _truth(node: ast.expr, catalogue: "Catalogue") -> Any:
+def _truth(node: ast.expr, catalogue: Catalogue) -> Any:
     match node:
         case ast.BoolOp(operator, parts):
             return reduce(_OPERATORS[type(operator)], (_truth(part, catalogue) for part in parts))
@@ -73,7 +73,7 @@ def _truth(node: ast.expr, catalogue: "Catalogue") -> Any:
     return catalogue.flags(_column_name(node)).astype(float)
 
 
-def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr, catalogue: "Catalogue") -> Any:
+def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr, catalogue: Catalogue) -> Any:
     compare = _OPERATORS[type(operator)]
     if isinstance(right, ast.Constant) and isinstance(right.value, str):
         return compare(_labels(_column_name(left), right.value, catalogue), right.value).astype(
@@ -83,7 +83,7 @@ def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr, catalogue: "C
     return np.where(np.isnan(first) | np.isnan(second), 0.5, compare(first, second))
 
 
-def _labels(name: str, wanted: str, catalogue: "Catalogue") -> NDArray[np.str_]:
+def _labels(name: str, wanted: str, catalogue: Catalogue) -> NDArray[np.str_]:
     """A column of text, unless it spells the wanted label in a way that would silently miss."""
 
     def bare(label: str) -> str:
@@ -96,7 +96,7 @@ def _labels(name: str, wanted: str, catalogue: "Catalogue") -> NDArray[np.str_]:
     return labels
 
 
-def _value(node: ast.expr, catalogue: "Catalogue") -> Any:
+def _value(node: ast.expr, catalogue: Catalogue) -> Any:
     match node:
         case ast.Constant(int() | float() as number):
             return np.float64(number)

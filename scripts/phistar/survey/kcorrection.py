@@ -67,7 +67,7 @@ def shared_curve(settings: KCorrection) -> Floats:
     A spectrum S_ν ∝ ν^a has K = −2.5 (1 + a) log10(1 + z).
     """
     if settings.polynomial:
-        return np.polynomial.polynomial.polyval(REDSHIFTS - settings.pivot, settings.polynomial)
+        return np.asarray(np.polyval(settings.polynomial[::-1], REDSHIFTS - settings.pivot))
     if settings.spectral_index is not None:
         return -2.5 * (1 + settings.spectral_index) * np.log10(1 + REDSHIFTS)
     if settings.template:

@@ -1,13 +1,10 @@
 """Magnitudes and fluxes, and the one internal variable in which they meet."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from phistar.arrays import Floats
-
-Values = TypeVar("Values", float, Floats)
 
 _LIGHT_SPEED = 2.99792458e14  # µm/s
 _MEGAPARSEC = 3.0856775814913673e22  # m
@@ -41,13 +38,13 @@ class Scale:
         watts = 4 * np.pi * _MEGAPARSEC**2 * _JANSKY * _LIGHT_SPEED / self.wavelength
         return float(np.log10(watts / _SOLAR_LUMINOSITY))
 
-    def to_user(self, log_luminosity: Values) -> Values:
+    def to_user[Values: (float, Floats)](self, log_luminosity: Values) -> Values:
         return log_luminosity * self.user_per_dex
 
-    def from_user(self, value: Values) -> Values:
+    def from_user[Values: (float, Floats)](self, value: Values) -> Values:
         return value / self.user_per_dex
 
-    def density_to_user(self, per_dex: Values) -> Values:
+    def density_to_user[Values: (float, Floats)](self, per_dex: Values) -> Values:
         """A density per dex, as one per magnitude where the survey uses magnitudes."""
         return per_dex / abs(self.user_per_dex)
 

@@ -47,7 +47,7 @@ def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> SuccessFit:
         ln_c, slopes = ln_success(parameters)
         failures, failure = targets - successes, -np.expm1(ln_c)
         ln_likelihood = successes @ ln_c + failures @ np.log(failure)
-        return -ln_likelihood, -slopes @ (successes - failures * np.exp(ln_c) / failure)
+        return -float(ln_likelihood), -slopes @ (successes - failures * np.exp(ln_c) / failure)
 
     def best_within(c_limits: tuple[float, float], start: ArrayLike) -> OptimizeResult:
         bounds = [(1e-3, 100), (None, None), c_limits]

@@ -88,7 +88,11 @@ def _read_parquet(path: Path) -> Any:
 
 def _read_hdf5(path: Path) -> Any:
     """One compound dataset, or one dataset for each column."""
-    import h5py
+    try:
+        import h5py
+    except ImportError:
+        advice = "run `pip install h5py`, or use Python 3.14 if that finds no build"
+        raise PhistarError(f"{path.name} is an HDF5 file, which needs h5py: {advice}") from None
 
     with h5py.File(path) as file:
         names: list[str] = []

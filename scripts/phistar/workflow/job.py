@@ -84,7 +84,7 @@ def load(path: str | Path) -> Any:
     try:
         with Path(path).open("rb") as file:
             return pickle.load(file)
-    except (pickle.UnpicklingError, EOFError):
+    except pickle.UnpicklingError, EOFError:
         raise PhistarError(f"{path} is damaged; delete it, and it will be rebuilt") from None
 
 

@@ -59,7 +59,7 @@ class SedFit(Settings):
 
 class KByType(Settings):
     column: str
-    types: dict[str, "KCorrection"] = Field(min_length=1, max_length=32)
+    types: dict[str, KCorrection] = Field(min_length=1, max_length=32)
 
 
 class KCorrection(Settings):

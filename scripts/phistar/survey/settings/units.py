@@ -15,7 +15,7 @@ def _convert(unit: str, written: Any) -> float:
         from astropy import units
 
         return float(units.Quantity(written).to_value(unit, units.spectral()))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{written!r} should be a number and a unit, as in '1 {unit}'") from None
 
 
