@@ -1,7 +1,7 @@
 """Repeat every bivariate fit in one batch of bootstrap replicates."""
 
 from phistar.analyses.bivariate_fits import bootstrap_pair
-from phistar.survey.settings.bivariate import BivariateBootstrap
+from phistar.settings.bivariate import BivariateBootstrap
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -1,7 +1,7 @@
 """Fit the marginals and copulas of each pair of columns."""
 
 from phistar.analyses.bivariate_fits import fit_pair, read_pair
-from phistar.survey.settings.bivariate import BivariateFitSettings
+from phistar.settings.bivariate import BivariateFitSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -4,7 +4,7 @@ from phistar.analyses.bivariate import ranking_tables, summarise_pair
 from phistar.analyses.bivariate_curves import curve_tables
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.report.summary import write_summary
-from phistar.survey.settings.bivariate import BivariateBootstrap, Pair
+from phistar.settings.bivariate import BivariateBootstrap, Pair
 from phistar.workflow.job import Job, load, save
 from phistar.workflow.outputs import write_tables
 

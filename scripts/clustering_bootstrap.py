@@ -1,7 +1,7 @@
 """Count the pairs in a batch of bootstraps of the galaxies, for a group of clustering samples."""
 
 from phistar.analyses.clustering_counts import count_bootstraps
-from phistar.survey.settings.clustering import CountSettings
+from phistar.settings.clustering import CountSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from phistar.analyses.clustering_counts import count_sample
-from phistar.survey.settings.clustering import CountSettings
+from phistar.settings.clustering import CountSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -2,7 +2,7 @@
 
 from phistar.analyses.clustering_fits import covariance_table, fit_sample, wp_table, xi_table
 from phistar.report.tables import write_table
-from phistar.survey.settings.clustering import FitSettings
+from phistar.settings.clustering import FitSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

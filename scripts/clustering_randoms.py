@@ -1,7 +1,7 @@
 """Choose the galaxies of a group of clustering samples, and draw their randoms."""
 
 from phistar.analyses.clustering_samples import prepare
-from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.settings.clustering import CatalogueSettings, ClusteringSample
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -1,7 +1,7 @@
 """Fit the evolution of a sample's density, and of its luminosities."""
 
 from phistar.analyses.density_evolution import analyse
-from phistar.survey.settings.luminosity import DensityEvolutionSettings
+from phistar.settings.luminosity import DensityEvolutionSettings
 from phistar.workflow.job import Job, load
 from phistar.workflow.outputs import write_analysis
 

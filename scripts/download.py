@@ -6,4 +6,4 @@ from phistar.workflow.datasets import download
 from phistar.workflow.job import Job
 
 job = Job()
-download(job.params.dataset, Path(job.output.file))
+download(job.params.dataset, Path(job.output.file), job.show_progress)

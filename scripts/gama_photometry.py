@@ -2,8 +2,8 @@
 
 from phistar.analyses.gama import MAIN_SURVEY, magnitude_differences, success_curve, weights
 from phistar.analyses.results import merge
+from phistar.io.tables import read_catalogue
 from phistar.report.summary import write_summary
-from phistar.survey.tables import read_catalogue
 from phistar.workflow.job import Job, load, save
 from phistar.workflow.outputs import write_tables
 

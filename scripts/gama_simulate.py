@@ -4,8 +4,8 @@ from astropy.table import Table
 
 from phistar.report.files import replacing
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.survey import Survey
 from phistar.simulate.gama import draw_tables
-from phistar.survey.description import Survey
 from phistar.workflow.job import Job
 
 job = Job()

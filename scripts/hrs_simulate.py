@@ -6,8 +6,8 @@ from astropy.table import Table
 
 from phistar.report.files import replacing, write_text
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.hrs_simulation import HrsSimulation
 from phistar.simulate.hrs import mock_catalogue, truth
-from phistar.survey.settings.hrs_simulation import HrsSimulation
 from phistar.workflow.job import Job
 
 job = Job()

@@ -25,4 +25,4 @@ results = {
 write_tables(job, {name: table for name, (table, _) in results.items()})
 summaries = [summary for _, summary in results.values()]
 write_summary(job.output.summary, merge(*summaries, quoted_in_passing(rows)))
-save(job.output.drawn, (results["k_band"][0], rows.flags("early")))
+save(job.output.drawn, (results["k_band"][0], rows.where("early")))

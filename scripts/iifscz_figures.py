@@ -1,9 +1,10 @@
 """Draw the IIFSCz's templates, and what their K-corrections do to its luminosities."""
 
-import numpy as np
+from pathlib import Path
 
 from phistar.plots.iifscz import k_corrections_figure, templates_figure
 from phistar.plots.style import save_figure
+from phistar.survey.kcorrection import read_curve
 from phistar.workflow.job import Job, load
 
 job = Job()
@@ -11,11 +12,11 @@ templates = job.params.templates
 # Types that share a spectrum are drawn once, under the first's name.
 first_code = {files["spectrum"]: code for code, files in reversed(templates.items())}
 spectra = {
-    code: np.loadtxt(files["spectrum"], usecols=(0, 1)).T
+    code: read_curve(Path(files["spectrum"]))
     for code, files in templates.items()
     if code in first_code.values()
 }
-response = np.loadtxt(next(iter(templates.values()))["response"], usecols=(0, 1)).T
+response = read_curve(Path(next(iter(templates.values()))["response"]))
 save_figure(job.output.templates, templates_figure(spectra, response), job.origin)
 figure = k_corrections_figure(load(job.input.sample), list(templates))
 save_figure(job.output.k_corrections, figure, job.origin)

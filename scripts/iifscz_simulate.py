@@ -2,9 +2,9 @@
 
 from phistar.report.files import write_text
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.survey import Survey
 from phistar.simulate.iifscz import mock_fields
 from phistar.survey.archives.iifscz import format_iifscz
-from phistar.survey.description import Survey
 from phistar.workflow.job import Job
 
 job = Job()

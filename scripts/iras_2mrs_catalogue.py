@@ -2,9 +2,9 @@
 
 from astropy.table import Table
 
+from phistar.io.tables import read_catalogue
 from phistar.report.files import replacing
 from phistar.survey.archives.iras import match_iras_to_2mrs
-from phistar.survey.tables import read_catalogue
 from phistar.workflow.job import Job
 
 job = Job()

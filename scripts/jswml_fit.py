@@ -4,9 +4,10 @@ from phistar.analyses.jswml import analyse, summarise
 from phistar.analyses.jswml_comparisons import compare_overdensity
 from phistar.analyses.jswml_tables import luminosity_functions, make_tables, vmax_table
 from phistar.analyses.results import merge
+from phistar.io.tables import read_catalogue
 from phistar.luminosity.evolution_scan import join_scans
 from phistar.report.summary import write_summary
-from phistar.survey.settings.jswml import JswmlSettings
+from phistar.settings.jswml import JswmlSettings
 from phistar.workflow.job import Job, load, save
 from phistar.workflow.outputs import write_tables
 
@@ -17,10 +18,7 @@ result = analyse(sample, settings, join_scans([load(path) for path in job.input.
 functions = luminosity_functions(result, settings)
 summary, tables = summarise(result), make_tables(result, functions, settings)
 if reference := settings.reference_density:
-    # Imported here because only this comparison needs astropy.
-    from phistar.survey.tables import read_catalogue
-
-    rows = read_catalogue(reference.file)
+    rows = read_catalogue(reference.file, [reference.redshift, reference.delta])
     columns = rows.numbers(reference.redshift), rows.numbers(reference.delta)
     tables["overdensity"], likeness = compare_overdensity(
         tables["overdensity"], reference.label, *columns

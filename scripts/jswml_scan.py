@@ -2,7 +2,7 @@
 
 from phistar.analyses.jswml_scan import scan_sample
 from phistar.analyses.luminosity_samples import SkyRegions
-from phistar.survey.settings.jswml import ScanSettings
+from phistar.settings.jswml import ScanSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

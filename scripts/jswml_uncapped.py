@@ -3,7 +3,7 @@
 from phistar.analyses.jswml_comparisons import cap_table, without_cap
 from phistar.report.summary import read_summary, write_summary
 from phistar.report.tables import write_table
-from phistar.survey.settings.jswml import JswmlSettings
+from phistar.settings.jswml import JswmlSettings
 from phistar.workflow.job import Job, load
 
 job = Job()

@@ -1,7 +1,7 @@
 """Estimate a sample's luminosity function, and check the sample's completeness."""
 
 from phistar.analyses.luminosity_function import analyse
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.workflow.job import Job, load
 from phistar.workflow.outputs import write_analysis
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from phistar.analyses.photometric_redshifts import realise
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

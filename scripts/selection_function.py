@@ -1,7 +1,7 @@
 """Estimate a sample's selection function."""
 
 from phistar.analyses.selection_function import analyse
-from phistar.survey.settings.luminosity import SelectionFunctionSettings
+from phistar.settings.luminosity import SelectionFunctionSettings
 from phistar.workflow.job import Job, load
 from phistar.workflow.outputs import write_analysis
 

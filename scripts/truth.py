@@ -3,8 +3,8 @@
 import json
 
 from phistar.report.files import write_text
+from phistar.settings.survey import Survey
 from phistar.simulate.truth import simulated_truth
-from phistar.survey.description import Survey
 from phistar.workflow.job import Job
 
 job = Job()

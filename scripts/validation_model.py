@@ -2,8 +2,8 @@
 
 from phistar.analyses.validation_fitted import fitted_trials
 from phistar.analyses.validation_trials import simulated_trial
-from phistar.survey.description import Survey
-from phistar.survey.settings.validation import ValidationSettings
+from phistar.settings.survey import Survey
+from phistar.settings.validation import ValidationSettings
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from phistar.settings.base import data_folder
 from phistar.survey import load_survey, make_sample, read_catalogue
-from phistar.survey.settings.base import data_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 

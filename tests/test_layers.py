@@ -1,5 +1,8 @@
 """Imports point one way, and jobs import only what they need."""
 
+import ast
+import re
+
 import pytest
 
 from helpers import ROOT
@@ -8,6 +11,8 @@ from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
 LAYERS = [
     {"errors.py", "arrays.py"},
     {"resampling"},
+    {"settings"},
+    {"io"},
     {"survey"},
     {"luminosity", "clustering", "bivariate"},
     {"simulate"},
@@ -46,7 +51,7 @@ def test_a_script_has_the_rule_of_its_name_and_tracks_its_code(script):
     assert f"scripts/{script.name}" in rule
     assert "conda:" in rule and "log:" in rule
     # A download is never repeated, and verification always is.
-    assert f'code("{script.stem}")' in rule or script.stem in ("download", "verify")
+    assert f'recipe("{script.stem}")' in rule or script.stem in ("download", "verify")
 
 
 def test_a_script_that_draws_saves_nothing_for_later_jobs():
@@ -55,6 +60,23 @@ def test_a_script_that_draws_saves_nothing_for_later_jobs():
         if LIBRARY / "plots/style.py" in imported_closure(script):
             assert "save(" not in script.read_text(), script.name
             assert "write_summary(" not in script.read_text(), script.name
+
+
+def test_a_kernel_compiles_in_nothing_from_another_module():
+    """Numba's cache notices edits to a kernel's own file only."""
+    for module in LIBRARY.rglob("*.py"):
+        tree = ast.parse(module.read_bytes())
+        imported = {
+            alias.asname or alias.name
+            for node in tree.body
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("phistar")
+            for alias in node.names
+        }
+        for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            if any(re.match("kernel|inner", ast.unparse(each)) for each in function.decorator_list):
+                nodes = (node for statement in function.body for node in ast.walk(statement))
+                used = {node.id for node in nodes if isinstance(node, ast.Name)}
+                assert used & imported <= {"Floats", "Integers", "Flags"}, (module, function.name)
 
 
 def test_no_module_hides_an_import_behind_a_lazy_package():

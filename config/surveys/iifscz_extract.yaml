@@ -16,10 +16,11 @@ k_correction:
   by_type:
     column: template
     # The SWIRE templates stand in for Rowan-Robinson's.
+    # The response is to energy, though its header says photons: see docs/iifscz.md.
     types:
-      1: {template: {spectrum: "data:iras/template_sc.sed", response: "data:iras/response_60um.dat"}}
-      2: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat"}}
-      3: {template: {spectrum: "data:iras/template_arp220.sed", response: "data:iras/response_60um.dat"}}
-      4: {template: {spectrum: "data:iras/template_torus.sed", response: "data:iras/response_60um.dat"}}
+      1: {template: {spectrum: "data:iras/template_sc.sed", response: "data:iras/response_60um.dat", counts: energy}}
+      2: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat", counts: energy}}
+      3: {template: {spectrum: "data:iras/template_arp220.sed", response: "data:iras/response_60um.dat", counts: energy}}
+      4: {template: {spectrum: "data:iras/template_torus.sed", response: "data:iras/response_60um.dat", counts: energy}}
       # A source seen at 60 µm only is given the M82 template by the authors.
-      5: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat"}}
+      5: {template: {spectrum: "data:iras/template_m82.sed", response: "data:iras/response_60um.dat", counts: energy}}

@@ -11,10 +11,10 @@ from phistar.analyses.bivariate_mocks import fit_mocks
 from phistar.analyses.results import Origin, leaves
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
 from phistar.plots.bivariate import density_figure, marginals_figure
 from phistar.plots.style import save_figure
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.description import describe
+from phistar.settings.survey import describe
 
 
 def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys):

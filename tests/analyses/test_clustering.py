@@ -14,13 +14,13 @@ from phistar.analyses.clustering_samples import prepare
 from phistar.analyses.results import leaves
 from phistar.clustering import Points, correlate
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
 from phistar.resampling import bootstrap_multiplicities
+from phistar.settings.clustering import ClusteringSample, ClusteringSettings, LogarithmicBins
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample, read_catalogue
 from phistar.survey.archives.iras import match_iras_to_2mrs
-from phistar.survey.catalogue import Catalogue
 from phistar.survey.selecting import select
-from phistar.survey.settings.clustering import ClusteringSample, ClusteringSettings, LogarithmicBins
 
 SURVEY = {
     "cosmology": {"H0": 100, "Om0": 0.3},

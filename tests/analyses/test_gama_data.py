@@ -7,10 +7,10 @@ from helpers import bundled_survey, real_sample, require_data
 from phistar.analyses.jswml import analyse, estimate, summarise
 from phistar.analyses.jswml_comparisons import compare_overdensity
 from phistar.analyses.jswml_tables import overdensity_table
+from phistar.settings.corrections import KCorrection
 from phistar.survey import read_catalogue
 from phistar.survey.populations import select_population
 from phistar.survey.selecting import select
-from phistar.survey.settings.corrections import KCorrection
 
 
 def assert_schechter(summary, alpha, M_star, log_phi_star):

@@ -10,11 +10,11 @@ from phistar.analyses.hrs import VOLUME, k_band_lf
 from phistar.analyses.hrs_variations import MISPRINT, examine
 from phistar.analyses.results import leaves
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
+from phistar.io.tables import read_catalogue
 from phistar.simulate.hrs import mock_catalogue, truth
 from phistar.survey.archives.hrs import BANDS, assemble
-from phistar.survey.catalogue import Catalogue
 from phistar.survey.selecting import select
-from phistar.survey.tables import read_catalogue
 
 
 def populations(survey, catalogue):

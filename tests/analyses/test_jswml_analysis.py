@@ -15,11 +15,11 @@ from phistar.errors import FitError, PhistarError
 from phistar.luminosity.evolution_surface import Grid
 from phistar.plots.jswml_evolution import evolution_figure
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.jswml import JswmlSettings
 from phistar.simulate import catalogue, gama
 from phistar.survey import Evolution, describe, load_survey, make_sample
 from phistar.survey.populations import select_population
 from phistar.survey.selecting import select
-from phistar.survey.settings.jswml import JswmlSettings
 
 QUICK = {"P": (-2, 5), "Q": (0, 2.4), "Q_cells": 8, "models": ["schechter"]}
 

@@ -11,14 +11,14 @@ from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.photometric_redshifts import compare_with_poisson, realise
 from phistar.analyses.results import leaves
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
 from phistar.luminosity import jswml_lf
-from phistar.survey import Evolution, select_population
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.settings.luminosity import (
+from phistar.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,
     SelectionFunctionSettings,
 )
+from phistar.survey import Evolution, select_population
 
 MOCK = Mock(limits=(13, 17.5), completeness=lambda m: np.interp(m, [16, 17.5], [1, 0.5]))
 SETTINGS = LuminosityFunctionSettings(range=(-24, -15), solar_magnitude=4.65)

@@ -8,10 +8,10 @@ from phistar.analyses.validation import recovery_table, run_mocks, validate
 from phistar.analyses.validation_fitted import fitted_trials
 from phistar.analyses.validation_trials import simulated_trial
 from phistar.errors import FitError, PhistarError
+from phistar.settings.validation import ValidationSettings
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, select_population
 from phistar.survey.selecting import select
-from phistar.survey.settings.validation import ValidationSettings
 
 SCHECHTER = {"model": "schechter", "alpha": -1.1, "M_star": -20.5, "log_phi_star": -2}
 COLUMNS = {"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "M"}

@@ -6,8 +6,9 @@ from tests.studies.luminosity_mocks import Mock
 
 from phistar.cli.commands import check
 from phistar.cli.draft import draft
+from phistar.cli.launcher import ROOT, with_bundled_profile
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
 
 
 @pytest.mark.parametrize(("bright", "drafted"), [(16, 16), (5, None)])
@@ -16,6 +17,16 @@ def test_a_bright_limit_is_drafted_where_the_counts_end_sharply(bright, drafted)
     rows = {"ra": sample.ra, "dec": sample.dec, "z": sample.redshift, "mag": -2.5 * sample.log_flux}
     keys = yaml.safe_load(draft(Catalogue.of(rows), "galaxies.csv"))
     assert keys["limits"]["magnitude"] == [drafted, 17.5]
+
+
+def test_the_slurm_profile_is_the_bundled_one_unless_the_user_has_their_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    bundled = ["--profile", str(ROOT / "profiles/slurm")]
+    for options in (["--profile", "slurm"], ["--profile=profiles/slurm"]):
+        assert with_bundled_profile(options) == bundled
+    (tmp_path / "snakemake/slurm").mkdir(parents=True)
+    assert with_bundled_profile(["--profile", "slurm"]) == ["--profile", "slurm"]
 
 
 def test_the_columns_of_a_pair_are_checked(tmp_path):

@@ -2,9 +2,9 @@ import numpy as np
 from scipy.stats import ks_2samp
 
 from phistar.analyses.clustering_samples import prepare
+from phistar.settings.clustering import CatalogueSettings, ClusteringSample
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample
-from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
 
 
 def test_randoms_of_a_volume_limited_sample_allow_for_a_bright_limit():

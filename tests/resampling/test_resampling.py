@@ -7,8 +7,8 @@ from phistar.resampling import (
     jackknife_covariance,
     jackknife_error,
 )
+from phistar.settings.sky import FootprintSettings
 from phistar.survey import make_footprint
-from phistar.survey.settings.sky import FootprintSettings
 
 
 def footprint(*boxes):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from phistar.settings.sky import FootprintSettings
 from phistar.simulate.clumps import SIZES, draw_clumps
 from phistar.simulate.cone import Cone
 from phistar.survey.frames import unit_vectors
 from phistar.survey.masks import make_footprint
-from phistar.survey.settings.sky import FootprintSettings
 
 
 def footprint_of(*boxes):

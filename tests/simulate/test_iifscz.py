@@ -3,10 +3,10 @@ import pytest
 from tests.studies import iifscz as study
 
 from helpers import bundled_survey
+from phistar.settings.simulation import InputLuminosityFunction
 from phistar.simulate.iifscz import mock_catalogue
 from phistar.simulate.laws import CumulativeFunction
 from phistar.survey.frames import convert
-from phistar.survey.settings.simulation import InputLuminosityFunction
 
 
 def test_the_four_types_add_up_to_equation_20():

@@ -17,12 +17,12 @@ from phistar.analyses.clustering_samples import prepare
 from phistar.analyses.results import leaves
 from phistar.analyses.validation_trials import simulated_catalogue
 from phistar.resampling import replicate_rng
+from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.survey import describe, load_survey
 from phistar.simulate.recovery import measure_recovery
 from phistar.simulate.truth import simulated_truth
-from phistar.survey.description import describe, load_survey
 from phistar.survey.populations import select_population
 from phistar.survey.selecting import make_sample, select
-from phistar.survey.settings.clustering import ClusteringSettings
 
 SURVEY = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
 METHODS = ("jackknife", "matched_jackknife", "bootstrap")

@@ -18,8 +18,8 @@ from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
 from phistar.simulate.recovery import measure_recovery
-from phistar.survey.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
 
 SIMULATIONS = 100
 SETTINGS = LuminosityFunctionSettings(range=(-24, -15))

@@ -6,10 +6,10 @@ from astropy.table import Table
 from astropy_healpix import HEALPix
 
 from phistar.errors import PhistarError
+from phistar.settings.sky import FootprintSettings
 from phistar.survey import make_footprint
 from phistar.survey.footprint import SQUARE_DEGREES
 from phistar.survey.frames import convert, redshift_in_frame
-from phistar.survey.settings.sky import FootprintSettings
 
 
 def footprint(**keys):

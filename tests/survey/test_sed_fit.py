@@ -3,8 +3,9 @@ import pytest
 from kcorrect.kcorrect import Kcorrect
 
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
 from phistar.survey import describe, make_sample
-from phistar.survey.catalogue import Catalogue
+from phistar.survey.distances import REDSHIFTS
 from phistar.survey.sed_fit import fit_seds
 
 BANDS = [f"sdss_{band}0" for band in "ugriz"]
@@ -20,7 +21,7 @@ def survey(bands=BANDS):
         k_correction={
             "pivot": 0.1,
             "poor_fit": "sed_chi2 >= 10",
-            "sed_fit": {"band": "sdss_r0", "blue_band": "sdss_g0", "photometry": photometry},
+            "sed_fit": {"band": "sdss_r0", "blue_band": bands[1], "photometry": photometry},
         },
     )
 
@@ -43,6 +44,27 @@ def test_k_follows_kcorrect_and_poor_fits_take_the_mean():
     np.testing.assert_allclose(found[2:], expected[2:], atol=0.02)
     mean = sample.k_coefficients[2:].mean(axis=0)
     np.testing.assert_allclose(sample.k_coefficients[:2], [mean, mean])
+
+
+def test_k_follows_kcorrect_at_every_redshift_of_a_deep_survey():
+    """In the z band, through whose edges Hα and [O III] pass."""
+    band, bands, rng = "sdss_z0", BANDS[2:], np.random.default_rng(1)
+    templates = Kcorrect(responses=bands)
+    z = rng.uniform(0.05, 1.45, 200)
+    mixture = rng.dirichlet(np.full(5, 0.3), 200) / templates.Amatrix(0.1)[0]
+    maggies = templates.reconstruct(redshift=z, coeffs=mixture)
+    rows = dict(zip(bands, -2.5 * np.log10(maggies.T), strict=True))
+    keys = survey(bands).model_dump(exclude_defaults=True)
+    keys["limits"]["redshift"], keys["k_correction"]["sed_fit"]["band"] = (0.01, 1.5), band
+    curves = fit_seds(rows | {"RA": z, "DEC": z, "Z": z}, describe(**keys)).curves
+
+    ivar = (0.4 * np.log(10) * 0.02 * maggies) ** -2
+    fitted = templates.fit_coeffs(redshift=z, maggies=maggies, ivar=ivar)
+    for redshift in (z, *np.linspace(0.02, 1.49, 10)[:, None] + 0 * z):
+        expected = templates.kcorrect(redshift=redshift, coeffs=fitted, band_shift=0.1)
+        basis = np.column_stack([np.interp(redshift, REDSHIFTS, each) for each in curves.basis.T])
+        found = (basis * curves.coefficients).sum(axis=1)
+        np.testing.assert_allclose(found, expected[:, bands.index(band)], atol=0.01)
 
 
 def test_an_unknown_filter_is_named():

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from phistar.errors import FitError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.corrections import CompletenessSettings
 from phistar.survey.completeness import redshift_completeness
-from phistar.survey.settings.corrections import CompletenessSettings
 from phistar.survey.success_fit import fit_redshift_success
 
 

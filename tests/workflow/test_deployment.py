@@ -1,12 +1,14 @@
 """The same results from an installed package, from conda, and through Slurm."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
+from astropy.table import Table
 
 from driving import FIELD, execute, provenance_of, result_files, snakemake, snakemake_command
 from helpers import ROOT
@@ -45,12 +47,29 @@ def test_an_installed_package_works_outside_the_checkout(field, tmp_path, source
         assert "M_star" in phistar("validate", "my draft.yaml", "--mocks", "5", "--cores", "2")
 
 
+@needs("python3.15")
+def test_pip_installs_a_checkout_under_the_newest_python(field, tmp_path):
+    environment = tmp_path / "env"
+    execute(tmp_path, "python3.15", "-m", "venv", environment)
+    execute(tmp_path, environment / "bin/pip", "install", "--quiet", ROOT)
+
+    def phistar(*arguments, check=True):
+        return execute(field, environment / "bin/phistar", *arguments, check=check, PYTHONPATH="")
+
+    phistar("run", "field.yaml", "--cores", "2")
+    assert provenance_of(field, "field")["versions"]["python"].startswith("3.15")
+    phistar("run", "field.yaml", "--profile", "slurm", "--dry-run")
+    Table({"X": [1, 2]}).write(field / "table.h5", path="table")
+    refused = phistar("init", "table.h5", check=False).stderr
+    assert refused.count("\n") == 1 and "pip install h5py" in refused
+
+
 @needs("conda")
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="the builds are pinned for linux-64")
 def test_conda_runs_the_pinned_versions_and_matches_pip(built_field, field, tmp_path):
     snakemake(field, "--sdm", "conda", *FIELD)
     listed = yaml.safe_load((ROOT / "envs/phistar.linux-64.yaml").read_bytes())["dependencies"]
-    pins = dict(pin.replace("-base", "").split("=")[:2] for pin in listed if isinstance(pin, str))
+    pins = dict(re.split("=+", pin)[:2] for pin in [*listed[:-1], *listed[-1]["pip"]])
     ran = provenance_of(field, "field")["versions"]
     for package in ("python", "numpy", "scipy", "numba", "astropy", "pandas", "matplotlib"):
         assert ran[package] == pins[package]

@@ -15,8 +15,12 @@ CONTENT = b"a,b\n" + b"1,2\n" * 1000
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
+    agents = []
+
     def do_GET(self):
-        self.send_response(404 if self.path == "/absent" else 200)
+        self.agents.append(self.headers["User-Agent"])
+        is_down = self.path == "/flaky" and len(self.agents) == 1
+        self.send_response(404 if self.path == "/absent" else 503 if is_down else 200)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         served = {"/truncated": CONTENT[:100], "/altered": CONTENT.replace(b"1", b"7")}
@@ -28,6 +32,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def dataset():
+    Handler.agents.clear()
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield lambda path: {
@@ -39,10 +44,23 @@ def dataset():
 
 
 @pytest.mark.parametrize("fault", ["absent", "truncated", "altered"])
-def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, dataset, fault):
+def test_a_failed_download_leaves_nothing_and_says_what_to_do(
+    tmp_path, dataset, fault, monkeypatch
+):
+    monkeypatch.setattr("phistar.workflow.datasets.RETRIES", 0)
     with pytest.raises(PhistarError, match=f"Fetch http.*/{fault} .* save it as .*table.csv"):
         download(dataset(fault), tmp_path / "table.csv")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_download_is_retried_shows_progress_and_names_its_agent(tmp_path, dataset):
+    lines = []
+    tmp_path.chmod(0o755)
+    download(dataset("flaky"), tmp_path / "table.csv", lines.append)
+    assert (tmp_path / "table.csv").read_bytes() == CONTENT
+    assert (tmp_path / "table.csv").stat().st_mode & 0o044
+    assert len(Handler.agents) == 2 and Handler.agents[0].startswith("phistar/")
+    assert lines and lines[0].startswith("table.csv: ")
 
 
 def test_the_workflow_downloads_checks_and_never_replaces_a_file(tmp_path, dataset):

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from driving import FIELD, execute, phistar, result_files, snakemake, snakemake_command
+from driving import FIELD, execute, jobs_run, phistar, result_files, snakemake, snakemake_command
 
 needs_mounts = pytest.mark.skipif(
     not shutil.which("unshare") or os.geteuid() != 0, reason="needs root, to mount in a namespace"
@@ -60,9 +60,71 @@ def test_a_stopped_command_leaves_neither_a_process_nor_a_lock(field, send, stop
             os.killpg(run.pid, signal.SIGKILL)
             raise
     assert "phistar: error: stopped on request" in terminal
-    assert run.returncode and not list((field / ".snakemake/locks").glob("*"))
+    assert run.returncode
     with pytest.raises(ProcessLookupError):
         os.killpg(run.pid, 0)
+
+
+def start(folder, survey):
+    """`phistar run`, once its first job has begun."""
+    command = sys.executable, "-m", "phistar", "run", f"{survey}.yaml", "--cores=1"
+    run = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, start_new_session=True)
+    while not (folder / f"results/{survey}/logs/sample.log").exists():
+        assert run.poll() is None
+        time.sleep(0.02)
+    return run
+
+
+@pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL], ids=["closed terminal", "kill"])
+def test_a_run_that_died_needs_no_unlocking(field, stop):
+    (field / "small.yaml").write_text("catalogue: galaxies.csv\n")
+    with start(field, "small") as run:
+        os.killpg(run.pid, stop)
+    phistar(field, "run", "small.yaml")
+    assert (field / "results/small/report.html").exists()
+
+
+def test_a_live_run_keeps_out_its_own_survey_but_not_another(field):
+    for name in ("one", "two"):
+        (field / f"{name}.yaml").write_text("catalogue: galaxies.csv\n")
+    with start(field, "one") as run:
+        os.killpg(run.pid, signal.SIGSTOP)
+        try:
+            refused = phistar(field, "run", "one.yaml", check=False)
+            phistar(field, "run", "two.yaml")
+        finally:
+            os.killpg(run.pid, signal.SIGCONT)
+    assert refused.returncode and "another run is at work in results/one" in refused.stderr
+    page = (field / "results/report.html").read_text()
+    assert run.returncode == 0 and 'id="survey-one"' in page and 'id="survey-two"' in page
+
+
+def test_a_failed_rerun_leaves_no_result_that_looks_current(field):
+    survey, results = field / "small.yaml", field / "results/small"
+    for mistake in ("cuts: [Z < 0]", "cutz: []", "table: [", "catalogue: gone.csv"):
+        survey.write_text("catalogue: galaxies.csv\n")
+        phistar(field, "run", "small.yaml")
+        assert not list(results.glob("*outdated*"))
+        survey.write_text(f"{mistake}\n" + "catalogue: galaxies.csv\n" * ("gone" not in mistake))
+        phistar(field, "run", "small.yaml", "--dry-run", check=False)
+        assert (results / "report.html").exists()
+        assert phistar(field, "run", "small.yaml", check=False).returncode
+        assert not (results / "report.html").exists() and not (results / "summary.json").exists()
+        assert (results / "summary.outdated.json").exists()
+        assert 'id="survey-small"' not in (field / "results/report.html").read_text()
+
+
+@pytest.mark.parametrize("layout", ["all within", "all apart"])
+def test_names_with_braces_and_quotes(built_field, tmp_path, layout):
+    odd = tmp_path / 'Ann\'s {old} "data" $HOME'
+    project = shutil.copytree(built_field / "project", odd / "project")
+    shutil.copy(built_field / "galaxies.csv", odd / "{g}.csv")
+    (odd / "small.yaml").write_text("catalogue: '{g}.csv'\ncuts: [Z < 0.1]\n")
+    folder = odd if layout == "all within" else tmp_path
+    command = sys.executable, "-m", "phistar", "run", odd / "small.yaml"
+    execute(folder, *command, PYTHONPATH=project / "scripts")
+    assert (folder / "results/small/report.html").exists()
+    assert not jobs_run(execute(folder, *command, "-n", PYTHONPATH=project / "scripts"))
 
 
 @pytest.mark.system
@@ -75,7 +137,6 @@ def test_killed_runs_end_with_the_same_results(built_field, field):
             ended = (line for line in run.stderr if line.startswith("Finished jobid"))
             next(ended), next(ended)
             os.killpg(run.pid, signal.SIGKILL)
-        snakemake(field, "--unlock", *FIELD)
     snakemake(field, *FIELD)
     assert result_files(field, "field") == result_files(built_field, "field")
 

@@ -1,6 +1,6 @@
 # A survey's clustering samples, and the files that each is built from.
 
-from phistar.survey.settings.clustering import CatalogueSettings, CountSettings, FitSettings
+from phistar.settings.clustering import CatalogueSettings, CountSettings, FitSettings
 
 # Threads that a survey's counts share, so that a lone sample still uses several cores.
 COUNTING_THREADS = 8

@@ -5,23 +5,33 @@ import sys
 import sysconfig
 from pathlib import Path
 
-ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parents[1]
+ROOT = Path(workflow.snakefile).resolve().parents[2]
 PLATFORM = ".linux-64" if sysconfig.get_platform() == "linux-x86_64" else ""
-ENVIRONMENT = str(ROOT / f"envs/phistar{PLATFORM}.yaml")
 SCRIPTS = ROOT / "scripts"
 # In a checkout, the library beside the scripts comes before any installed copy.
 if (SCRIPTS / "phistar").is_dir():
     sys.path.insert(0, str(SCRIPTS))
 
 from phistar.errors import FAULT_PREFIX, PhistarError
-from phistar.survey.settings.base import NAME_PATTERN, data_folder
+from phistar.report.provenance import installed_versions
+from phistar.settings.base import NAME_PATTERN, data_folder
 from phistar.workflow.digest import code_digest
-from phistar.workflow.launch import allow_spaces_in_python_path, job_prefix, skip_final_collection
+from phistar.workflow.launch import (
+    allow_spaces_in_python_path,
+    is_dry_run,
+    job_prefix,
+    literal,
+    skip_final_collection,
+)
+from phistar.workflow.outdated import set_aside_refused
 from phistar.workflow.plan import Plan
+from phistar.workflow.reruns import Reruns, source_path
+
+ENVIRONMENT = literal(str(ROOT / f"envs/phistar{PLATFORM}.yaml"))
 
 allow_spaces_in_python_path()
 skip_final_collection()
-shell.prefix(job_prefix(SCRIPTS).replace("{", "{{").replace("}", "}}"))
+shell.prefix(literal(job_prefix(SCRIPTS)))
 
 
 configfile: str(ROOT / "config/config.yaml")
@@ -35,7 +45,10 @@ def refuse(cause):
 try:
     PLAN = Plan(config, ROOT)
 except PhistarError as error:
+    if config.get("survey_file") and not is_dry_run(sys.argv):
+        set_aside_refused(Path(config["survey_file"]))
     refuse(error)
+RERUNS = Reruns(PLAN.surveys, installed_versions())
 
 
 def any_of(names):
@@ -81,9 +94,40 @@ def settings(analysis, **choice):
     return lambda wildcards: as_param(getattr(analyses_of(wildcards), analysis), **choice)
 
 
-def code(script):
-    """The param that changes when the script, or any module that it imports, is edited."""
-    return lambda wildcards: code_digest(SCRIPTS / f"{script}.py")
+def sources(*paths):
+    """Files from outside, as inputs. Their content decides what runs, and never their times."""
+    return [ancient(source_path(Path(path))) for path in paths]
+
+
+def recipe(name):
+    """The input through which a rule runs again when its code, params or files' content change."""
+
+    def marker(wildcards):
+        step = getattr(rules, name)
+        params = {
+            key: value(wildcards) if callable(value) else value
+            for key, value in step.params.items()
+        }
+        inputs = [
+            file
+            for key, given in step.input.items()
+            if key != "recipe"
+            for file in files_of(given, wildcards)
+        ]
+        code = code_digest(SCRIPTS / f"{name}.py")
+        path, is_current = RERUNS.marker(code, params, inputs, files_of(step.output, wildcards))
+        return ancient(str(path)) if is_current else str(path)
+
+    return marker
+
+
+def files_of(given, wildcards):
+    """The files that a pattern, an input function or a list of these stands for."""
+    if callable(given):
+        given = given(wildcards)
+    if isinstance(given, str | Path):
+        return [str(given).format_map(dict(wildcards.items()))]
+    return [file for each in given for file in files_of(each, wildcards)]
 
 
 def memory(per_input=4):

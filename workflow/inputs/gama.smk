@@ -8,10 +8,14 @@ def sed_fit_file(wildcards):
     return f"results/{wildcards.survey}/work/sed_fit.pickle" if is_fitted else []
 
 
-def gama_tables(wildcards):
+def gama_table_names(wildcards):
     survey = survey_of(wildcards)
-    names = GAMA_TABLES if survey.simulation else survey.archive.files
-    return {name: archive_file(name, simulated=f"{name}.fits")(wildcards) for name in names}
+    return list(GAMA_TABLES if survey.simulation else survey.archive.files)
+
+
+def gama_tables(wildcards):
+    names = gama_table_names(wildcards)
+    return [archive_file(name, simulated=f"{name}.fits")(wildcards) for name in names]
 
 
 def gama_populations(wildcards):

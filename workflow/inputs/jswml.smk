@@ -1,6 +1,6 @@
 # Inputs, params and targets of the JSWML analysis.
 
-from phistar.survey.settings.jswml import ScanSettings
+from phistar.settings.jswml import ScanSettings
 
 SCAN_KEYS = set(ScanSettings.model_fields)
 
@@ -12,7 +12,7 @@ def jswml_scans(wildcards):
 
 
 def jswml_reference_files(wildcards):
-    return [str(path) for path in analyses_of(wildcards).jswml.paths()]
+    return sources(*analyses_of(wildcards).jswml.paths())
 
 
 def id_column(wildcards):

@@ -5,6 +5,9 @@ from functools import cache
 
 from phistar.report.failures import failures_since
 from phistar.workflow.digest import LIBRARY
+from phistar.workflow.locks import claim
+from phistar.workflow.outdated import rewrite_overview, set_aside
+from phistar.workflow.reruns import RESULTS
 
 STARTED = time.time()
 OVERVIEW = "results/report.html"
@@ -58,15 +61,23 @@ def everything_of(names):
 
 def survey_pages(wildcards):
     """The pages that this run builds, which the overview waits for."""
-    names = PLAN.observed if "observed" in workflow.dag_settings.targets else PLAN.ready
+    names = PLAN.observed if "observed" in sys.argv else PLAN.ready
     return expand("results/{survey}/report.html", survey=names)
+
+
+def start_run():
+    """Keep other runs off these surveys, and take down what this one is about to outdate."""
+    try:
+        for folder in sorted(RERUNS.folders - {RESULTS}):
+            claim(folder)
+    except PhistarError as error:
+        refuse(error)
+    set_aside(RERUNS.folders, RERUNS.outdated(), PAPERS)
 
 
 def report_failures():
     """End a failed run with its causes, and with a report on the surveys that did finish."""
-    from phistar.report.pages import write_overview
-
-    failures = failures_since(STARTED, Path("results"))
+    failures = failures_since(STARTED, {RESULTS / "logs", *RERUNS.folders} - {RESULTS})
     for failure in failures:
         print(FAULT_PREFIX + failure, file=sys.stderr)
-    write_overview(Path(OVERVIEW), PAPERS, failures=failures)
+    rewrite_overview(PAPERS, failures)

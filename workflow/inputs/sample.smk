@@ -1,13 +1,22 @@
 # Where a survey's catalogue comes from, and which settings decide its sample.
 
-from phistar.survey.settings.sample import SampleSettings
+from phistar.settings.sample import SampleSettings
 from phistar.workflow.plan import catalogue_path
 
 SAMPLE_KEYS = set(SampleSettings.model_fields)
 
 
 def catalogue_file(wildcards):
-    return catalogue_path(survey_of(wildcards))
+    survey = survey_of(wildcards)
+    path = catalogue_path(survey)
+    return sources(path)[0] if path == survey.catalogue else str(path)
+
+
+def catalogue_readme(wildcards):
+    """A CDS table is read by the ReadMe beside it."""
+    catalogue = survey_of(wildcards).catalogue
+    is_described = isinstance(catalogue, Path) and catalogue.with_name("ReadMe").is_file()
+    return sources(catalogue.with_name("ReadMe")) if is_described else []
 
 
 def archive_file(name, simulated):
@@ -19,7 +28,7 @@ def archive_file(name, simulated):
             return f"results/{survey.name}/simulated/{simulated}"
         if name not in survey.archive.files:
             refuse(f"{survey.name}: catalogue.files.{name} is required")
-        return str(survey.archive.files[name])
+        return sources(survey.archive.files[name])[0]
 
     return locate
 
@@ -28,11 +37,14 @@ def sample_settings(wildcards):
     return as_param(survey_of(wildcards), include=SAMPLE_KEYS)
 
 
-def sample_files(wildcards):
+def sample_paths(survey):
     """The masks and K-correction tables that the sample step reads."""
-    survey = survey_of(wildcards)
     blocks = survey.footprint, survey.k_correction
-    return [str(path) for block in blocks if block for path in block.paths()]
+    return [path for block in blocks if block for path in block.paths()]
+
+
+def sample_files(wildcards):
+    return sources(*sample_paths(survey_of(wildcards))) + catalogue_readme(wildcards)
 
 
 def population_choice(wildcards):
@@ -43,32 +55,18 @@ def skipped_checks(wildcards):
     return survey_of(wildcards).skip_checks
 
 
-def source_files(wildcards):
-    """Every file from outside that goes into the sample."""
+def public_paths(wildcards):
+    """The files that go into the sample and have a recorded hash."""
     survey = survey_of(wildcards)
     tables = survey.archive.paths() if survey.archive else [survey.catalogue]
-    return [Path(file) for file in (*tables, *sample_files(wildcards)) if file]
-
-
-def public_files(wildcards):
-    return [path for path in source_files(wildcards) if PLAN.can_download(path)]
+    return [path for path in (*tables, *sample_paths(survey)) if PLAN.can_download(path)]
 
 
 def checked_datasets(wildcards):
-    return f"results/{wildcards.survey}/work/checked.txt" if public_files(wildcards) else []
-
-
-def stamps(files):
-    """A param for a user's files, since Snakemake would miss one replaced by an older one."""
-
-    def of_files(wildcards):
-        own = [path for path in map(Path, files(wildcards)) if path not in PLAN.datasets]
-        return [f"{path.stat().st_size} {path.stat().st_mtime_ns}" for path in own if path.exists()]
-
-    return of_files
+    return f"results/{wildcards.survey}/work/checked.txt" if public_paths(wildcards) else []
 
 
 def missing_downloads():
     """Only these may be downloaded: a file that exists has no rule, so it is never replaced."""
     missing = [path for path in PLAN.datasets if PLAN.can_download(path) and not path.exists()]
-    return [path.relative_to(data_folder()) for path in missing]
+    return {source_path(path): PLAN.datasets[path] for path in missing}

@@ -21,6 +21,4 @@ def whole_survey(wildcards):
 def simulation_files(wildcards):
     """The masks and templates that a simulation reads."""
     simulation = survey_of(wildcards).simulation
-    return sample_files(wildcards) + [
-        str(path) for path in (simulation.paths() if simulation else [])
-    ]
+    return sample_files(wildcards) + sources(*(simulation.paths() if simulation else []))

@@ -1,6 +1,6 @@
 # Mocks of a survey, which test its analyses.
 
-from phistar.survey.settings.validation import ValidationSettings
+from phistar.settings.validation import ValidationSettings
 
 
 def validation_of(wildcards):
@@ -20,6 +20,10 @@ def real_samples(file):
         return expand(f"results/{{sample}}/work/{file}", sample=real)
 
     return files
+
+
+def real_catalogue(wildcards):
+    return [] if survey_of(wildcards).simulation else catalogue_file(wildcards)
 
 
 def validation_code(wildcards):

@@ -1,6 +1,8 @@
 rule bivariate_fit:
     input:
         rows="results/{sample}/work/rows.pickle",
+        catalogue=catalogue_file,
+        recipe=recipe("bivariate_fit"),
     output:
         fits="results/{sample}/work/bivariate/fits.pickle",
     log:
@@ -11,7 +13,6 @@ rule bivariate_fit:
         mem_mb=memory(20),
     params:
         settings=bivariate_fit_settings,
-        code=code("bivariate_fit"),
     script:
         "../../scripts/bivariate_fit.py"
 
@@ -19,6 +20,7 @@ rule bivariate_fit:
 rule bivariate_bootstrap:
     input:
         fits=rules.bivariate_fit.output.fits,
+        recipe=recipe("bivariate_bootstrap"),
     output:
         replicates="results/{sample}/work/bivariate/replicates/{batch}.pickle",
     log:
@@ -32,7 +34,6 @@ rule bivariate_bootstrap:
     params:
         seed=seed,
         bootstrap=bivariate_replicate_settings,
-        code=code("bivariate_bootstrap"),
     script:
         "../../scripts/bivariate_bootstrap.py"
 
@@ -41,6 +42,7 @@ rule bivariate_tables:
     input:
         fits=rules.bivariate_fit.output.fits,
         replicates=bivariate_replicates,
+        recipe=recipe("bivariate_tables"),
     output:
         copulas=table(f"{BIVARIATE}/copulas"),
         marginals=table(f"{BIVARIATE}/marginals"),
@@ -63,7 +65,6 @@ rule bivariate_tables:
         pair=bivariate_pair,
         bootstrap=bivariate_bootstrap_settings,
         origin=origin,
-        code=code("bivariate_tables"),
     script:
         "../../scripts/bivariate_tables.py"
 
@@ -71,6 +72,7 @@ rule bivariate_tables:
 rule bivariate_figures:
     input:
         curves=rules.bivariate_tables.output.curves,
+        recipe=recipe("bivariate_figures"),
     output:
         density=figure(f"{BIVARIATE}/density"),
         marginals=figure(f"{BIVARIATE}/marginals"),
@@ -85,6 +87,5 @@ rule bivariate_figures:
     params:
         labels=bivariate_labels,
         origin=origin,
-        code=code("bivariate_figures"),
     script:
         "../../scripts/bivariate_figures.py"

@@ -9,6 +9,8 @@ rule clustering_randoms:
     input:
         samples=clustering_parents,
         rows=clustering_rows,
+        catalogue=catalogue_file,
+        recipe=recipe("clustering_randoms"),
     output:
         tracers="results/{sample}/work/clustering/{group}/tracers.pickle",
     log:
@@ -22,7 +24,6 @@ rule clustering_randoms:
         settings=clustering_settings(CatalogueSettings),
         skip_checks=skipped_checks,
         seed=seed,
-        code=code("clustering_randoms"),
     script:
         "../../scripts/clustering_randoms.py"
 
@@ -30,6 +31,7 @@ rule clustering_randoms:
 rule clustering_counts:
     input:
         tracers=rules.clustering_randoms.output.tracers,
+        recipe=recipe("clustering_counts"),
     output:
         counts="results/{sample}/work/clustering/{group}/shard_{shard}_of_{shards}.pickle",
     log:
@@ -41,7 +43,6 @@ rule clustering_counts:
         mem_mb=memory(5),
     params:
         settings=clustering_settings(CountSettings),
-        code=code("clustering_counts"),
     script:
         "../../scripts/clustering_counts.py"
 
@@ -49,6 +50,7 @@ rule clustering_counts:
 rule clustering_bootstrap:
     input:
         tracers=rules.clustering_randoms.output.tracers,
+        recipe=recipe("clustering_bootstrap"),
     output:
         batch="results/{sample}/work/clustering/{group}/bootstrap/{batch}.pickle",
     log:
@@ -62,7 +64,6 @@ rule clustering_bootstrap:
     params:
         settings=clustering_settings(CountSettings),
         seed=seed,
-        code=code("clustering_bootstrap"),
     script:
         "../../scripts/clustering_bootstrap.py"
 
@@ -71,6 +72,7 @@ rule clustering_fit:
     input:
         shards=clustering_shards,
         batches=clustering_batches,
+        recipe=recipe("clustering_fit"),
     output:
         result="results/{sample}/work/clustering/{subsample}/fit.pickle",
         wp=table("results/{sample}/clustering/{subsample}/wp"),
@@ -86,7 +88,6 @@ rule clustering_fit:
         settings=clustering_settings(FitSettings),
         seed=seed,
         origin=origin,
-        code=code("clustering_fit"),
     script:
         "../../scripts/clustering_fit.py"
 
@@ -96,6 +97,7 @@ rule clustering_tables:
         results=expand(
             "results/{{sample}}/work/clustering/{name}/fit.pickle", name=clustering_names
         ),
+        recipe=recipe("clustering_tables"),
     output:
         result="results/{sample}/work/clustering.pickle",
         samples=table("results/{sample}/clustering/samples"),
@@ -111,7 +113,6 @@ rule clustering_tables:
         names=clustering_names,
         ratios=clustering_ratios,
         origin=origin,
-        code=code("clustering_tables"),
     script:
         "../../scripts/clustering_tables.py"
 
@@ -119,6 +120,7 @@ rule clustering_tables:
 rule clustering_figures:
     input:
         result="results/{sample}/work/clustering.pickle",
+        recipe=recipe("clustering_figures"),
     output:
         wp=figure("results/{sample}/clustering/correlation_functions"),
         bias=figure("results/{sample}/clustering/bias"),
@@ -131,6 +133,5 @@ rule clustering_figures:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("clustering_figures"),
     script:
         "../../scripts/clustering_figures.py"

@@ -1,22 +1,26 @@
+DOWNLOADS = missing_downloads()
+
+
 rule download:
     output:
-        file=data_folder() / "{dataset}",
+        file="{dataset}",
     log:
-        "results/logs/download/{dataset}.log",
+        "results/logs/download/_{dataset}.log",
     wildcard_constraints:
-        dataset=any_of(missing_downloads()),
+        dataset=any_of(DOWNLOADS),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        dataset=lambda wildcards: PLAN.datasets[data_folder() / wildcards.dataset],
+        dataset=lambda wildcards: DOWNLOADS[wildcards.dataset],
     script:
         "../../scripts/download.py"
 
 
 rule check_datasets:
     input:
-        files=public_files,
+        files=lambda wildcards: sources(*public_paths(wildcards)),
+        recipe=recipe("check_datasets"),
     output:
         hashes="results/{survey}/work/checked.txt",
     log:
@@ -25,7 +29,6 @@ rule check_datasets:
     conda:
         ENVIRONMENT
     params:
-        datasets=lambda wildcards: [PLAN.datasets[path] for path in public_files(wildcards)],
-        code=code("check_datasets"),
+        datasets=lambda wildcards: [PLAN.datasets[path] for path in public_paths(wildcards)],
     script:
         "../../scripts/check_datasets.py"

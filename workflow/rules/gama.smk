@@ -1,7 +1,9 @@
 rule sed_fit:
     input:
         catalogue=catalogue_file,
+        readme=catalogue_readme,
         checked=checked_datasets,
+        recipe=recipe("sed_fit"),
     output:
         columns="results/{survey}/work/sed_fit.pickle",
     log:
@@ -12,7 +14,6 @@ rule sed_fit:
         mem_mb=memory(20),
     params:
         settings=sample_settings,
-        code=code("sed_fit"),
     script:
         "../../scripts/sed_fit.py"
 
@@ -20,6 +21,7 @@ rule sed_fit:
 rule gama_simulate:
     input:
         files=simulation_files,
+        recipe=recipe("gama_simulate"),
     output:
         **{name: f"results/{{survey}}/simulated/{name}.fits" for name in GAMA_TABLES},
     log:
@@ -31,15 +33,15 @@ rule gama_simulate:
     params:
         survey=simulated_survey,
         seed=seed,
-        code=code("gama_simulate"),
     script:
         "../../scripts/gama_simulate.py"
 
 
 rule gama_catalogue:
     input:
-        unpack(gama_tables),
+        tables=gama_tables,
         checked=checked_datasets,
+        recipe=recipe("gama_catalogue"),
     output:
         catalogue="results/{survey}/catalogue/gama.fits",
     log:
@@ -49,7 +51,7 @@ rule gama_catalogue:
     resources:
         mem_mb=memory(),
     params:
-        code=code("gama_catalogue"),
+        names=gama_table_names,
     script:
         "../../scripts/gama_catalogue.py"
 
@@ -59,6 +61,7 @@ rule gama_photometry:
         catalogue=rules.gama_catalogue.output.catalogue,
         sample="results/{survey}/work/sample.pickle",
         populations=gama_population_rows,
+        recipe=recipe("gama_photometry"),
     output:
         magnitude_differences=table("results/{survey}/photometry/magnitude_differences"),
         redshift_success=table("results/{survey}/photometry/redshift_success"),
@@ -74,7 +77,6 @@ rule gama_photometry:
     params:
         populations=gama_populations,
         origin=origin,
-        code=code("gama_photometry"),
     script:
         "../../scripts/gama_photometry.py"
 
@@ -82,6 +84,7 @@ rule gama_photometry:
 rule gama_figures:
     input:
         tables=rules.gama_photometry.output.tables,
+        recipe=recipe("gama_figures"),
     output:
         magnitude_differences=figure("results/{survey}/photometry/magnitude_differences"),
         redshift_success=figure("results/{survey}/photometry/redshift_success"),
@@ -94,6 +97,5 @@ rule gama_figures:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("gama_figures"),
     script:
         "../../scripts/gama_figures.py"

@@ -4,6 +4,7 @@ rule hrs_catalogue:
         ciesla=archive_file("ciesla", simulated=None),
         saga=archive_file("saga", simulated=None),
         checked=checked_datasets,
+        recipe=recipe("hrs_catalogue"),
     output:
         catalogue="results/{survey}/catalogue/hrs.fits",
     log:
@@ -12,13 +13,13 @@ rule hrs_catalogue:
         ENVIRONMENT
     resources:
         mem_mb=memory(),
-    params:
-        code=code("hrs_catalogue"),
     script:
         "../../scripts/hrs_catalogue.py"
 
 
 rule hrs_simulate:
+    input:
+        recipe=recipe("hrs_simulate"),
     output:
         catalogue="results/{survey}/catalogue/simulated.fits",
         truth="results/{survey}/work/truth.json",
@@ -33,7 +34,6 @@ rule hrs_simulate:
     params:
         settings=hrs_simulation,
         seed=seed,
-        code=code("hrs_simulate"),
     script:
         "../../scripts/hrs_simulate.py"
 
@@ -41,6 +41,8 @@ rule hrs_simulate:
 rule hrs_bootstrap:
     input:
         rows="results/{sample}/work/rows.pickle",
+        catalogue=catalogue_file,
+        recipe=recipe("hrs_bootstrap"),
     output:
         replicates="results/{sample}/work/hrs/replicates/{batch}.pickle",
     log:
@@ -53,7 +55,6 @@ rule hrs_bootstrap:
         mem_mb=memory(),
     params:
         seed=seed,
-        code=code("hrs_bootstrap"),
     script:
         "../../scripts/hrs_bootstrap.py"
 
@@ -62,7 +63,9 @@ rule hrs_tables:
     input:
         rows="results/{sample}/work/rows.pickle",
         replicates=hrs_replicates,
-        published=ROOT / "config/published/hrs.yaml",
+        published=sources(ROOT / "config/published/hrs.yaml")[0],
+        catalogue=catalogue_file,
+        recipe=recipe("hrs_tables"),
     output:
         sensitivity=table("results/{sample}/hrs/sensitivity"),
         gehan=table("results/{sample}/hrs/gehan"),
@@ -78,7 +81,6 @@ rule hrs_tables:
     params:
         seed=seed,
         origin=origin,
-        code=code("hrs_tables"),
     script:
         "../../scripts/hrs_tables.py"
 
@@ -87,6 +89,7 @@ rule hrs_figures:
     input:
         drawn=rules.hrs_tables.output.drawn,
         curves=hrs_curves,
+        recipe=recipe("hrs_figures"),
     output:
         gaussianised=figure("results/{sample}/hrs/gaussianised"),
         k_band=figure("results/{sample}/hrs/k_band"),
@@ -99,6 +102,5 @@ rule hrs_figures:
     params:
         bands=HRS_BANDS,
         origin=origin,
-        code=code("hrs_figures"),
     script:
         "../../scripts/hrs_figures.py"

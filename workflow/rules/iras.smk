@@ -1,6 +1,7 @@
 rule iifscz_simulate:
     input:
         files=simulation_files,
+        recipe=recipe("iifscz_simulate"),
     output:
         file="results/{survey}/simulated/iifscz.dat",
     log:
@@ -12,7 +13,6 @@ rule iifscz_simulate:
     params:
         survey=simulated_survey,
         seed=seed,
-        code=code("iifscz_simulate"),
     script:
         "../../scripts/iifscz_simulate.py"
 
@@ -21,6 +21,7 @@ rule iifscz_catalogue:
     input:
         file=archive_file("catalogue", simulated="iifscz.dat"),
         checked=checked_datasets,
+        recipe=recipe("iifscz_catalogue"),
     output:
         catalogue="results/{survey}/catalogue/iifscz.fits",
     log:
@@ -29,9 +30,6 @@ rule iifscz_catalogue:
         ENVIRONMENT
     resources:
         mem_mb=memory(),
-    params:
-        stamps=stamps(source_files),
-        code=code("iifscz_catalogue"),
     script:
         "../../scripts/iifscz_catalogue.py"
 
@@ -41,6 +39,7 @@ rule iras_2mrs_catalogue:
         psc=archive_file("psc", simulated=None),
         twomrs=archive_file("twomrs", simulated=None),
         checked=checked_datasets,
+        recipe=recipe("iras_2mrs_catalogue"),
     output:
         catalogue="results/{survey}/catalogue/iras_2mrs.fits",
     log:
@@ -49,8 +48,6 @@ rule iras_2mrs_catalogue:
         ENVIRONMENT
     resources:
         mem_mb=memory(20),
-    params:
-        code=code("iras_2mrs_catalogue"),
     script:
         "../../scripts/iras_2mrs_catalogue.py"
 
@@ -59,6 +56,7 @@ rule iifscz_figures:
     input:
         sample="results/{survey}/work/sample.pickle",
         files=sample_files,
+        recipe=recipe("iifscz_figures"),
     output:
         templates=figure("results/{survey}/iifscz/templates"),
         k_corrections=figure("results/{survey}/iifscz/k_corrections"),
@@ -71,6 +69,5 @@ rule iifscz_figures:
     params:
         templates=lambda wildcards: templates_of(survey_of(wildcards)),
         origin=origin,
-        code=code("iifscz_figures"),
     script:
         "../../scripts/iifscz_figures.py"

@@ -1,6 +1,7 @@
 rule jswml_scan:
     input:
         sample="results/{sample}/work/sample.pickle",
+        recipe=recipe("jswml_scan"),
     output:
         scan="results/{sample}/work/jswml/scan_{batch}.pickle",
     log:
@@ -13,7 +14,6 @@ rule jswml_scan:
         mem_mb=memory(),
     params:
         settings=settings("jswml", include=SCAN_KEYS),
-        code=code("jswml_scan"),
     script:
         "../../scripts/jswml_scan.py"
 
@@ -24,6 +24,8 @@ rule jswml_fit:
         rows="results/{sample}/work/rows.pickle",
         scans=jswml_scans,
         reference=jswml_reference_files,
+        catalogue=catalogue_file,
+        recipe=recipe("jswml_fit"),
     output:
         luminosity_function=table("results/{sample}/jswml/luminosity_function"),
         overdensity=table("results/{sample}/jswml/overdensity"),
@@ -44,9 +46,7 @@ rule jswml_fit:
     params:
         settings=settings("jswml", exclude={"compare_uncapped"}),
         id_column=id_column,
-        stamps=stamps(jswml_reference_files),
         origin=origin,
-        code=code("jswml_fit"),
     script:
         "../../scripts/jswml_fit.py"
 
@@ -55,6 +55,7 @@ rule jswml_uncapped:
     input:
         sample="results/{sample}/work/sample.pickle",
         summary=rules.jswml_fit.output.summary,
+        recipe=recipe("jswml_uncapped"),
     output:
         comparison=table("results/{sample}/jswml/weight_cap"),
         summary="results/{sample}/jswml/uncapped_summary.json",
@@ -67,7 +68,6 @@ rule jswml_uncapped:
     params:
         settings=settings("jswml", exclude={"references", "reference_density", "slices"}),
         origin=origin,
-        code=code("jswml_uncapped"),
     script:
         "../../scripts/jswml_uncapped.py"
 
@@ -76,6 +76,7 @@ rule jswml_figures:
     input:
         drawn=rules.jswml_fit.output.drawn,
         summary=rules.jswml_fit.output.summary,
+        recipe=recipe("jswml_figures"),
     output:
         luminosity_function=figure("results/{sample}/jswml/luminosity_function"),
         evolution=figure("results/{sample}/jswml/evolution"),
@@ -89,7 +90,6 @@ rule jswml_figures:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("jswml_figures"),
     script:
         "../../scripts/jswml_figures.py"
 
@@ -97,6 +97,7 @@ rule jswml_figures:
 rule jswml_populations:
     input:
         drawn=jswml_population_results,
+        recipe=recipe("jswml_populations"),
     output:
         figure=figure("results/{survey}/jswml/populations"),
     log:
@@ -108,6 +109,5 @@ rule jswml_populations:
     params:
         names=jswml_population_names,
         origin=origin,
-        code=code("jswml_populations"),
     script:
         "../../scripts/jswml_populations.py"

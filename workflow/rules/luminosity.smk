@@ -1,6 +1,7 @@
 rule luminosity_function:
     input:
         sample="results/{sample}/work/sample.pickle",
+        recipe=recipe("luminosity_function"),
     output:
         result="results/{sample}/work/luminosity_function.pickle",
         sty=table("results/{sample}/luminosity_function/sty"),
@@ -18,7 +19,6 @@ rule luminosity_function:
     params:
         settings=settings("luminosity_function", exclude={"photometric_redshifts"}),
         origin=origin,
-        code=code("luminosity_function"),
     script:
         "../../scripts/luminosity_function.py"
 
@@ -27,6 +27,7 @@ rule luminosity_function_figures:
     input:
         result="results/{sample}/work/luminosity_function.pickle",
         selection=selection_result,
+        recipe=recipe("luminosity_function_figures"),
     output:
         estimators=figure("results/{sample}/luminosity_function/estimators"),
         slices=figure("results/{sample}/luminosity_function/slices"),
@@ -39,7 +40,6 @@ rule luminosity_function_figures:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("luminosity_function_figures"),
     script:
         "../../scripts/luminosity_function_figures.py"
 
@@ -50,6 +50,7 @@ rule luminosity_population_figures:
             "results/{{survey}}/populations/{name}/work/luminosity_function.pickle",
             name=populations_with_lf,
         ),
+        recipe=recipe("luminosity_population_figures"),
     output:
         functions=figure("results/{survey}/luminosity_function/population_functions"),
         slices=figure("results/{survey}/luminosity_function/population_slices"),
@@ -63,7 +64,6 @@ rule luminosity_population_figures:
     params:
         names=populations_with_lf,
         origin=origin,
-        code=code("luminosity_population_figures"),
     script:
         "../../scripts/luminosity_population_figures.py"
 
@@ -73,6 +73,8 @@ rule photometric_realisations:
         sample="results/{sample}/work/sample.pickle",
         rows=photometric_rows,
         result="results/{sample}/work/luminosity_function.pickle",
+        catalogue=catalogue_file,
+        recipe=recipe("photometric_realisations"),
     output:
         batch="results/{sample}/work/photometric_redshifts/{batch}.pickle",
     log:
@@ -88,7 +90,6 @@ rule photometric_realisations:
         photometric=photometric_setting("where"),
         sigma=photometric_setting("sigma"),
         seed=seed,
-        code=code("photometric_realisations"),
     script:
         "../../scripts/photometric_realisations.py"
 
@@ -97,6 +98,7 @@ rule photometric_scatter:
     input:
         batches=photometric_batches,
         result="results/{sample}/work/luminosity_function.pickle",
+        recipe=recipe("photometric_scatter"),
     output:
         scatter=table("results/{sample}/luminosity_function/photometric_redshifts"),
         summary="results/{sample}/luminosity_function/photometric_summary.json",
@@ -109,7 +111,6 @@ rule photometric_scatter:
     params:
         realisations=photometric_setting("realisations"),
         origin=origin,
-        code=code("photometric_scatter"),
     script:
         "../../scripts/photometric_scatter.py"
 
@@ -117,6 +118,7 @@ rule photometric_scatter:
 rule density_evolution:
     input:
         sample="results/{sample}/work/sample.pickle",
+        recipe=recipe("density_evolution"),
     output:
         result="results/{sample}/work/density_evolution.pickle",
         rates=table("results/{sample}/density_evolution/rates"),
@@ -130,7 +132,6 @@ rule density_evolution:
     params:
         settings=settings("density_evolution"),
         origin=origin,
-        code=code("density_evolution"),
     script:
         "../../scripts/density_evolution.py"
 
@@ -138,6 +139,7 @@ rule density_evolution:
 rule density_evolution_figure:
     input:
         result="results/{sample}/work/density_evolution.pickle",
+        recipe=recipe("density_evolution_figure"),
     output:
         evolution=figure("results/{sample}/density_evolution/evolution"),
     log:
@@ -148,7 +150,6 @@ rule density_evolution_figure:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("density_evolution_figure"),
     script:
         "../../scripts/density_evolution_figure.py"
 
@@ -157,6 +158,8 @@ rule selection_function:
     input:
         sample="results/{sample}/work/sample.pickle",
         rows=photometric_rows,
+        catalogue=catalogue_file,
+        recipe=recipe("selection_function"),
     output:
         result="results/{sample}/work/selection_function.pickle",
         stepwise=table("results/{sample}/selection_function/stepwise"),
@@ -173,7 +176,6 @@ rule selection_function:
         settings=settings("selection_function"),
         photometric=photometric_setting("where"),
         origin=origin,
-        code=code("selection_function"),
     script:
         "../../scripts/selection_function.py"
 
@@ -181,6 +183,7 @@ rule selection_function:
 rule selection_function_figures:
     input:
         result="results/{sample}/work/selection_function.pickle",
+        recipe=recipe("selection_function_figures"),
     output:
         selection=figure("results/{sample}/selection_function/selection"),
         redshifts=figure("results/{sample}/selection_function/redshifts"),
@@ -192,6 +195,5 @@ rule selection_function_figures:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("selection_function_figures"),
     script:
         "../../scripts/selection_function_figures.py"

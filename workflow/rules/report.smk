@@ -2,6 +2,7 @@ rule summary:
     input:
         parts=summary_parts,
         truth=truth_file,
+        recipe=recipe("summary"),
     output:
         summary="results/{survey}/summary.json",
     log:
@@ -12,7 +13,6 @@ rule summary:
     params:
         populations=summary_populations,
         origin=origin,
-        code=code("summary"),
     script:
         "../../scripts/summary.py"
 
@@ -21,9 +21,10 @@ rule report:
     input:
         summary="results/{survey}/summary.json",
         results=lambda wildcards: analysis_files(wildcards.survey),
-        sources=lambda wildcards: survey_of(wildcards).paths(),
-        papers=PAPERS,
-        template=REPORT_TEMPLATE,
+        sources=lambda wildcards: sources(*survey_of(wildcards).paths()),
+        papers=sources(*PAPERS),
+        template=sources(REPORT_TEMPLATE),
+        recipe=recipe("report"),
     output:
         page="results/{survey}/report.html",
         provenance="results/{survey}/provenance.json",
@@ -37,7 +38,6 @@ rule report:
         datasets=lambda wildcards: list(map(PLAN.datasets.get, survey_of(wildcards).paths())),
         seed=seed,
         origin=origin,
-        code=code("report"),
     message:
         "Writing {output.page}"
     script:
@@ -47,7 +47,8 @@ rule report:
 rule overview:
     input:
         pages=survey_pages,
-        papers=PAPERS,
+        papers=sources(*PAPERS),
+        recipe=recipe("overview"),
     output:
         page=OVERVIEW,
     log:
@@ -55,8 +56,6 @@ rule overview:
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code("overview"),
     script:
         "../../scripts/overview.py"
 
@@ -65,7 +64,7 @@ rule verify:
     """Rebuild what needs no download, and check it against config/expected."""
     input:
         summaries=expand("results/{survey}/summary.json", survey=VERIFIABLE),
-        expected=[EXPECTED / f"{survey}.csv" for survey in VERIFIABLE],
+        expected=sources(*(EXPECTED / f"{survey}.csv" for survey in VERIFIABLE)),
     output:
         # Temporary, so that the check runs each time that it is asked for.
         verdict=temp("results/verified.txt"),

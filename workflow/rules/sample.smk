@@ -4,6 +4,7 @@ rule sample:
         files=sample_files,
         sed_fit=sed_fit_file,
         checked=checked_datasets,
+        recipe=recipe("sample"),
     output:
         sample="results/{survey}/work/sample.pickle",
         rows="results/{survey}/work/rows.pickle",
@@ -17,9 +18,7 @@ rule sample:
         mem_mb=memory(20),
     params:
         settings=sample_settings,
-        stamps=stamps(source_files),
         origin=origin,
-        code=code("sample"),
     script:
         "../../scripts/sample.py"
 
@@ -28,6 +27,8 @@ rule population:
     input:
         sample="results/{survey}/work/sample.pickle",
         rows="results/{survey}/work/rows.pickle",
+        catalogue=catalogue_file,
+        recipe=recipe("population"),
     output:
         sample="results/{survey}/populations/{population}/work/sample.pickle",
         rows="results/{survey}/populations/{population}/work/rows.pickle",
@@ -40,6 +41,5 @@ rule population:
         mem_mb=memory(),
     params:
         choice=population_choice,
-        code=code("population"),
     script:
         "../../scripts/population.py"

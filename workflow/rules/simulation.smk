@@ -1,6 +1,7 @@
 rule simulate:
     input:
         files=simulation_files,
+        recipe=recipe("simulate"),
     output:
         catalogue="results/{survey}/catalogue/simulated.fits",
     log:
@@ -14,12 +15,13 @@ rule simulate:
     params:
         survey=simulated_survey,
         seed=seed,
-        code=code("simulate"),
     script:
         "../../scripts/simulate.py"
 
 
 rule truth:
+    input:
+        recipe=recipe("truth"),
     output:
         truth="results/{survey}/work/truth.json",
     log:
@@ -31,6 +33,5 @@ rule truth:
         ENVIRONMENT
     params:
         survey=whole_survey,
-        code=code("truth"),
     script:
         "../../scripts/truth.py"

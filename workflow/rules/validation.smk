@@ -3,6 +3,8 @@ rule validation_model:
         rows=real_samples("rows.pickle"),
         samples=real_samples("sample.pickle"),
         files=simulation_files,
+        catalogue=real_catalogue,
+        recipe=recipe("validation_model"),
     output:
         trials="results/{survey}/work/validation/trials.pickle",
     log:
@@ -14,7 +16,6 @@ rule validation_model:
     params:
         survey=whole_survey,
         settings=validation_settings,
-        code=code("validation_model"),
         analyses=validation_code,
     script:
         "../../scripts/validation_model.py"
@@ -23,6 +24,7 @@ rule validation_model:
 rule validation_mocks:
     input:
         trials=rules.validation_model.output.trials,
+        recipe=recipe("validation_mocks"),
     output:
         mocks="results/{survey}/work/validation/mocks/{batch}.pickle",
     log:
@@ -35,7 +37,6 @@ rule validation_mocks:
         mem_mb=2000,
     params:
         seed=seed,
-        code=code("validation_mocks"),
         analyses=validation_code,
     script:
         "../../scripts/validation_mocks.py"
@@ -44,6 +45,7 @@ rule validation_mocks:
 rule validation_table:
     input:
         mocks=mock_batches,
+        recipe=recipe("validation_table"),
     output:
         table=table("results/{survey}/validation/recovery"),
         validation="results/{survey}/work/validation/validation.pickle",
@@ -54,7 +56,6 @@ rule validation_table:
         ENVIRONMENT
     params:
         origin=origin,
-        code=code("validation_table"),
     script:
         "../../scripts/validation_table.py"
 
@@ -62,6 +63,7 @@ rule validation_table:
 rule validation_figure:
     input:
         validation=rules.validation_table.output.validation,
+        recipe=recipe("validation_figure"),
     output:
         figure=figure("results/{survey}/validation/recovery"),
     log:
@@ -72,6 +74,5 @@ rule validation_figure:
         mem_mb=memory(),
     params:
         origin=origin,
-        code=code("validation_figure"),
     script:
         "../../scripts/validation_figure.py"

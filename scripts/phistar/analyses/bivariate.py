@@ -19,8 +19,8 @@ from phistar.analyses.results import Measurement, ResultTable, Summary, records_
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.goodness import goodness_of_fit
 from phistar.errors import FitError, attempt
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.settings.bivariate import BivariateSettings, Pair
+from phistar.io.catalogue import Catalogue
+from phistar.settings.bivariate import BivariateSettings, Pair
 
 Record = dict[str, Measurement]
 

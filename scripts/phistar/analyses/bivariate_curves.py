@@ -12,7 +12,7 @@ from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.nonparametric import kaplan_meier
 from phistar.errors import FitError
-from phistar.survey.settings.bivariate import Pair
+from phistar.settings.bivariate import Pair
 
 # Out to where a Gaussian falls to 1e-5 of its peak, the paper's lowest contour.
 DENSITY_SCORES = np.linspace(-5, 5, 61)

@@ -15,14 +15,16 @@ from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marg
 from phistar.bivariate.marginals import MARGINALS
 from phistar.bivariate.measurements import Measurements, measured
 from phistar.errors import FitError, attempt, required
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.settings.bivariate import (
+from phistar.io.catalogue import Catalogue
+from phistar.settings.base import values_in
+from phistar.settings.bivariate import (
     BivariateBootstrap,
     BivariateFitSettings,
     Method,
     Pair,
     Quantity,
 )
+from phistar.settings.measurements import Column
 
 
 class MarginalChoice(NamedTuple):
@@ -88,21 +90,32 @@ class PairProblem:
         return list(dict.fromkeys(map(MarginalChoice, "xyxy", families, strict=True)))
 
 
+def _in_unit_of(rows: Catalogue, column: str, limit: str) -> Floats:
+    """A column of limits, converted to the unit of the values if the file gives both."""
+    unit = rows.unit_of(Column(name=column))
+    if unit and rows.unit_of(Column(name=limit)):
+        return rows.quantity(Column(name=limit), unit.name)
+    return rows.linear(limit)
+
+
 def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
     """Check a pair's columns. A galaxy that lacks either value is left out."""
-    x_values, y_values = rows.numbers(pair.x.column), rows.numbers(pair.y.column)
+    rows.load(values_in(pair.model_dump(), str, skipped={"copula", "marginal", "label", "unit"}))
+    x_values, y_values = rows.linear(pair.x.column), rows.linear(pair.y.column)
     known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
 
     def read(quantity: Quantity, values: Floats) -> Measurements:
         flag, floor = quantity.upper_limit, quantity.selection_limit
-        is_limit = rows.flags(flag) if flag else np.zeros(len(rows), dtype=bool)
+        is_limit = rows.where(flag) if flag else np.zeros(len(rows), dtype=bool)
         if blank := np.count_nonzero(is_limit & np.isnan(values)):
             cause = f"is empty in {blank} rows that {flag!r} marks as limits"
             raise rows.fault(quantity.column, f"{cause}; give each limit, or cut those rows")
         data = measured(
             values[known],
             upper_limit=is_limit[known],
-            selection_limit=rows.numbers(floor)[known] if isinstance(floor, str) else floor,
+            selection_limit=_in_unit_of(rows, quantity.column, floor)[known]
+            if isinstance(floor, str)
+            else floor,
             name=quantity.column,
         )
         data.require_enough()

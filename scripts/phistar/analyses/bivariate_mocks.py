@@ -7,9 +7,9 @@ import numpy as np
 from phistar.analyses.bivariate_fits import PairProblem, read_pair
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.model import BivariateModel
+from phistar.io.catalogue import Catalogue
+from phistar.settings.bivariate import BivariateSettings, Pair, Quantity
 from phistar.simulate.bivariate import mock_pair
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.settings.bivariate import BivariateSettings, Pair, Quantity
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from phistar.analyses.clustering_fits import fit_sample
 from phistar.analyses.clustering_samples import prepare
 from phistar.analyses.results import Summary
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.description import Survey
+from phistar.io.catalogue import Catalogue
+from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.survey import Survey
 from phistar.survey.populations import select_population
 from phistar.survey.sample import Sample
-from phistar.survey.settings.clustering import ClusteringSettings
 
 
 def estimate(

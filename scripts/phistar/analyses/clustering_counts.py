@@ -13,8 +13,8 @@ from phistar.clustering.points import Points
 from phistar.clustering.power_law import Separations
 from phistar.clustering.randoms import Tracers
 from phistar.resampling.replicates import bootstrap_multiplicities
+from phistar.settings.clustering import CountSettings
 from phistar.survey.frames import unit_vectors
-from phistar.survey.settings.clustering import CountSettings
 
 Prepared = tuple[SampleFacts, Tracers, Tracers]
 """A sample's facts, galaxies and randoms."""

@@ -22,7 +22,7 @@ from phistar.clustering.correlation import ESTIMATORS
 from phistar.clustering.power_law import PowerLawFit, Window, fit_power_law
 from phistar.clustering.resampled import Resampled
 from phistar.errors import FitError, PhistarError
-from phistar.survey.settings.clustering import FitSettings
+from phistar.settings.clustering import FitSettings
 
 
 def fit_sample(

@@ -12,14 +12,14 @@ from phistar.clustering.randoms import Tracers, galaxies_and_randoms
 from phistar.errors import PhistarError
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.checks import Check
+from phistar.settings.clustering import CatalogueSettings, ClusteringSample
 from phistar.survey.edges import borders
 from phistar.survey.reach import check_limits_filled, check_sky_filled
-from phistar.survey.refusal import Check
 from phistar.survey.sample import Sample
-from phistar.survey.settings.clustering import CatalogueSettings, ClusteringSample
 
 if TYPE_CHECKING:
-    from phistar.survey.catalogue import Catalogue
+    from phistar.io.catalogue import Catalogue
 
 FEWEST_GALAXIES = 20
 # A small sample still needs random pairs in its smallest bins.

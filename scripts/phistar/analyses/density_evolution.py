@@ -16,9 +16,9 @@ from phistar.luminosity.density_evolution import (
     fit_luminosity_evolution,
 )
 from phistar.luminosity.uncertainty import Uncertainty
+from phistar.settings.luminosity import DensityEvolutionSettings
 from phistar.survey.distances import tabulate_distances
 from phistar.survey.sample import Sample
-from phistar.survey.settings.luminosity import DensityEvolutionSettings
 
 CONTRAST_BINS = 12
 LAWS = {"linear": "M = M0 - Q (z - pivot)", "lookback": "L = L0 exp(Q H0 t_lookback)"}

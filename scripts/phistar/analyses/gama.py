@@ -6,7 +6,7 @@ import numpy as np
 
 from phistar.analyses.results import Measurement, ResultTable, Summary
 from phistar.arrays import Floats, Integers
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
 from phistar.survey.completeness import redshift_success
 from phistar.survey.sample import Sample
 from phistar.survey.success_fit import fit_redshift_success
@@ -24,9 +24,9 @@ def magnitude_differences(
     targets: Catalogue, populations: Mapping[str, Catalogue]
 ) -> tuple[ResultTable, Summary]:
     """Petrosian less Sérsic magnitude, which shows the photometry that stars have spoiled."""
-    difference, is_clear = targets.compute(DIFFERENCE), targets.where("BRIGHT_NEIGHBOUR == 0")
+    difference, is_clear = targets.numbers(DIFFERENCE), targets.where("BRIGHT_NEIGHBOUR == 0")
     groups = {"all targets": difference, "no bright neighbour": difference[is_clear]}
-    groups |= {name: rows.compute(DIFFERENCE) for name, rows in populations.items()}
+    groups |= {name: rows.numbers(DIFFERENCE) for name, rows in populations.items()}
     table = ResultTable(
         "Numbers of targets by Petrosian less Sérsic r magnitude",
         _histograms(DIFFERENCE_EDGES, groups),

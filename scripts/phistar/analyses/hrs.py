@@ -17,10 +17,10 @@ from phistar.analyses.results import (
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.marginal_fit import MarginalMethod, fit_marginal
 from phistar.bivariate.nonparametric import gehan_test
+from phistar.io.catalogue import Catalogue
 from phistar.luminosity.binned import binned_lf
 from phistar.luminosity.models import Schechter
 from phistar.survey.archives.hrs import AREA, BANDS, DISTANCES, K_LIMITS, SOLAR_K, k_luminosity
-from phistar.survey.catalogue import Catalogue
 from phistar.survey.scale import Scale
 
 VOLUME = float(AREA * np.radians(1) ** 2 * (DISTANCES[1] ** 3 - DISTANCES[0] ** 3) / 3)  # Mpc³
@@ -36,7 +36,7 @@ def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
 
     `density_ratio` compares the two above the luminosity at which a type is complete.
     """
-    scale, early = Scale(), rows.flags("early")
+    scale, early = Scale(), rows.where("early")
     zero = scale.from_user(SOLAR_K)
     log_luminosity = np.log10(rows.numbers("L_K")) + zero
     parts, summary = [], {}
@@ -74,7 +74,7 @@ def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
 
 
 def gehan(rows: Catalogue, findings: Bootstrapped[Findings]) -> tuple[ResultTable, Summary]:
-    early, (_, spire) = rows.flags("early"), read_bands(rows)
+    early, (_, spire) = rows.where("early"), read_bands(rows)
     records = {
         f"k_{band}": {
             "z": _with_error(findings, ("all", "gehan", band)),
@@ -122,7 +122,7 @@ def sensitivity(
 def quoted_in_passing(rows: Catalogue) -> Summary:
     """The brightest galaxy at 250 µm, and how far the late types' two K-band fits differ."""
     k, spire = read_bands(rows)
-    late = k.subset(~rows.flags("early"))
+    late = k.subset(~rows.where("early"))
     fits = [vars(fit_marginal(late, method=each).marginal) for each in get_args(MarginalMethod)]
     first, second = (np.array([np.exp(fit["mu"]), fit["sigma"], fit["L_min"]]) for fit in fits)
     difference = np.abs(first - second) / np.maximum(first, second).clip(min=1e-300)

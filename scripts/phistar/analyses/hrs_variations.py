@@ -13,9 +13,9 @@ from phistar.bivariate.measurements import Measurements, measured
 from phistar.bivariate.newton import Real, maximise
 from phistar.bivariate.nonparametric import gehan_test
 from phistar.errors import FitError, attempt
+from phistar.io.catalogue import Catalogue
 from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.survey.archives.hrs import BANDS
-from phistar.survey.catalogue import Catalogue
 
 Findings = dict[tuple[str, str, int], float | FitError]
 """By population, variation and band."""
@@ -83,7 +83,7 @@ def read_bands(rows: Catalogue) -> tuple[Measurements, dict[int, Measurements]]:
 def examine(rows: Catalogue, *, seed: int, replicates: Iterable[int | None]) -> list[Findings]:
     """Every variation's ρ, and Gehan's Z, in each replicate. None is the sample itself."""
     k, spire = read_bands(rows)
-    early = rows.flags("early")
+    early = rows.where("early")
     populations = {"late": ~early, "all": np.ones_like(early)}
 
     def findings(replicate: int | None) -> Findings:

@@ -22,10 +22,10 @@ from phistar.luminosity.evolution_scan import Scan
 from phistar.luminosity.evolution_surface import PARAMETERS, GridEdgeError
 from phistar.luminosity.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.models import MODELS
+from phistar.settings.jswml import JswmlSettings
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.settings.jswml import JswmlSettings
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 WIDENINGS = 3
 WIDENING = 2.0

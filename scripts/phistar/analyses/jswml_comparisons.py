@@ -8,8 +8,8 @@ from phistar.analyses.jswml import estimate
 from phistar.analyses.results import Measurement, ResultTable, Summary, leaves
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
+from phistar.settings.jswml import JswmlSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.jswml import JswmlSettings
 
 # Nearer than this share of the galaxies, or farther, Δ is mostly noise.
 TAIL = 0.01

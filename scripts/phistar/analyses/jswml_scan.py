@@ -4,8 +4,8 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.evolution_scan import Scan, scan_evolution
+from phistar.settings.jswml import ScanSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.jswml import ScanSettings
 
 
 def grid_values(given: tuple[float, float] | float, cells: int) -> Floats:

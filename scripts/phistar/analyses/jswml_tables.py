@@ -19,8 +19,8 @@ from phistar.luminosity.evolution_scan import complete_range
 from phistar.luminosity.evolving_lf import EvolvingLF, luminosity_density_by_redshift
 from phistar.luminosity.smoothed import smoothed_lf
 from phistar.resampling.replicates import jackknife_covariance
+from phistar.settings.jswml import JswmlSettings
 from phistar.survey.scale import Scale
-from phistar.survey.settings.jswml import JswmlSettings
 
 CURVE_POINTS = 300
 

@@ -20,9 +20,9 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
 from phistar.luminosity.swml import swml_lf
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 TRIAL_LIMITS = 16
 DEEPEST_CUT = 0.6  # dex, or 1.5 mag

@@ -10,9 +10,9 @@ from phistar.luminosity.derivatives import jacobian
 from phistar.luminosity.models import MODELS, Model, usual_model
 from phistar.luminosity.sty import StyFit, fit_sty
 from phistar.luminosity.uncertainty import Uncertainty
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 PARAMETER_UNITS = {
     "M_star": "mag",

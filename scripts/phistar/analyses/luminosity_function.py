@@ -28,8 +28,8 @@ from phistar.luminosity.jswml import jswml_lf
 from phistar.luminosity.shared_structure import uncertainty_of
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 REDSHIFT_BINS = 40
 

@@ -6,8 +6,8 @@ from phistar.arrays import Integers
 from phistar.errors import PhistarError
 from phistar.luminosity.vmax import without_density_evolution
 from phistar.resampling.regions import equal_area_regions
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 POINTS_PER_REGION = 1024
 

@@ -8,8 +8,8 @@ from phistar.analyses.results import Measurement, ResultTable, Summary
 from phistar.arrays import Flags, Floats
 from phistar.luminosity.vmax import vmax_lf
 from phistar.resampling.replicates import replicate_rng
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
 
 
 def realise(

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from phistar.errors import PhistarError
 from phistar.luminosity.models import Model, model_from_user
+from phistar.settings.luminosity import ReferenceLF
 from phistar.survey.selection import Selection
-from phistar.survey.settings.luminosity import ReferenceLF
 
 
 def reference_models(

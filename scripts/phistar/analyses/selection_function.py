@@ -13,8 +13,8 @@ from phistar.luminosity.selection_fit import DoublePowerLaw, SelectionFit, fit_s
 from phistar.luminosity.selection_function import StepwiseSelection, stepwise_selection
 from phistar.luminosity.survey_cone import SurveyCone
 from phistar.luminosity.uncertainty import Uncertainty
+from phistar.settings.luminosity import SelectionFunctionSettings
 from phistar.survey.sample import Sample
-from phistar.survey.settings.luminosity import SelectionFunctionSettings
 
 REDSHIFT_BINS = 50
 

@@ -14,24 +14,24 @@ from phistar.analyses.results import Measurement
 from phistar.analyses.validation_trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.arrays import Floats
 from phistar.errors import FitError
+from phistar.io.catalogue import Catalogue
 from phistar.luminosity.models import usual_model
-from phistar.simulate.galaxies import draw_galaxies
-from phistar.simulate.truth import simulated_truth
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.description import Analyses, Survey, first_fault
-from phistar.survey.distances import REDSHIFTS
-from phistar.survey.footprint import PointFootprint
-from phistar.survey.sample import Sample
-from phistar.survey.selection import Selection
-from phistar.survey.settings.clustering import ClusteringSettings
-from phistar.survey.settings.jswml import JswmlSettings
-from phistar.survey.settings.luminosity import LuminosityFunctionSettings
-from phistar.survey.settings.simulation import (
+from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.jswml import JswmlSettings
+from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.settings.simulation import (
     DEEPEST_CLUSTERING,
     InputClustering,
     SimulationSettings,
 )
-from phistar.survey.settings.validation import ValidationSettings
+from phistar.settings.survey import Analyses, Survey, first_fault
+from phistar.settings.validation import ValidationSettings
+from phistar.simulate.galaxies import draw_galaxies
+from phistar.simulate.truth import simulated_truth
+from phistar.survey.distances import REDSHIFTS
+from phistar.survey.footprint import PointFootprint
+from phistar.survey.sample import Sample
+from phistar.survey.selection import Selection
 
 K_DEGREE = 8
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from phistar.analyses.results import Measurement, leaves
 from phistar.errors import FitError
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.description import Survey
+from phistar.io.catalogue import Catalogue
+from phistar.settings.base import Settings
+from phistar.settings.survey import Survey
 from phistar.survey.populations import select_population
 from phistar.survey.sample import Sample
 from phistar.survey.selecting import select
-from phistar.survey.settings.base import Settings
 
 Estimates = Mapping[str, Measurement | FitError]
 """By their paths in summary.json. A fit that failed is listed under the path of its analysis."""

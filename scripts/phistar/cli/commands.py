@@ -4,17 +4,23 @@ import json
 from pathlib import Path
 
 from phistar.cli.launcher import find_survey, snakemake
-from phistar.survey.description import Survey, load_survey
+from phistar.errors import PhistarError
+from phistar.settings.survey import Survey, load_survey
+from phistar.workflow.launch import is_dry_run
+from phistar.workflow.outdated import set_aside_refused
 from phistar.workflow.plan import catalogue_path, origin_of
-
-DRY_RUN = {"--dry-run", "--dryrun", "-n"}
 
 
 def run(name: str, options: list[str]) -> int:
     file = find_survey(name)
-    page = Path("results", load_survey(file).name, "report.html")
+    try:
+        page = Path("results", load_survey(file).name, "report.html")
+    except PhistarError:
+        if not is_dry_run(options):
+            set_aside_refused(file)
+        raise
     code = snakemake(file, options)
-    if code == 0 and page.exists() and not DRY_RUN.intersection(options):
+    if code == 0 and page.exists() and not is_dry_run(options):
         print(f"The report is {page}")
     return code
 
@@ -26,7 +32,7 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
     overrides = {} if mocks is None else {survey.name: {"validation": {"mocks": mocks}}}
     targets = [str(folder / "recovery.ecsv"), str(folder / "recovery.png")]
     code = snakemake(file, [*targets, *options], overrides=overrides)
-    if code == 0 and Path(targets[0]).exists() and not DRY_RUN.intersection(options):
+    if code == 0 and Path(targets[0]).exists() and not is_dry_run(options):
         from astropy.table import Table
 
         recovery = Table.read(targets[0])
@@ -39,9 +45,9 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
 
 def check(name: str) -> int:
     from phistar.analyses.sample import describe_sample
+    from phistar.io.tables import read_catalogue
     from phistar.survey.populations import select_population
     from phistar.survey.selecting import select
-    from phistar.survey.tables import read_catalogue
 
     file = find_survey(name)
     survey = load_survey(file)
@@ -49,7 +55,7 @@ def check(name: str) -> int:
     needs_building = catalogue != survey.catalogue
     if needs_building and (code := snakemake(file, [str(catalogue), "--cores", "1"])):
         return code
-    selected = select(read_catalogue(catalogue), survey)
+    selected = select(read_catalogue(catalogue, survey.expressions, table=survey.table), survey)
     print(origin_of(survey), describe_sample(selected.cuts, selected.sample), sep="\n\n")
     for population in (None, *survey.populations):
         rows = selected.rows

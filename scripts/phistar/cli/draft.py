@@ -13,12 +13,13 @@ import numpy as np
 from phistar.arrays import Floats
 from phistar.cli.guesses import Guesses, guess_columns
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
+from phistar.io.tables import read_catalogue
+from phistar.io.units import Unit
 from phistar.resampling.regions import widest_gap
-from phistar.survey.catalogue import Catalogue
+from phistar.settings.measurements import HIGHEST_REDSHIFT
 from phistar.survey.distances import LIGHT_SPEED
 from phistar.survey.frames import convert
-from phistar.survey.settings.measurements import HIGHEST_REDSHIFT
-from phistar.survey.tables import read_catalogue
 
 _UNKNOWN = "null"
 _FILL_IN = "FILL IN"
@@ -27,7 +28,10 @@ _FILL_IN = "FILL IN"
 def init(file: Path, output: Path | None) -> int:
     folder = output.resolve().parent if output else Path.cwd()
     is_near = file.resolve().is_relative_to(folder)
-    text = draft(read_catalogue(file), os.path.relpath(file, folder) if is_near else file.resolve())
+    catalogue = read_catalogue(file)
+    table = _likeliest_table(catalogue)
+    name = os.path.relpath(file, folder) if is_near else file.resolve()
+    text = draft(catalogue.for_columns([], table), name, table)
     if output is None:
         print(text, end="")
     elif output.exists():
@@ -38,10 +42,23 @@ def init(file: Path, output: Path | None) -> int:
     return 0
 
 
-def draft(catalogue: Catalogue, file: Path | str) -> str:
+def _likeliest_table(catalogue: Catalogue) -> str | None:
+    """Of several tables, the first with positions and redshifts, or else the widest."""
+    if len(catalogue.tables) < 2:
+        return None
+
+    def merit(place: int) -> tuple[bool, int]:
+        guesses = guess_columns(table := catalogue.for_columns([], str(place)))
+        is_survey = bool(guesses.position and guesses.redshift)
+        return is_survey, 0 if is_survey else len(table.names)
+
+    return str(max(range(1, len(catalogue.tables) + 1), key=merit))
+
+
+def draft(catalogue: Catalogue, file: Path | str, table: str | None = None) -> str:
     """The text of a survey file. What the catalogue cannot tell is marked for the user."""
     name = re.sub(r"[^A-Za-z0-9_]+", "_", Path(file).name.partition(".")[0])[:64] or "survey"
-    listed = ", ".join(" ".join(column.split()) for column in catalogue.columns)
+    listed = ", ".join(" ".join(column.split()) for column in catalogue.names)
     lines = [
         "# A draft. The limits and footprint are those of the data: put in the survey's own.",
         *textwrap.wrap(
@@ -52,6 +69,7 @@ def draft(catalogue: Catalogue, file: Path | str) -> str:
         ),
         f"name: {_quoted(name)}",
         f"catalogue: {_quoted(str(file))}",
+        *([_noted(f"table: {table}", "the file holds several")] if table else []),
     ]
     guesses = guess_columns(catalogue)
     if guesses.position and guesses.redshift:
@@ -130,9 +148,10 @@ def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str,
     choice = f"  # The selection's own band? Others: {', '.join(map(_quoted, others[:8]))}"
     lines = [choice] if others else []
     if guesses.is_flux(name):
-        unit, flux = guesses.unit(name), catalogue.numbers(name)
+        unit, flux = guesses.unit(name), catalogue.linear(name)
         faint = _rounded(np.quantile(flux[flux > 0], 0.01), np.rint)
-        limit = f"  flux: [{faint:g} {unit or ''}".rstrip() + ", null]"
+        linear = Unit.parse(unit)
+        limit = f"  flux: [{faint:g} {linear.name if linear else ''}".rstrip() + ", null]"
         note = "faint, then bright" if unit else f"{_FILL_IN}: add the unit"
         return [*lines, _with_unit("flux", name, unit, "Jy or mJy")], _noted(limit, note), True
     magnitudes = catalogue.magnitudes(name)
@@ -172,7 +191,9 @@ def _boxes(ra: Floats, dec: Floats) -> list[str]:
 
 
 def _bivariate_survey(guesses: Guesses) -> list[str]:
-    x, y = [*map(_quoted, guesses.positive_columns()), _UNKNOWN, _UNKNOWN][:2]
+    x, y = [*map(_quoted, guesses.positive_columns(guesses.catalogue.names)), _UNKNOWN, _UNKNOWN][
+        :2
+    ]
     return [
         "# No columns were recognised as a position and a redshift. This analysis needs neither.",
         "analyses:",

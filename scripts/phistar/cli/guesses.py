@@ -7,10 +7,11 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.measurements import Column, Columns
 from phistar.survey.observables import read_positions
-from phistar.survey.settings.measurements import Column, Columns
 
+MOST_CANDIDATES = 60
 # Patterns match a whole name, in lower case, without its punctuation or bracketed unit.
 _EPOCH = r"(j?2000|icrs|deg)*"
 _POSITIONS = [
@@ -34,33 +35,35 @@ class Guesses:
     def unit(self, name: str) -> str | None:
         """The file's unit, or the one in brackets in the column's name."""
         in_name = re.search(_BRACKETED, name)
-        return self.catalogue.unit_of(Column(name=name)) or (in_name[1] if in_name else None)
+        unit = self.catalogue.unit_of(Column(name=name))
+        return str(unit) if unit else (in_name[1] if in_name else None)
 
     def is_flux(self, name: str) -> bool:
-        return (self.unit(name) or "").endswith("Jy") or _matches(_FLUX, name)
+        return (self.unit(name) or "").rstrip(")").endswith("Jy") or _matches(_FLUX, name)
 
     @property
     def brightness(self) -> list[str]:
         """Magnitudes and fluxes, first the one whose faint end is cut most sharply."""
         sharpness = {}
-        for name in self.positive_columns():
-            is_magnitude = self.unit(name) == "mag" or _matches(_MAGNITUDE, name)
-            if name != self.redshift and (is_magnitude or self.is_flux(name)):
-                values = self.catalogue.numbers(name)
-                values = values[values > 0]
-                log_flux = np.log10(values) if self.is_flux(name) else -0.4 * values
-                edge, bulk, median = np.quantile(log_flux, [0.01, 0.1, 0.5])
-                sharpness[name] = (bulk - edge) / (median - edge) if median > edge else np.inf
+        candidates = [
+            name
+            for name in self.catalogue.names
+            if name != self.redshift
+            and (self.unit(name) == "mag" or _matches(_MAGNITUDE, name) or self.is_flux(name))
+        ]
+        for name in self.positive_columns(candidates):
+            values = self.catalogue.linear(name)
+            values = values[values > 0]
+            log_flux = np.log10(values) if self.is_flux(name) else -0.4 * values
+            edge, bulk, median = np.quantile(log_flux, [0.01, 0.1, 0.5])
+            sharpness[name] = (bulk - edge) / (median - edge) if median > edge else np.inf
         return sorted(sharpness, key=sharpness.__getitem__)
 
-    def positive_columns(self) -> list[str]:
-        """Columns of measurements that are mostly positive."""
-        return [
-            name
-            for name in self.catalogue.columns
-            if not re.fullmatch(_NOT_A_MEASUREMENT, name.lower())
-            and np.mean(_numbers_or_nan(self.catalogue, name) > 0) > 0.9
-        ]
+    def positive_columns(self, names: list[str]) -> list[str]:
+        """Those that are measurements, and mostly positive, among the first few dozen."""
+        names = [name for name in names if not re.fullmatch(_NOT_A_MEASUREMENT, name.lower())]
+        self.catalogue.load(names := names[:MOST_CANDIDATES])
+        return [name for name in names if np.mean(_numbers_or_nan(self.catalogue, name) > 0) > 0.9]
 
     def equatorial(self) -> tuple[Floats, Floats]:
         assert self.position is not None
@@ -72,7 +75,7 @@ class Guesses:
 
 def guess_columns(catalogue: Catalogue) -> Guesses:
     def named(pattern: str) -> list[str]:
-        return [name for name in catalogue.columns if _matches(pattern, name)]
+        return [name for name in catalogue.names if _matches(pattern, name)]
 
     positions = (
         {key: [named(pattern)[0] for pattern in patterns] for key, patterns in form.items()}
@@ -97,6 +100,6 @@ def _matches(pattern: str, name: str) -> bool:
 
 def _numbers_or_nan(catalogue: Catalogue, name: str) -> Floats:
     try:
-        return catalogue.numbers(name)
+        return catalogue.linear(name)
     except PhistarError:
         return np.full(len(catalogue), np.nan)

@@ -1,12 +1,14 @@
 """Start Snakemake on the workflow that came with this library."""
 
 import json
+import os
 import re
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +39,8 @@ def find_survey(survey: str) -> Path:
 def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
     """Run the workflow on one survey, in the current folder. Returns its exit code."""
     stated = {"survey_file": str(survey_file), **config}
-    ours = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in stated.items()]
+    # Snakemake strips the quotation marks from the ends of a value; spaces shield them.
+    ours = [f"{key}= {json.dumps(value, ensure_ascii=False)} " for key, value in stated.items()]
     # Snakemake keeps only the last --config, so ours join the user's.
     flag = next((n for n, option in enumerate(options) if option in ("--config", "-C")), None)
     if flag is None:
@@ -49,20 +52,39 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
         *("--quiet", "rules", "host"),
         *("--snakefile", str(ROOT / "workflow/Snakefile")),
         *("--workflow-profile", str(ROOT / "profiles/default")),
-        *options,
+        *with_bundled_profile(options),
     ]
-    # Snakemake hangs, holding its lock, if its stderr loses its reader. So outlive it: Ctrl-C
-    # reaches it directly, and SIGTERM, whose handler there can deadlock, is passed on as Ctrl-C.
+    # Snakemake hangs, holding its lock, if its stderr loses its reader. So it keeps the reading
+    # end open itself, in case this process is killed. Otherwise outlive it: Ctrl-C reaches it
+    # directly, and SIGTERM, whose handler there can deadlock, is passed on as Ctrl-C.
+    reading, writing = os.pipe()
     with (
         _handling(signal.SIGINT, lambda: None),
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process,
+        subprocess.Popen(command, stderr=writing, pass_fds=[reading]) as process,
         _handling(signal.SIGTERM, lambda: process.send_signal(signal.SIGINT)),
+        os.fdopen(reading, errors="replace") as messages,
     ):
-        assert process.stderr is not None
-        for line in _worth_showing(process.stderr):
+        os.close(writing)
+        for line in _worth_showing(messages):
             with suppress(OSError):
                 print(line, end="", file=sys.stderr, flush=True)
     return process.returncode
+
+
+def with_bundled_profile(options: list[str]) -> list[str]:
+    """`--profile slurm` names the profile that came with phistar, unless the user has their own."""
+    own_folders = Path(), Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "snakemake")
+    searched = [*(folder.expanduser() for folder in own_folders), Path("/etc/xdg/snakemake")]
+    parted = [
+        part
+        for option in options
+        for part in (option.split("=", 1) if option.startswith("--profile=") else [option])
+    ]
+    for place, (flag, name) in enumerate(pairwise(parted.copy()), 1):
+        if flag == "--profile" and not any((folder / name).exists() for folder in searched):
+            bundled = ROOT / "profiles" / name.removeprefix("profiles/")
+            parted[place] = str(bundled) if bundled.is_dir() else name
+    return parted
 
 
 @contextmanager

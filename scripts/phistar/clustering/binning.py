@@ -4,51 +4,28 @@ A histogram has one row per π bin and one more for π out of range. A row has o
 between a cell for r_p too small and one for r_p too large. So every pair has a cell.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
+from phistar.clustering.pair_kernel import (
+    KEY_SHIFT,
+    LINEAR,
+    LOGARITHMIC,
+    ROUNDING,
+    STEPS,
+    TABULATED,
+    Binning,
+)
 from phistar.errors import PhistarError
 
 MAX_BINS = 1000
-ROUNDING = 2.0**-24
-# Bin coordinates are fixed-point numbers, with this many steps in a bin.
-FRACTION_BITS = 16
-STEPS = 1 << FRACTION_BITS
-# The table of r_p² is keyed on the exponent and the first 11 bits of the mantissa.
-KEY_SHIFT = 12
 # Negative cells mark the pairs that have to be redone in double precision.
 UNSURE = -(1 << 30)
-# log2(m) − (m − 1) on [1, 2], in ascending powers, and a bound on its error.
+# log2(m) − (m − 1) on [1, 2], in ascending powers.
 LOG2_EXCESS = np.polynomial.Chebyshev.interpolate(lambda m: np.log2(m) - m + 1, 4, (1, 2)).convert(
     kind=np.polynomial.Polynomial
 )
-LOG2_ERROR = 1.6e-4
-# Evenly spaced r_p bins are found by arithmetic, if the π bins are equal and start at 0.
-LOGARITHMIC, LINEAR, TABULATED = range(3)
-
-
-class Binning(NamedTuple):
-    rp_edges: Floats
-    pi_edges: Floats
-    spacing: int
-    # The width of an r_p bin: in ln r_p if logarithmic.
-    rp_width: float
-    # The r_p coordinate. Logarithmic: a polynomial in the mantissa of r_p², plus a multiple of its
-    # bits. Linear: the first term plus the last times r_p.
-    rp_terms: Floats
-    rp_table: Integers
-    first_key: int
-    # π is first placed on an even grid; the table gives the start of each step's row.
-    pi_step: float
-    pi_table: Integers
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The rows and columns of a histogram."""
-        return len(self.pi_edges), len(self.rp_edges) + 1
 
 
 def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> Binning:

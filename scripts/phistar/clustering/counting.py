@@ -238,10 +238,13 @@ def _possible(own: Points, other: Points | None, counter: _Counter) -> Tally:
 
     first = sums(own, 1)
     second = first if other is None else sums(other, 1)
-    total, inside, replicates = map(np.multiply, first, second, strict=True)
+    total = first[0] * second[0]
+    inside, replicates = first[1] * second[1], first[2] * second[2]
     across = first[1] * second[0] + first[0] * second[1] - 2 * inside
     if other is None:
         alone = sums(own, 2)
         total, inside, across = (total - alone[0]) / 2, (inside - alone[1]) / 2, across / 2
         replicates = (replicates - alone[2]) / 2
-    return Tally(*(sum_[..., None, None] for sum_ in (total, inside, across, replicates)))
+    return Tally(
+        *(np.asarray(sum_)[..., None, None] for sum_ in (total, inside, across, replicates))
+    )

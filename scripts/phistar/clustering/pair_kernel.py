@@ -20,17 +20,18 @@ from numpy import float32, int32, uint32, uint64
 from numpy.typing import NDArray
 
 from phistar.arrays import Floats, Integers, kernel
-from phistar.clustering.binning import (
-    FRACTION_BITS,
-    KEY_SHIFT,
-    LINEAR,
-    LOG2_ERROR,
-    LOGARITHMIC,
-    ROUNDING,
-    STEPS,
-    Binning,
-)
 
+# Numba's cache watches this file alone, so all that it compiles in is defined here.
+ROUNDING = 2.0**-24
+# Bin coordinates are fixed-point numbers, with this many steps in a bin.
+FRACTION_BITS = 16
+STEPS = 1 << FRACTION_BITS
+# The table of r_p² is keyed on the exponent and the first 11 bits of the mantissa.
+KEY_SHIFT = 12
+# A bound on the error of the polynomial that stands for log2.
+LOG2_ERROR = 1.6e-4
+# Evenly spaced r_p bins are found by arithmetic, if the π bins are equal and start at 0.
+LOGARITHMIC, LINEAR, TABULATED = range(3)
 # The pairs binned at a time: few enough for the first-level cache.
 CHUNK = 512
 # Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
@@ -44,6 +45,27 @@ BARE = {
     "no_cfunc_wrapper": True,
 }
 inner = kernel(**BARE, forceinline=True)
+
+
+class Binning(NamedTuple):
+    rp_edges: Floats
+    pi_edges: Floats
+    spacing: int
+    # The width of an r_p bin: in ln r_p if logarithmic.
+    rp_width: float
+    # The r_p coordinate. Logarithmic: a polynomial in the mantissa of r_p², plus a multiple of its
+    # bits. Linear: the first term plus the last times r_p.
+    rp_terms: Floats
+    rp_table: Integers
+    first_key: int
+    # π is first placed on an even grid; the table gives the start of each step's row.
+    pi_step: float
+    pi_table: Integers
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of a histogram."""
+        return len(self.pi_edges), len(self.rp_edges) + 1
 
 
 class Side(NamedTuple):

@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ def replacing(path: Path | str) -> Iterator[Path]:
     """A scratch path that takes the place of `path` only once it is completely written."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial.{path.name}")
+    scratch = path.with_name(f".partial.{os.getpid()}.{path.name}")
     try:
         yield scratch
         scratch.replace(path)
@@ -21,6 +22,11 @@ def replacing(path: Path | str) -> Iterator[Path]:
 def write_text(path: Path | str, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def outdated_name(path: Path) -> Path:
+    """Where a result waits, from when it no longer matches its survey until it is replaced."""
+    return path.with_suffix(f".outdated{path.suffix}")
 
 
 def one_or_many(paths: str | Path | list[str]) -> list[Path]:

@@ -10,7 +10,10 @@ from typing import Any, Self
 from phistar.analyses.results import Origin
 from phistar.report.files import write_text
 
-PACKAGES = ("phistar", "snakemake", "numpy", "scipy", "numba", "astropy", "pandas", "matplotlib")
+PACKAGES = (
+    *("phistar", "snakemake", "numpy", "scipy", "numba", "astropy", "pandas", "matplotlib"),
+    "kcorrect",
+)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
+from phistar.settings.measurements import Column
+from phistar.settings.survey import Survey
 from phistar.simulate.galaxies import Galaxies, draw_galaxies, k_polynomials
-from phistar.survey.description import Survey
 from phistar.survey.frames import convert, redshift_in_frame
-from phistar.survey.settings.measurements import Column
 
 
 def mock_catalogue(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[Any]]:

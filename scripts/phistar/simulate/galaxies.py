@@ -12,21 +12,21 @@ from astropy.cosmology import FlatLambdaCDM
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
-from phistar.simulate import laws
-from phistar.simulate.clumps import Clumps, draw_clumps
-from phistar.simulate.cone import Cone
-from phistar.survey.catalogue import MAX_ROWS
-from phistar.survey.description import Survey
-from phistar.survey.footprint import Footprint
-from phistar.survey.masks import make_footprint
-from phistar.survey.observables import flux_limits, scale_of
-from phistar.survey.settings.corrections import KCorrection
-from phistar.survey.settings.measurements import LOWEST_REDSHIFT, EvolutionSettings
-from phistar.survey.settings.simulation import (
+from phistar.io.stored import MAX_ROWS
+from phistar.settings.corrections import KCorrection
+from phistar.settings.measurements import LOWEST_REDSHIFT, EvolutionSettings
+from phistar.settings.simulation import (
     GalaxyType,
     InputDensityEvolution,
     SimulationSettings,
 )
+from phistar.settings.survey import Survey
+from phistar.simulate import laws
+from phistar.simulate.clumps import Clumps, draw_clumps
+from phistar.simulate.cone import Cone
+from phistar.survey.footprint import Footprint
+from phistar.survey.masks import make_footprint
+from phistar.survey.observables import flux_limits, scale_of
 
 _THIN_SHELLS = 4096
 # Galaxies further than this many photometric errors beyond a limit never scatter across it.

@@ -9,11 +9,11 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
+from phistar.settings.survey import Survey
 from phistar.simulate.galaxies import Galaxies, draw_galaxies, k_polynomials
 from phistar.survey.archives.gama import assemble_gama, near_brighter_star
-from phistar.survey.catalogue import Catalogue
 from phistar.survey.completeness import imaging_completeness, redshift_success
-from phistar.survey.description import Survey
 from phistar.survey.distances import tabulate_distances
 from phistar.survey.frames import unit_vectors
 from phistar.survey.masks import make_footprint

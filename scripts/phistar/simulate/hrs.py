@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phistar.errors import PhistarError
+from phistar.settings.hrs_simulation import HrsPopulation, HrsSimulation
 from phistar.survey.archives.hrs import (
     BANDS,
     DISTANCES,
@@ -14,7 +15,6 @@ from phistar.survey.archives.hrs import (
     k_luminosity,
     spire_luminosity,
 )
-from phistar.survey.settings.hrs_simulation import HrsPopulation, HrsSimulation
 
 
 def mock_catalogue(settings: HrsSimulation, rng: np.random.Generator) -> dict[str, NDArray[Any]]:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phistar.errors import PhistarError, suggestion
+from phistar.settings.survey import Survey
 from phistar.simulate.catalogue import measured_redshifts
 from phistar.simulate.galaxies import draw_galaxies
 from phistar.survey.archives.iifscz import TEMPLATES, as_catalogue
-from phistar.survey.description import Survey
 
 _UPPER_LIMIT, _GOOD_FLUX = 1, 3
 

@@ -13,11 +13,11 @@ from astropy.cosmology import FlatLambdaCDM
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
+from phistar.settings.corrections import KCorrection
+from phistar.settings.measurements import EvolutionSettings
+from phistar.settings.simulation import InputLuminosityFunction
 from phistar.survey.distances import interpolate
 from phistar.survey.kcorrection import shared_curve
-from phistar.survey.settings.corrections import KCorrection
-from phistar.survey.settings.measurements import EvolutionSettings
-from phistar.survey.settings.simulation import InputLuminosityFunction
 
 _LUMINOSITY_SPAN, _LUMINOSITY_NODES = 8.0, 8001  # dex either side of L*
 
@@ -88,7 +88,7 @@ def k_correction(form: KCorrection, redshift: Floats) -> Floats:
     if form.spectral_index is not None:
         return np.asarray(-2.5 * np.log10((1 + redshift) ** (1 + form.spectral_index)))
     if form.template:
-        return interpolate(shared_curve(form), redshift)
+        return interpolate(shared_curve(form, np.max(redshift, initial=0)), redshift)
     raise PhistarError("simulation.k_correction must be a polynomial, spectral_index or template")
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from phistar.survey.description import Analyses, Survey
-from phistar.survey.settings.measurements import EvolutionSettings
-from phistar.survey.settings.simulation import GalaxyType, InputDensityEvolution
+from phistar.settings.measurements import EvolutionSettings
+from phistar.settings.simulation import GalaxyType, InputDensityEvolution
+from phistar.settings.survey import Analyses, Survey
 
 _AMPLITUDES = ("C", "log_phi_star", "log_phi_star_2")
 

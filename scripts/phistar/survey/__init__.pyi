@@ -1,8 +1,9 @@
-from .catalogue import Catalogue as Catalogue
-from .description import Survey as Survey
-from .description import describe as describe
-from .description import load_survey as load_survey
 from .footprint import Footprint as Footprint
+from .inputs import Catalogue as Catalogue
+from .inputs import Survey as Survey
+from .inputs import describe as describe
+from .inputs import load_survey as load_survey
+from .inputs import read_catalogue as read_catalogue
 from .masks import make_footprint as make_footprint
 from .populations import select_population as select_population
 from .sample import Sample as Sample
@@ -10,4 +11,3 @@ from .selecting import make_sample as make_sample
 from .selecting import select as select
 from .selection import Evolution as Evolution
 from .selection import Selection as Selection
-from .tables import read_catalogue as read_catalogue

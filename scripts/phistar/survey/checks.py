@@ -1,18 +1,20 @@
 """Mistakes in a description that would give a wrong result with no error."""
 
+from collections import Counter
+
 import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.checks import refuse
+from phistar.settings.measurements import HIGHEST_REDSHIFT
+from phistar.settings.sample import SampleSettings
 from phistar.survey.distances import LIGHT_SPEED
 from phistar.survey.footprint import SQUARE_DEGREES, Footprint
 from phistar.survey.reach import MAX_SHARE_EMPTY, share_left_empty
-from phistar.survey.refusal import refuse
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.settings.measurements import HIGHEST_REDSHIFT
-from phistar.survey.settings.sample import SampleSettings
 
 MAX_SHARE_OUTSIDE = 0.1
 MAX_SHARE_REPEATED = 0.005
@@ -28,9 +30,9 @@ def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
 
 
 def check_ids(settings: SampleSettings, rows: Catalogue, name: str) -> None:
-    ids, counts = np.unique(rows.text(name), return_counts=True)
-    if (repeated := ids[(counts > 1) & (ids != "")]).size:
-        cause = f"repeats {repeated.size} ids, such as {str(repeated[0])!r}"
+    counts = Counter(rows.text(name).tolist())
+    if repeated := [each for each, count in counts.items() if count > 1 and each]:
+        cause = f"repeats {len(repeated)} ids, such as {repeated[0]!r}"
         refuse(settings.skip_checks, "repeats", str(rows.fault(name, cause)))
 
 

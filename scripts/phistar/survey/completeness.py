@@ -3,9 +3,9 @@
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.corrections import CompletenessSettings
 from phistar.survey.footprint import SkyMap
-from phistar.survey.settings.corrections import CompletenessSettings
 
 
 def redshift_success(magnitude: Floats, a: float, b: float, c: float) -> Floats:
@@ -18,6 +18,21 @@ def imaging_completeness(settings: CompletenessSettings, rows: Catalogue) -> Flo
     if table := settings.imaging:
         return np.interp(rows.numbers(table.column), table.values, table.completeness)
     return np.ones(len(rows))
+
+
+def check_imaging_table(settings: CompletenessSettings, rows: Catalogue, kept: Flags) -> None:
+    """Refuse galaxies beyond an end of the table at which their weight is still changing."""
+    if not (table := settings.imaging):
+        return
+    values = rows.numbers(table.column)[kept]
+    outside = (values < table.values[0], 0, 1), (values > table.values[-1], -1, -2)
+    for is_beyond, end, inner in outside:
+        last = table.completeness[end]
+        is_settled = last in (1, table.completeness[inner]) or last * (settings.cap or np.inf) <= 1
+        if is_beyond.any() and not is_settled:
+            span = f"{values.min():.4g} to {values.max():.4g}"
+            cause = f"runs from {span}, and completeness.imaging ends at {table.values[end]:g}"
+            raise rows.fault(table.column, f"{cause}; extend the table, or cut those galaxies")
 
 
 def redshift_completeness(

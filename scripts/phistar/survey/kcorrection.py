@@ -7,15 +7,15 @@ import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
-from phistar.survey.distances import REDSHIFTS, interpolate
-from phistar.survey.settings.corrections import (
-    SED_COLUMNS,
+from phistar.io.catalogue import Catalogue
+from phistar.io.numeric import read_numbers
+from phistar.settings.corrections import (
     ColourTables,
     KByType,
     KCorrection,
     Template,
 )
+from phistar.survey.distances import REDSHIFTS, interpolate
 
 _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5
 
@@ -33,13 +33,20 @@ class KCurves:
 
 
 def k_curves(
-    settings: KCorrection, rows: Catalogue, redshift: Floats, *, kept: Flags | bool = True
+    settings: KCorrection,
+    rows: Catalogue,
+    redshift: Floats,
+    *,
+    far: float,
+    kept: Flags,
+    fitted: KCurves | None = None,
 ) -> KCurves:
-    """The K-corrections of a catalogue's rows, so that M = m − DM − K.
+    """The K-corrections of a catalogue's rows, so that M = m − DM − K, out to the redshift `far`.
 
-    Poor fits take the mean K(z) of the other `kept` rows (Loveday et al. 2015, section 2).
+    `fitted` are those of an SED fit. Poor fits take the mean K(z) of the other `kept` rows
+    (Loveday et al. 2015, section 2).
     """
-    curves = _own_curves(settings, rows, redshift)
+    curves = fitted or _own_curves(settings, rows, redshift, far, kept)
     if settings.poor_fit is None or len(curves.coefficients) == 1:
         return curves
     good = np.isfinite(curves.coefficients).all(axis=1) & ~rows.where(settings.poor_fit)
@@ -49,20 +56,22 @@ def k_curves(
     return replace(curves, coefficients=np.where(good[:, None], curves.coefficients, mean))
 
 
-def _own_curves(settings: KCorrection, rows: Catalogue, redshift: Floats) -> KCurves:
-    if names := SED_COLUMNS if settings.sed_fit else settings.polynomial_columns:
+def _own_curves(
+    settings: KCorrection, rows: Catalogue, redshift: Floats, far: float, kept: Flags
+) -> KCurves:
+    if names := settings.polynomial_columns:
         coefficients = np.column_stack([rows.numbers(name) for name in names])
         powers = np.vander(REDSHIFTS - settings.pivot, coefficients.shape[1], increasing=True)
         return KCurves(powers, coefficients)
     if settings.colour_tables:
-        return _by_colour(settings.colour_tables, rows, redshift)
+        return _by_colour(settings.colour_tables, rows, redshift, kept)
     if settings.by_type:
-        return _by_type(settings.by_type, rows)
-    return KCurves(shared_curve(settings)[:, None], np.ones((1, 1)))
+        return _by_type(settings.by_type, rows, far)
+    return KCurves(shared_curve(settings, far)[:, None], np.ones((1, 1)))
 
 
-def shared_curve(settings: KCorrection) -> Floats:
-    """K(z) at REDSHIFTS, for the forms that need no columns.
+def shared_curve(settings: KCorrection, far: float) -> Floats:
+    """K(z) at REDSHIFTS, for the forms that need no columns. It holds out to z = `far`.
 
     A spectrum S_ν ∝ ν^a has K = −2.5 (1 + a) log10(1 + z).
     """
@@ -71,49 +80,65 @@ def shared_curve(settings: KCorrection) -> Floats:
     if settings.spectral_index is not None:
         return -2.5 * (1 + settings.spectral_index) * np.log10(1 + REDSHIFTS)
     if settings.template:
-        return _template_curve(settings.template)
+        return _template_curve(settings.template, far)
     raise PhistarError("here a k_correction is a polynomial, a spectral_index or a template")
 
 
-def _template_curve(template: Template) -> Floats:
-    """K = −2.5 log10[(1 + z) Ψ], with Ψ = ∫R(ν) f_ν(ν (1 + z)) dν / ∫R(ν) f_ν(ν) dν.
+def read_curve(path: Path) -> Floats:
+    """A spectrum or a response as two rows: ascending wavelengths, and the values at them."""
+    curve = read_numbers(path, columns=2)[0]
+    curve = curve[::-1] if curve[0, 0] > curve[-1, 0] else curve
+    if np.any(np.diff(curve[:, 0]) < 0) or not np.any(curve[:, 1] > 0):
+        raise PhistarError(f"{path.name} needs wavelengths in order, and some positive values")
+    return curve.T
 
-    Wang & Rowan-Robinson (2010), Eq. 12. In wavelength, (1 + z) f_ν dν = f_λ dλ / (1 + z).
+
+def _template_curve(template: Template, far: float) -> Floats:
+    """K = −2.5 log10[∫ f_λ(λ / (1 + z)) W dλ / ((1 + z) ∫ f_λ(λ) W dλ)].
+
+    W is λ R(λ) for a response to photons, and R(λ) for one to energy. The latter is Eq. 12 of
+    Wang & Rowan-Robinson (2010), since (1 + z) f_ν dν = f_λ dλ / (1 + z).
     """
-    wavelength, f_lambda = _load(template.spectrum, columns=2).T
-    band, response = _load(template.response, columns=2).T
-    if np.any(np.diff(wavelength) < 0) or np.any(np.diff(band) < 0):
-        raise PhistarError(f"{template.spectrum.name}, {template.response.name}: λ must ascend")
-    if wavelength[0] > band[0] or wavelength[-1] < band[-1]:
-        raise PhistarError(f"{template.spectrum.name} does not span the band; both are in Å")
-    observed = np.linspace(band[0], band[-1], 400)
+    wavelength, f_lambda = read_curve(template.spectrum)
+    band, response = read_curve(template.response)
+    first, last = np.flatnonzero(response > 0)[[0, -1]]
+    blue, red = band[max(first - 1, 0)], band[min(last + 1, len(band) - 1)]
+    if wavelength[0] > blue / (1 + far) or wavelength[-1] < red:
+        raise PhistarError(
+            f"{template.spectrum.name} spans {wavelength[0]:.0f} to {wavelength[-1]:.0f} Å, but "
+            f"out to z = {far:g} the band of {template.response.name} needs "
+            f"{np.floor(blue / (1 + far)):.0f} to {np.ceil(red):.0f} Å"
+        )
+    observed = np.linspace(blue, red, 400)
+    weight = np.interp(observed, band, response) * (observed if template.counts == "photons" else 1)
     stretch = 1 + np.r_[0, REDSHIFTS]
-    emitted = np.interp(observed / stretch[:, None], wavelength, f_lambda)
-    received = emitted @ np.interp(observed, band, response) / stretch
-    curve: Floats = -2.5 * np.log10(received[1:] / received[0])
+    received = np.interp(observed / stretch[:, None], wavelength, f_lambda) @ weight / stretch
+    curve: Floats = -2.5 * np.log10(np.maximum(received[1:] / received[0], 1e-30))
     return curve
 
 
-def _by_type(settings: KByType, rows: Catalogue) -> KCurves:
-    basis = np.column_stack([shared_curve(form) for form in settings.types.values()])
+def _by_type(settings: KByType, rows: Catalogue, far: float) -> KCurves:
+    basis = np.column_stack([shared_curve(form, far) for form in settings.types.values()])
     try:
         matches = rows.numbers(settings.column)[:, None] == np.array(list(settings.types), float)
     except ValueError:  # the types are words
-        matches = rows.text(settings.column)[:, None] == np.array(list(settings.types))
+        labels = rows.text(settings.column)
+        matches = np.column_stack([labels == label for label in settings.types])
     return KCurves(basis, np.where(matches.any(axis=1, keepdims=True), matches, np.nan))
 
 
-def _by_colour(settings: ColourTables, rows: Catalogue, redshift: Floats) -> KCurves:
+def _by_colour(settings: ColourTables, rows: Catalogue, redshift: Floats, kept: Flags) -> KCurves:
     """The tables' curves, interpolated to each galaxy's rest-frame colour (Smith et al. 2017).
 
     That colour solves c = observed − [K_blue(z, c) − K(z, c)], which is linear between the
     tables' colours.
     """
-    colours, basis = _colour_curves(settings.band)
-    observed = rows.compute(settings.observed_colour or settings.rest_colour or "")
+    colours, basis, (bluest, reddest) = _colour_curves(settings.band)
+    colour = settings.observed_colour or settings.rest_colour or ""
+    observed = rows.magnitudes(colour)
     shifts = np.zeros((len(rows), len(colours)))
     if settings.blue_band:
-        blue_colours, blue_basis = _colour_curves(settings.blue_band)
+        blue_colours, blue_basis, _ = _colour_curves(settings.blue_band)
         if not np.array_equal(colours, blue_colours):
             names = f"{settings.band.name} and {settings.blue_band.name}"
             raise PhistarError(f"{names} differ in colours")
@@ -125,23 +150,21 @@ def _by_colour(settings: ColourTables, rows: Catalogue, redshift: Floats) -> KCu
     fraction = np.clip((observed - low) / (high - low), 0, 1)
     coefficients = np.zeros_like(shifts)
     coefficients[each, step], coefficients[each, step + 1] = 1 - fraction, fraction
-    return KCurves(basis, coefficients, observed - (coefficients * shifts).sum(axis=1))
+    at_rest = observed - (coefficients * shifts).sum(axis=1)
+    if beyond := np.count_nonzero(kept & ((at_rest < bluest) | (at_rest > reddest))):
+        cause = f"puts {beyond} galaxies outside the rest-frame colours of {settings.band.name}"
+        raise rows.fault(colour, f"{cause}, {bluest:g} to {reddest:g}; widen its outer rows")
+    return KCurves(basis, coefficients, at_rest)
 
 
-def _colour_curves(path: Path) -> tuple[Floats, Floats]:
+def _colour_curves(path: Path) -> tuple[Floats, Floats, tuple[float, float]]:
     """Rows of: colour range, five descending coefficients in z − 0.1, and the median colour."""
-    table = _load(path, columns=8)
+    table = read_numbers(path, columns=8)[0]
+    table = table[np.argsort(table[:, 7])]
     curves = []
     for descending in table[:, 2:7]:
         quartic = np.poly1d(descending)
         held = np.minimum(REDSHIFTS, _TABLE_LINEAR_BEYOND)
         slope = quartic.deriv()(_TABLE_LINEAR_BEYOND - _TABLE_PIVOT)
         curves.append(quartic(held - _TABLE_PIVOT) + slope * (REDSHIFTS - held))
-    return table[:, 7], np.column_stack(curves)
-
-
-def _load(path: Path, *, columns: int) -> Floats:
-    try:
-        return np.loadtxt(path, usecols=range(columns), ndmin=2, encoding="utf-8-sig")
-    except ValueError as error:
-        raise PhistarError(f"{path.name} needs {columns} columns of numbers: {error}") from None
+    return table[:, 7], np.column_stack(curves), (table[0, 0], table[-1, 1])

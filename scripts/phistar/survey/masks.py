@@ -1,12 +1,17 @@
 """A footprint from its description: boxes, files of holes, HEALPix maps and randoms."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
+from phistar.io.numeric import read_numbers
+from phistar.io.stored import incomplete
+from phistar.io.tables import read_catalogue
 from phistar.resampling.regions import widest_gap
+from phistar.settings.sky import FootprintSettings, SkyFile
 from phistar.survey.footprint import (
     SQUARE_DEGREES,
     BoxFootprint,
@@ -16,9 +21,9 @@ from phistar.survey.footprint import (
     Positions,
     SkyMap,
 )
-from phistar.survey.settings.sky import FootprintSettings, SkyFile
 
 MAX_HOLES = 5000
+_MANGLE_UNITS = {"d": 1, "r": 180 / np.pi, "m": 1 / 60, "s": 1 / 3600}  # in degrees
 _WHOLE_SKY = np.array([[0.0, 360, -90, 90]])
 _NO_BOXES = np.empty((0, 4))
 
@@ -55,10 +60,9 @@ def _traced_footprint(
     settings: FootprintSettings, area: float, galaxies: Positions | None
 ) -> Footprint:
     if settings.randoms:
-        from phistar.survey.tables import read_catalogue
-
-        randoms = read_catalogue(settings.randoms.file)
-        ra, dec = randoms.positions(settings.randoms.ra, settings.randoms.dec)
+        columns = settings.randoms.ra, settings.randoms.dec
+        randoms = read_catalogue(settings.randoms.file, [column.name for column in columns])
+        ra, dec = randoms.positions(*columns)
     elif galaxies is None:
         raise PhistarError("an area alone cannot place points: give boxes, a map or randoms")
     else:
@@ -74,14 +78,16 @@ def _traced_footprint(
 
 
 def _read_rectangles(path: Path) -> Floats:
-    """West, east, south and north in degrees, a row each; mangle's header lines are passed over."""
-    try:
-        rectangles = np.loadtxt(
-            path, comments=["#", "rect", "unit d", "azmin"], ndmin=2, encoding="utf-8-sig"
-        )
-    except ValueError as error:
-        raise PhistarError(f"{path.name}: each row needs four angles in degrees: {error}") from None
-    if rectangles.shape[1] != 4 or np.any(rectangles[:, 2] >= rectangles[:, 3]):
+    """West, east, south and north in degrees, a row each, under any header that mangle writes."""
+    rectangles, words = read_numbers(path, columns=4)
+    header = "\n".join(words).lower()
+    if unit := re.search(r"(?m)^unit +(\w)", header):
+        if unit[1] not in _MANGLE_UNITS:
+            raise PhistarError(f"{path.name} has `unit {unit[1]}`; write it in degrees, `unit d`")
+        rectangles *= _MANGLE_UNITS[unit[1]]
+    if (count := re.search(r"(?m)^(\d+) +rect", header)) and len(rectangles) < int(count[1]):
+        raise incomplete(path.name, f"it has {len(rectangles)} of its {count[1]} rectangles")
+    if np.any(rectangles[:, 2] >= rectangles[:, 3]):
         raise PhistarError(f"{path.name}: each row needs a west, east, south and north bound")
     if len(rectangles) > MAX_HOLES:
         raise PhistarError(f"{path.name} has over {MAX_HOLES} holes: use a HEALPix map or randoms")

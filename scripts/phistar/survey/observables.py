@@ -1,15 +1,25 @@
 """A catalogue's positions, redshifts, fluxes and weights, in the units used inside."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import NULL_CODES, Catalogue
+from phistar.io.units import Unit
+from phistar.settings.measurements import Columns, Limits
+from phistar.settings.sample import SampleSettings
 from phistar.survey.checks import check_redshifts
 from phistar.survey.distances import LIGHT_SPEED
 from phistar.survey.frames import convert, redshift_in_frame
 from phistar.survey.scale import Scale
-from phistar.survey.settings.measurements import Columns, Limits
-from phistar.survey.settings.sample import SampleSettings
+
+
+def survey_rows(table: Any, settings: SampleSettings) -> Catalogue:
+    """A table as a catalogue with the survey's nulls, and with the columns that it names read."""
+    catalogue = Catalogue.of(table).for_columns(settings.expressions, settings.table)
+    return replace(catalogue, null_values=(*NULL_CODES, *settings.null_values))
 
 
 def scale_of(settings: SampleSettings) -> Scale:
@@ -41,8 +51,9 @@ def read_redshifts(
     """Redshifts in the survey's frame, NaN where missing or unreliable."""
     column = settings.columns.redshift
     assert column is not None
-    if catalogue.unit_of(column) in (None, "redshift"):
-        redshift = catalogue.numbers(column.name)
+    unit = catalogue.unit_of(column) or Unit("")
+    if (factor := unit.factor_to("") if "/" not in unit.name else None) is not None:
+        redshift = unit.linear(catalogue.numbers(column.name)) * factor
     else:
         redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
     check_redshifts(catalogue, column.name, redshift)
@@ -73,10 +84,12 @@ def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> 
         error = 0.4 * catalogue.magnitudes(name)
     elif columns.flux and columns.flux_error:
         name = columns.flux_error.name
-        in_jansky = catalogue.quantity(
-            columns.flux_error, "Jy", assumed=catalogue.unit_of(columns.flux)
-        )
-        error = in_jansky / 10 ** read_log_flux(catalogue, columns) / np.log(10)
+        unit = catalogue.unit_of(columns.flux_error) or catalogue.unit_of(columns.flux)
+        if unit and unit.is_log:
+            error = catalogue.numbers(name)
+        else:
+            in_jansky = catalogue.quantity(columns.flux_error, "Jy", assumed=unit)
+            error = in_jansky / 10 ** read_log_flux(catalogue, columns) / np.log(10)
     else:
         return None
     _refuse_impossible(catalogue, name, error, kept)
@@ -88,7 +101,7 @@ def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> 
 def read_weights(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats:
     if columns.weight is None:
         return np.ones(len(catalogue))
-    weight = catalogue.compute(columns.weight)
+    weight = catalogue.linear(columns.weight)
     _refuse_impossible(catalogue, columns.weight, weight, kept)
     return weight
 
@@ -96,5 +109,6 @@ def read_weights(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats:
 def _refuse_impossible(catalogue: Catalogue, name: str, values: Floats, kept: Flags) -> None:
     for fault, is_faulty in (("negative", values < 0), ("infinite", np.isinf(values))):
         if (rows := np.flatnonzero(kept & is_faulty)).size:
-            cause = f"is {fault} in {rows.size} rows, the first being row {rows[0] + 1}"
+            first = catalogue.row_number(rows[0])
+            cause = f"is {fault} in {rows.size} rows, the first being row {first}"
             raise catalogue.fault(name, f"{cause}; list a code for no value under `null_values`")

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.checks import Check
 from phistar.survey.reach import check_limits_filled, check_sky_filled, luminosity_cut
-from phistar.survey.refusal import Check
 from phistar.survey.sample import Sample
 
 

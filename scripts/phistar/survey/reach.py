@@ -8,9 +8,9 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.resampling.regions import equal_area_regions
+from phistar.settings.checks import Check, refuse
 from phistar.survey.edges import Edge, edges_of
 from phistar.survey.footprint import Positions
-from phistar.survey.refusal import Check, refuse
 from phistar.survey.sample import Sample
 
 MAX_SHARE_EMPTY = 0.2

@@ -1,33 +1,47 @@
 """Each galaxy's K(z) from a fit of kcorrect's templates (Blanton & Roweis 2007)."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from kcorrect.kcorrect import Kcorrect
-from kcorrect.response import all_responses
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError, suggestion
-from phistar.survey.catalogue import NULL_CODES, Catalogue
-from phistar.survey.observables import read_positions, read_redshifts
-from phistar.survey.settings.corrections import SED_COLUMNS, SedFit
-from phistar.survey.settings.sample import SampleSettings
+from phistar.io.catalogue import Catalogue
+from phistar.settings.corrections import SedFit
+from phistar.settings.sample import SampleSettings
+from phistar.survey.distances import REDSHIFTS
+from phistar.survey.kcorrection import KCurves
+from phistar.survey.observables import read_positions, read_redshifts, survey_rows
 
-# Broad bands need no finer step, and kcorrect's default of 0.0005 is slow to tabulate.
-REDSHIFT_STEP = 0.005
-CURVE_NODES = 40
+# kcorrect's default. A coarser one loses an emission line at the edge of a band.
+REDSHIFT_STEP = 2 / 3999
 FEWEST_BANDS = 3
+TOLERANCE = 0.003
+"""The most, in magnitudes, by which any galaxy's stored K(z) departs from its fit's."""
+_GALAXIES_AT_A_TIME = 5000
 
 
-def fit_seds(catalogue: Catalogue, settings: SampleSettings) -> dict[str, Floats]:
-    """Columns for a catalogue: K(z) as a quartic in z − pivot, `sed_chi2` and `rest_colour`.
+@dataclass(frozen=True)
+class SedFits:
+    """K(z) for each row of a catalogue, and the columns `sed_chi2` and perhaps `rest_colour`."""
+
+    curves: KCurves
+    columns: dict[str, Floats]
+
+
+def fit_seds(table: Any, settings: SampleSettings) -> SedFits:
+    """Fit the photometry under a survey's `k_correction.sed_fit`, in any table or catalogue.
 
     K is to the band shifted to z = pivot. Rows outside the redshift limits, or with fewer than
     three bands, get NaN.
     """
+    from kcorrect.kcorrect import Kcorrect
+
     fit, pivot = settings.k_correction.sed_fit, settings.k_correction.pivot
     assert fit is not None and settings.limits is not None
-    rows = replace(catalogue, null_values=(*NULL_CODES, *settings.null_values))
+    rows = survey_rows(table, settings)
     near, far = settings.limits.redshift
     redshift = read_redshifts(rows, settings, *read_positions(rows, settings.columns))
     magnitude, error = _photometry(fit, rows)
@@ -37,39 +51,65 @@ def fit_seds(catalogue: Catalogue, settings: SampleSettings) -> dict[str, Floats
         raise PhistarError(f"{rows.source}: no galaxy has a redshift and {FEWEST_BANDS} magnitudes")
 
     bands, z, magnitude = list(fit.photometry), redshift[fitted], magnitude[fitted]
-    reach = max(far, pivot) + REDSHIFT_STEP
-    templates = Kcorrect(
-        responses=bands, redshift_range=[0, reach], nredshift=round(reach / REDSHIFT_STEP) + 1
-    )
+    steps = int(max(far, pivot) / REDSHIFT_STEP) + 1
+    span = [0, steps * REDSHIFT_STEP]
+    templates = Kcorrect(responses=bands, redshift_range=span, nredshift=steps + 1)
     maggies = np.nan_to_num(10 ** (-0.4 * magnitude))
     inverse_variance = np.nan_to_num((0.4 * np.log(10) * error[fitted] * maggies) ** -2)
     mixture = templates.fit_coeffs(redshift=z, maggies=maggies, ivar=inverse_variance)
     residual = maggies - templates.reconstruct(redshift=z, coeffs=mixture)
 
     band = bands.index(fit.band)
-    nodes = np.linspace(near, far, CURVE_NODES)
-    at_rest = templates.reconstruct(redshift=0 * z, coeffs=mixture, band_shift=pivot)
-    curves = -2.5 * np.log10(templates.Amatrix(nodes)[:, band] @ mixture.T / at_rest[:, band])
-    polynomials = np.polynomial.polynomial.polyfit(nodes - pivot, curves, len(SED_COLUMNS) - 1)
+    # Those of our own table, which at low redshift are closer than they need to be.
+    nodes = np.r_[near, REDSHIFTS[(near < REDSHIFTS) & (far > REDSHIFTS)]]
+    nodes = np.r_[nodes[np.unique(nodes // REDSHIFT_STEP, return_index=True)[1]], far]
+    at_rest = templates.reconstruct(redshift=0 * z, coeffs=mixture, band_shift=pivot)[:, [band]]
+    fluxes = templates.Amatrix(nodes)[:, band].T
 
-    found = dict(zip(SED_COLUMNS, polynomials, strict=True))
-    found["sed_chi2"] = (residual**2 * inverse_variance).sum(axis=1)
+    def k_at_nodes(part: slice) -> Floats:
+        ratio = mixture[part].astype(float) @ fluxes / at_rest[part]
+        return np.asarray(-2.5 * np.log10(np.maximum(ratio, 1e-10)))
+
+    components, coefficients = _principal_components(k_at_nodes, len(z))
+    basis = np.column_stack([np.interp(REDSHIFTS, nodes, curve) for curve in components.T])
+
+    def for_all_rows(values: Floats) -> Floats:
+        filled = np.full((len(rows), *values.shape[1:]), np.nan)
+        filled[fitted] = values
+        return filled
+
+    columns = {"sed_chi2": for_all_rows((residual**2 * inverse_variance).sum(axis=1))}
     if fit.blue_band:
         rest = magnitude - templates.kcorrect(redshift=z, coeffs=mixture, band_shift=pivot)
-        found["rest_colour"] = rest[:, bands.index(fit.blue_band)] - rest[:, band]
-    columns = {name: np.full(len(rows), np.nan) for name in found}
-    for name, values in found.items():
-        columns[name][fitted] = values
-    return columns
+        columns["rest_colour"] = for_all_rows(rest[:, bands.index(fit.blue_band)] - rest[:, band])
+    return SedFits(KCurves(basis, for_all_rows(coefficients)), columns)
+
+
+def _principal_components(curves: Callable[[slice], Floats], count: int) -> tuple[Floats, Floats]:
+    """The fewest components that give every curve within TOLERANCE, and each one's coefficients."""
+    parts = [slice(at, at + _GALAXIES_AT_A_TIME) for at in range(0, count, _GALAXIES_AT_A_TIME)]
+    moments = sum((known := np.nan_to_num(curves(part))).T @ known for part in parts)
+    components, needed = np.linalg.eigh(moments)[1][:, ::-1], 1
+    for part in parts:
+        known = np.nan_to_num(curves(part))
+        while (
+            np.abs(known @ components[:, :needed] @ components[:, :needed].T - known).max()
+            > TOLERANCE
+        ):
+            needed += 1
+    components = components[:, :needed]
+    return components, np.vstack([curves(part) @ components for part in parts])
 
 
 def _photometry(fit: SedFit, rows: Catalogue) -> tuple[Floats, Floats]:
     """Magnitudes and errors by row and band; both are NaN where either is unusable."""
+    from kcorrect.response import all_responses
+
     known = all_responses()
     for name in fit.photometry.keys() - known:
         raise PhistarError(f"kcorrect has no filter {name!r}. {suggestion(name, known)}")
     bands = fit.photometry.values()
     magnitude = np.column_stack([rows.magnitudes(band.magnitude) for band in bands])
-    error = np.column_stack([rows.compute(band.error) for band in bands])
+    error = np.column_stack([rows.magnitudes(band.error) for band in bands])
     usable = np.isfinite(magnitude) & (error > 0)
     return np.where(usable, magnitude, np.nan), np.where(usable, error, np.nan)

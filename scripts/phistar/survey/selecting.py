@@ -1,15 +1,18 @@
 """The one step that turns a catalogue into a sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
+from phistar.settings.measurements import LOWEST_REDSHIFT, Limits
+from phistar.settings.sample import SampleSettings
 from phistar.survey import checks
-from phistar.survey.catalogue import NULL_CODES, Catalogue
 from phistar.survey.completeness import (
+    check_imaging_table,
     imaging_completeness,
     redshift_completeness,
     sky_completeness,
@@ -26,13 +29,12 @@ from phistar.survey.observables import (
     read_redshifts,
     read_weights,
     scale_of,
+    survey_rows,
 )
 from phistar.survey.reach import check_limits_filled
 from phistar.survey.sample import Sample
+from phistar.survey.sed_fit import SedFits, fit_seds
 from phistar.survey.selection import Evolution, Selection
-from phistar.survey.settings.corrections import SED_COLUMNS
-from phistar.survey.settings.measurements import LOWEST_REDSHIFT, Limits
-from phistar.survey.settings.sample import SampleSettings
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,19 @@ class _Cuts:
             raise PhistarError(f"{self.source}: the sample is empty: no row is left {name}")
 
 
-def select(table: Any, settings: SampleSettings) -> Selected:
-    """Apply a survey's cuts, and compute its weights, luminosities and visible ranges."""
-    catalogue = replace(Catalogue.of(table), null_values=(*NULL_CODES, *settings.null_values))
+def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None) -> Selected:
+    """Apply a survey's cuts, and compute its weights, luminosities and visible ranges.
+
+    `seds` are the result of `fit_seds`, if that has been run already.
+    """
+    catalogue = survey_rows(table, settings)
     cuts = _Cuts(catalogue)
     for condition in settings.cuts:
         cuts.require(f"with {condition}", catalogue.where(condition))
     if settings.limits is None:
         selected = Selected(catalogue.subset(cuts.kept), None, cuts.log)
     else:
-        selected = _select_by_flux(catalogue, settings, settings.limits, cuts)
+        selected = _select_by_flux(catalogue, settings, settings.limits, cuts, seds)
     if settings.columns.id:
         checks.check_ids(settings, selected.rows, settings.columns.id)
     if selected.sample is not None:
@@ -91,7 +96,11 @@ def make_sample(table: Any, settings: SampleSettings) -> Sample:
 
 
 def _select_by_flux(
-    catalogue: Catalogue, settings: SampleSettings, limits: Limits, cuts: _Cuts
+    catalogue: Catalogue,
+    settings: SampleSettings,
+    limits: Limits,
+    cuts: _Cuts,
+    seds: SedFits | None,
 ) -> Selected:
     ra, dec = read_positions(catalogue, settings.columns)
     log_flux = read_log_flux(catalogue, settings.columns)
@@ -122,9 +131,19 @@ def _select_by_flux(
         f"with {limits.redshift[0]:g} < z ≤ {far:g}", (redshift > near) & (redshift <= far)
     )
     cuts.require("with a weight", uncapped > 0)
-    catalogue = _with_sed_fit(catalogue, settings)
+    check_imaging_table(settings.completeness, catalogue, cuts.kept)
+    if settings.k_correction.sed_fit:
+        seds = seds or fit_seds(catalogue, settings)
+        catalogue = catalogue.with_columns(seds.columns)
     usable_redshift = np.where(cuts.kept, redshift, near)
-    curves = k_curves(settings.k_correction, catalogue, usable_redshift, kept=cuts.kept)
+    curves = k_curves(
+        settings.k_correction,
+        catalogue,
+        usable_redshift,
+        far=far,
+        kept=cuts.kept,
+        fitted=seds.curves if seds else None,
+    )
     cuts.require("with a K-correction", np.isfinite(curves.coefficients.sum(axis=1)))
     error = read_log_flux_error(catalogue, settings.columns, cuts.kept)
 
@@ -156,15 +175,6 @@ def _select_by_flux(
     if curves.rest_colour is not None:
         catalogue = catalogue.with_columns({"rest_colour": curves.rest_colour})
     return Selected(catalogue.subset(kept), sample, cuts.log)
-
-
-def _with_sed_fit(catalogue: Catalogue, settings: SampleSettings) -> Catalogue:
-    """The workflow brings these columns from a job of their own, whose environment has kcorrect."""
-    if settings.k_correction.sed_fit is None or SED_COLUMNS[0] in catalogue:
-        return catalogue
-    from phistar.survey.sed_fit import fit_seds
-
-    return catalogue.with_columns(fit_seds(catalogue, settings))
 
 
 def _cut_to_targets(

@@ -1,5 +1,6 @@
 """A rule script's view of its Snakemake job."""
 
+import atexit
 import pickle
 import sys
 import time
@@ -12,14 +13,19 @@ from typing import Any
 
 from phistar.analyses.results import Origin
 from phistar.errors import FAULT_PREFIX, PhistarError
-from phistar.report.files import replacing
+from phistar.report.files import outdated_name, replacing
+from phistar.workflow import locks
 from phistar.workflow.launch import skip_final_collection
+from phistar.workflow.reruns import Record, content_hash, folder_of
 
 SECONDS_BETWEEN_REPORTS = 10
 
 
 class Job:
-    """The running job's files and settings. Making it sends warnings and errors to its log."""
+    """The running job's files and settings.
+
+    Making it sends warnings and errors to its log, and records the job if the script succeeds.
+    """
 
     def __init__(self) -> None:
         snakemake = sys.modules["__main__"].snakemake
@@ -29,11 +35,18 @@ class Job:
         self.wildcards: Any = snakemake.wildcards
         self.threads: int = snakemake.threads
         self._log = Path(snakemake.log[0])
-        self._log.write_text("")
         self._reported = time.monotonic()
+        self._subject = self.wildcards.get("sample") or self.wildcards.get("survey")
         sys.excepthook = self._report_failure
         warnings.showwarning = self._log_warning
         skip_final_collection()
+        self._log.write_text("")
+        if marker := self.input.get("recipe"):
+            if self._subject:
+                locks.join(folder_of(self.output[0]))
+            Record.path(self.output[0]).unlink(missing_ok=True)
+            hashes = {str(file): content_hash(file) for file in self.input if file != marker}
+            atexit.register(self._record, Path(marker).name, hashes)
 
     @property
     def origin(self) -> Origin:
@@ -54,8 +67,17 @@ class Job:
         """On the terminal and in the log, unless the job or its last such line is recent."""
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
-            print(f"{self.wildcards.sample}: {line}", file=sys.stderr, flush=True)
+            print(
+                f"{self._subject}: {line}" if self._subject else line, file=sys.stderr, flush=True
+            )
             self.log(line)
+
+    def _record(self, recipe: str, inputs: dict[str, str]) -> None:
+        """Without its record, as on a full disk, the job merely runs again."""
+        with suppress(OSError):
+            Record.write(recipe, inputs, list(map(str, self.output)))
+            for file in map(Path, self.output):
+                outdated_name(file).unlink(missing_ok=True)
 
     def _log_warning(
         self, message: Warning | str, category: type[Warning], *_: Any, **__: Any
@@ -66,9 +88,10 @@ class Job:
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         """One line for the terminal. Only phistar's own faults leave a traceback, in the log."""
+        atexit.unregister(self._record)
         if kind is KeyboardInterrupt:
             return
-        subject = self.wildcards.get("sample") or self.wildcards.get("survey")
+        subject = self._subject
         is_foreseen = isinstance(error, PhistarError | OSError)
         cause = str(error) if is_foreseen else f"{error!r:.200}; the traceback is in {self._log}"
         line = FAULT_PREFIX + (f"{subject}: {cause}" if subject else cause)

@@ -3,9 +3,21 @@
 import atexit
 import gc
 import os
+import re
 import shlex
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+
+
+def is_dry_run(options: Iterable[str]) -> bool:
+    """Whether Snakemake's options ask only what would run."""
+    return any(re.fullmatch(r"--dry-?run|-[pqFfk]*n[pqFfk]*", option) for option in options)
+
+
+def literal(text: str) -> str:
+    """Text with its braces doubled, which Snakemake's formatting then leaves as it was."""
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def job_prefix(scripts: Path) -> str:

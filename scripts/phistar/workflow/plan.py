@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from phistar.analyses.results import Origin
 from phistar.errors import PhistarError, suggestion
-from phistar.survey.description import Survey, first_fault, load_survey
-from phistar.survey.settings.base import Settings, data_folder
+from phistar.settings.base import Settings, data_folder
+from phistar.settings.survey import Survey, first_fault, load_survey
 from phistar.workflow.datasets import Dataset
 
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
 from phistar.survey.archives.gama import (
     MODEL_MAGNITUDES,
     TILING_COLUMNS,
     assemble_gama,
     near_brighter_star,
 )
-from phistar.survey.catalogue import Catalogue
 from phistar.survey.frames import unit_vectors
 
 
@@ -43,6 +43,22 @@ def test_joins_on_cataid():
     }
     for name, values in expected.items():
         np.testing.assert_allclose(joined.numbers(name), values, err_msg=name)
+
+
+@pytest.mark.parametrize("pivot", [0, 0.1])
+def test_the_public_tables_hold_descending_powers_in_scalar_columns(pivot):
+    descending = [3.0, -2, 1.5, 0.9, -0.1]
+    k = {f"PCOEFF_R_{place}": [each] * 2 for place, each in enumerate(descending, 1)}
+    at_own = np.polyval(descending, np.array([0.2, 0.3]) - pivot)
+    k |= {"CATAID": [20, 30], "KCORR_G": at_own, "KCORR_R": at_own, "CHI2": [1, 1]}
+    joined = assemble_gama(tables(k_corrections=k))
+    ascending = [joined.numbers(f"PCOEFF_R_{power}")[0] for power in range(5)]
+    z = np.linspace(0, 0.6, 7)
+    np.testing.assert_allclose(
+        np.polyval(ascending[::-1], z - 0.1), np.polyval(descending, z - pivot)
+    )
+    with pytest.raises(PhistarError, match="misses KCORR_R"):
+        assemble_gama(tables(k_corrections=k | {"KCORR_R": at_own + 0.5}))
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from itertools import chain
+from math import comb
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.measurements import Column
 from phistar.survey.frames import unit_vectors
-from phistar.survey.settings.measurements import Column
 
 REQUIRED_TABLES = ("tiling", "distances", "sersic", "extinction")
 OPTIONAL_TABLES = ("k_corrections", "stars")
@@ -18,6 +19,8 @@ TILING_COLUMNS = ("RA", "DEC", "R_PETRO", "FIBERMAG_R", "R_SB", "NQ", "SURVEY_CL
 # TilingCat's magnitudes are already corrected for Galactic extinction.
 MODEL_MAGNITUDES = tuple(f"{band}_MODEL" for band in "UGRIZ")
 WIDEST_STAR_HALO = 300.0  # arcsec
+K_PIVOT = 0.1
+K_TOLERANCE = 0.03  # mag
 
 
 def assemble_gama(tables: Mapping[str, Catalogue]) -> Catalogue:
@@ -43,7 +46,7 @@ def assemble_gama(tables: Mapping[str, Catalogue]) -> Catalogue:
     if "k_corrections" in tables:
         k_g, k_r, columns["CHI2"] = joined("k_corrections", "KCORR_G", "KCORR_R", "CHI2")
         columns["rest_colour"] = (columns["G_MODEL"] - k_g) - (columns["R_MODEL"] - k_r)
-        columns |= _k_polynomials(ids, tables["k_corrections"])
+        columns |= _k_polynomials(ids, columns["Z_TONRY"], tables["k_corrections"])
     contaminated = np.zeros(len(ids), dtype=bool)
     if "stars" in tables:
         position = unit_vectors(columns["RA"], columns["DEC"])
@@ -83,13 +86,35 @@ def _take(values: Floats, rows: Integers) -> Floats:
     return np.where(rows >= 0, values[rows], np.nan)
 
 
-def _k_polynomials(ids: Floats, table: Catalogue) -> dict[str, Floats]:
-    """PCOEFF_R holds a vector in each row; each power of z − 0.1 gets a column of its own."""
-    vectors = table.columns.get("PCOEFF_R")
-    if vectors is None or vectors.ndim != 2:
-        raise table.fault("PCOEFF_R", "must hold a vector of coefficients in each row")
+def _k_polynomials(ids: Floats, redshift: Floats, table: Catalogue) -> dict[str, Floats]:
+    """K(z) as the columns PCOEFF_R_0 to PCOEFF_R_4, in ascending powers of z − 0.1.
+
+    J. Loveday's table has them so, as the vector PCOEFF_R. GAMA's public tables have PCOEFF_R_1 to
+    PCOEFF_R_5 in descending powers, and their KCORR_R tells whether of z − 0.1 or of z.
+    """
     rows = _matching_rows(ids, table)
+    if "PCOEFF_R" in table:
+        table.load(["PCOEFF_R"])
+        powers = range(np.size(table.columns["PCOEFF_R"][0]))
+        return {f"PCOEFF_R_{n}": _take(table.numbers(f"PCOEFF_R[{n}]"), rows) for n in powers}
+    names = [f"PCOEFF_R_{5 - power}" for power in range(5)]
+    k, *coefficients = (_take(table.numbers(name), rows) for name in ("KCORR_R", *names))
+    misses = {
+        pivot: np.nanmedian(np.abs(np.polyval(np.array(coefficients[::-1]), redshift - pivot) - k))
+        for pivot in (K_PIVOT, 0.0)
+    }
+    pivot = min(misses, key=misses.__getitem__)
+    if not misses[pivot] < K_TOLERANCE:
+        cause = f"gives a K(z) that misses KCORR_R by {misses[pivot]:.2f} mag for a typical galaxy"
+        raise table.fault(names[0], cause)
+    # The binomial theorem moves the expansion to K_PIVOT.
     return {
-        f"PCOEFF_R_{power}": _take(coefficient.astype(float), rows)
-        for power, coefficient in enumerate(vectors.T)
+        f"PCOEFF_R_{power}": np.sum(
+            [
+                comb(higher, power) * (K_PIVOT - pivot) ** (higher - power) * coefficients[higher]
+                for higher in range(power, 5)
+            ],
+            axis=0,
+        )
+        for power in range(5)
     }

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
+from phistar.settings.measurements import Column
 from phistar.survey.frames import unit_vectors
 from phistar.survey.scale import Scale
-from phistar.survey.settings.measurements import Column
 
 # The selection of Boselli et al. (2010), as Andreani et al. (2014, section 3) give it.
 BANDS = (250, 350, 500)  # µm

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from phistar.arrays import Floats
-from phistar.survey.catalogue import Catalogue
+from phistar.io.catalogue import Catalogue
 from phistar.survey.frames import convert, unit_vectors
 
 MATCH_RADIUS = np.radians(60 / 3600)
@@ -26,7 +26,7 @@ def match_iras_to_2mrs(psc: Catalogue, twomrs: Catalogue) -> dict[str, NDArray[A
         return np.where(psc.text(f"fqual_{micron}") == "L", np.nan, psc.numbers(f"fnu_{micron}"))
 
     return {
-        "name": psc.text("galname"),
+        "name": np.array(psc.text("galname").tolist()),
         "ra": ra,
         "dec": dec,
         "glat": psc.numbers("glat"),

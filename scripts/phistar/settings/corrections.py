@@ -1,14 +1,11 @@
 """The survey file's `k_correction` and `completeness` blocks."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from phistar.survey.settings.base import File, Settings
-
-SED_COLUMNS = tuple(f"sed_k_{power}" for power in range(5))
-"""Where an SED fit leaves each galaxy's K(z), in ascending powers of z − pivot."""
+from phistar.settings.base import File, Settings
 
 
 class Template(Settings):
@@ -16,6 +13,8 @@ class Template(Settings):
 
     spectrum: File
     response: File
+    counts: Literal["photons", "energy"] = "photons"
+    """What the response is to: each photon, as in most published curves, or each unit of energy."""
 
 
 class ColourTables(Settings):

@@ -9,8 +9,8 @@ import pytest
 from astropy.table import MaskedColumn, Table
 
 from phistar.errors import PhistarError
+from phistar.settings.measurements import Column
 from phistar.survey import Catalogue, read_catalogue
-from phistar.survey.settings.measurements import Column
 
 RA, DEC = [10.5, 187.625, 359.25], [-0.5, 12.25, -45.75]
 Z, MAG = [0.1, np.nan, 0.025], [19.8, 15.25, 12.0]

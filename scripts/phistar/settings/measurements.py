@@ -4,15 +4,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from phistar.survey.settings.base import Range, Settings
-from phistar.survey.settings.units import Jansky, Micron
+from phistar.settings.base import Range, Settings
+from phistar.settings.units import Jansky, Micron
 
 LOWEST_REDSHIFT = 1e-5
 HIGHEST_REDSHIFT = 20.0
 
 
 class Column(Settings):
-    """A column's name, and its unit where the file does not give one."""
+    """A column's name or an expression, and its unit where the file does not give one."""
 
     name: str
     unit: str | None = None

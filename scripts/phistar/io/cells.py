@@ -1,14 +1,20 @@
-"""Numbers, angles and flags from cells that a table reader left as text."""
+"""Numbers, angles and flags from cells of text."""
 
 import re
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phistar.arrays import Floats
+from phistar.arrays import Flags, Floats
 
-Texts = NDArray[np.str_]
+TEXT = np.dtypes.StringDType()
+"""Of variable width, so that one long cell costs only its own length."""
+type Texts = NDArray[Any]
 
+LARGEST_EXACT = 2**53
+"""A float holds every integer up to this one."""
 NULL_WORDS = [
     *("", "null", "nan", "na", "n/a", "#n/a", "none", "<na>", "\\n", "?"),
     *("-", "--", "---", "–", "—", ".", "..", "...", "…"),
@@ -28,14 +34,47 @@ class CellError(ValueError):
         self.row = row
 
 
+def typed(cells: Texts) -> NDArray[Any]:
+    """Integers, floats or booleans where that loses nothing, and otherwise the stripped text."""
+    cells = np.strings.strip(cells)
+    for kind in (np.int64, np.uint64):
+        with suppress(ValueError, OverflowError):
+            integers = cells.astype(kind)
+            # An integer cannot keep the sign of a declination's -00 degrees; a float can.
+            has_signed_zero = np.strings.startswith(cells[integers == 0], "-").any()
+            return cells.astype(float) if has_signed_zero else integers
+    with suppress(ValueError):
+        numbers = _with_nan(cells, cells == "").astype(float)
+        is_integral = np.all(np.isnan(numbers) | (numbers == np.floor(numbers)))
+        return cells if is_integral and parse_integers(cells) is not None else numbers
+    if len(cells) and cells[0].lower() in ("true", "false"):
+        words = np.strings.lower(cells)
+        if np.all((words == "true") | (words == "false") | (words == "")):
+            return np.where(words == "", np.nan, words == "true")
+    return cells
+
+
+def _with_nan(cells: Texts, is_null: Flags) -> Texts:
+    if is_null.any():
+        cells = cells.copy()
+        cells[is_null] = "nan"
+    return cells
+
+
+def _among(cells: Texts, words: list[str]) -> Flags:
+    return np.fromiter(map(set(words).__contains__, cells.tolist()), bool, len(cells))
+
+
 def _tidy(cells: Texts) -> Texts:
     """Lower case, with ASCII minus signs, and "nan" for each way of writing no value."""
     tidy = np.strings.replace(np.strings.lower(np.strings.strip(cells)), "−", "-")
-    return np.where(np.isin(tidy, NULL_WORDS), "nan", tidy)
+    return _with_nan(tidy, _among(tidy, NULL_WORDS))
 
 
 def parse_numbers(cells: Texts) -> Floats:
     """Floats, with NaN for a null. Takes Fortran's 1.2D+10, and 0,25 where that is unambiguous."""
+    with suppress(ValueError):
+        return _with_nan(cells, cells == "").astype(float)
     tidy = np.strings.replace(_tidy(cells), "d", "e")
     with_comma = np.flatnonzero(np.strings.find(tidy, ",") >= 0)
     if with_comma.size:
@@ -55,8 +94,21 @@ def parse_numbers(cells: Texts) -> Floats:
     return numbers
 
 
+def parse_integers(cells: Texts) -> NDArray[np.object_] | None:
+    """Python's integers, with NaN for a null; or None if a cell is neither."""
+    nulls = set(NULL_WORDS)
+    try:
+        numbers = [
+            np.nan if cell.lower() in nulls else int(cell.replace("−", "-")) for cell in cells
+        ]
+    except ValueError:
+        return None
+    return np.array(numbers, dtype=object)
+
+
 def is_sexagesimal(cells: Texts) -> bool:
-    return any(map(_SEXAGESIMAL.fullmatch, _tidy(cells[:1000])))
+    """Whether any of the first thousand cells with a value is written like `12:30:45.6`."""
+    return any(map(_SEXAGESIMAL.fullmatch, _tidy(cells[cells != ""][:1000])))
 
 
 def parse_sexagesimal(cells: Texts, *, hours: bool) -> Floats:
@@ -77,9 +129,9 @@ def parse_sexagesimal(cells: Texts, *, hours: bool) -> Floats:
     return angles
 
 
-def parse_flags(cells: Texts) -> NDArray[np.bool_]:
+def parse_flags(cells: Texts) -> Flags:
     """True for 1, true, yes or <; false for 0, false, no, = or nothing."""
     tidy = _tidy(cells)
-    for row in np.flatnonzero(~np.isin(tidy, [*_TRUE_WORDS, *_FALSE_WORDS, "nan"]))[:1]:
+    for row in np.flatnonzero(~_among(tidy, [*_TRUE_WORDS, *_FALSE_WORDS, "nan"]))[:1]:
         raise CellError(row, "is not a flag: use 1 or 0")
-    return np.isin(tidy, _TRUE_WORDS)
+    return _among(tidy, _TRUE_WORDS)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from phistar.survey.settings.base import Range, Settings
+from phistar.settings.base import Range, Settings
 
 ModelName = Literal["schechter", "double_schechter", "saunders"]
 Rate = Annotated[float, Field(ge=-20, le=20)]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from phistar.errors import suggestion
-from phistar.survey.settings.base import Name, Range, Settings
+from phistar.settings.base import Name, Range, Settings
 
 RESERVED_NAMES = ("bias_ratios", "bias_lines")
 FEWEST_FITTED_BINS = 3

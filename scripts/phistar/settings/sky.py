@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from phistar.survey.settings.base import File, Range, Settings
-from phistar.survey.settings.measurements import Column
-from phistar.survey.settings.units import SquareDegrees
+from phistar.settings.base import File, Range, Settings
+from phistar.settings.measurements import Column
+from phistar.settings.units import SquareDegrees
 
 Frame = Literal["icrs", "galactic", "ecliptic", "ecliptic_b1950"]
 

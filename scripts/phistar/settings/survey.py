@@ -8,19 +8,19 @@ import yaml
 from pydantic import Field, ValidationError, model_validator
 
 from phistar.errors import PhistarError, suggestion
-from phistar.survey.refusal import Check
-from phistar.survey.settings.base import Name, Settings
-from phistar.survey.settings.bivariate import BivariateSettings
-from phistar.survey.settings.clustering import ClusteringSettings
-from phistar.survey.settings.jswml import JswmlSettings
-from phistar.survey.settings.luminosity import (
+from phistar.settings.base import NAME_PATTERN, Name, Settings
+from phistar.settings.bivariate import BivariateSettings
+from phistar.settings.checks import Check
+from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.jswml import JswmlSettings
+from phistar.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,
     SelectionFunctionSettings,
 )
-from phistar.survey.settings.sample import Archive, CatalogueSource, SampleSettings
-from phistar.survey.settings.simulation import SimulationSettings
-from phistar.survey.settings.validation import ValidationSettings
+from phistar.settings.sample import Archive, CatalogueSource, SampleSettings
+from phistar.settings.simulation import SimulationSettings
+from phistar.settings.validation import ValidationSettings
 
 _NO_SURVEY_FILE = "this is not a survey file; `phistar init` drafts one"
 
@@ -132,6 +132,16 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
     except (PhistarError, yaml.YAMLError) as error:
         cause = " ".join(str(error).split())
     raise PhistarError(f"{path}: {cause}")
+
+
+def stated_name(path: Path) -> str:
+    """The name in a survey file, even in one that cannot be loaded."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        text = ""
+    stated = re.search(rf"(?m)^name: *['\"]?({NAME_PATTERN})", text)
+    return stated[1] if stated else path.stem
 
 
 def _fill_bare_analyses(block: Any) -> None:

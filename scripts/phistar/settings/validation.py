@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from phistar.survey.settings.base import Settings
-from phistar.survey.settings.simulation import InputClustering
+from phistar.settings.base import Settings
+from phistar.settings.simulation import InputClustering
 
 
 class ValidationSettings(Settings):

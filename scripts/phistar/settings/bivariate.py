@@ -4,17 +4,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from phistar.survey.settings.base import Name, Settings
+from phistar.settings.base import Name, Settings
 
 Method = Literal["joint", "two_step"]
 
 
 class Quantity(Settings):
-    """A column of positive, linear values. Its name alone will do."""
+    """A column or expression of positive values. Its name alone will do."""
 
     column: str
     upper_limit: str | None = None
-    """The column that is 1 where the value is an upper limit."""
+    """The flag or condition that holds where the value is an upper limit."""
     selection_limit: Annotated[float, Field(gt=0, strict=True)] | str | None = None
     """The least value that would have put a galaxy in the sample: a number, or a column."""
     marginal: Literal["lognormal", "schechter", "weibull", "exponential"] = "lognormal"

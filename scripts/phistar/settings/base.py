@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    PlainSerializer,
     ValidationInfo,
     model_validator,
 )
@@ -47,15 +48,21 @@ class Settings(BaseModel):
 
     def paths(self) -> list[Path]:
         """Every file that this block names, at any depth."""
-        return sorted(set(_paths_in(self.model_dump())))
+        return sorted(set(values_in(self.model_dump(), Path)))
 
 
-def _paths_in(value: Any) -> Iterator[Path]:
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _paths_in(member)
+def values_in[Kind](
+    block: Any, kind: type[Kind], *, skipped: Collection[str] = ()
+) -> Iterator[Kind]:
+    """The values of one type in nested dicts and lists, but for those under a `skipped` key."""
+    if isinstance(block, kind):
+        yield block
+    elif isinstance(block, dict):
+        kept = [value for key, value in block.items() if key not in skipped]
+        yield from values_in(kept, kind, skipped=skipped)
+    elif isinstance(block, list | tuple):
+        for member in block:
+            yield from values_in(member, kind, skipped=skipped)
 
 
 def data_folder() -> Path:
@@ -64,11 +71,16 @@ def data_folder() -> Path:
 
 
 def _locate(file: Any, info: ValidationInfo) -> Any:
-    if not isinstance(file, str):
+    if not isinstance(file, str) or info.context is None:  # a job's params are located already
         return file
     if file.startswith(DATA_PREFIX):
         return data_folder() / file.removeprefix(DATA_PREFIX)
-    return Path((info.context or {}).get("folder", "."), Path(file).expanduser()).resolve()
+    return Path(info.context["folder"], Path(file).expanduser()).resolve()
+
+
+def _from_here(file: Path) -> str:
+    """Relative within the working folder, so that a copy of the folder refers to its own files."""
+    return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 
 def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
@@ -83,7 +95,7 @@ def _folder_name(name: str) -> str:
     return name
 
 
-File = Annotated[Path, BeforeValidator(_locate)]
+File = Annotated[Path, BeforeValidator(_locate), PlainSerializer(_from_here, when_used="json")]
 """A path relative to the survey file, or `data:<path>` in the data folder."""
 Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
 Name = Annotated[str, AfterValidator(_folder_name)]

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from phistar.survey.settings.base import Name, Range, Settings
-from phistar.survey.settings.corrections import KCorrection
-from phistar.survey.settings.hrs_simulation import HrsSimulation
-from phistar.survey.settings.measurements import HIGHEST_REDSHIFT, EvolutionSettings
+from phistar.settings.base import Name, Range, Settings
+from phistar.settings.corrections import KCorrection
+from phistar.settings.hrs_simulation import HrsSimulation
+from phistar.settings.measurements import HIGHEST_REDSHIFT, EvolutionSettings
 
 DEEPEST_CLUSTERING = 0.5
 _MODEL_KEYS = {

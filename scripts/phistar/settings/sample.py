@@ -4,17 +4,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from phistar.survey.refusal import Check
-from phistar.survey.settings.base import File, Settings
-from phistar.survey.settings.corrections import CompletenessSettings, KCorrection
-from phistar.survey.settings.measurements import (
+from phistar.settings.base import File, Settings, values_in
+from phistar.settings.checks import Check
+from phistar.settings.corrections import CompletenessSettings, KCorrection
+from phistar.settings.measurements import (
     Band,
     Columns,
     Cosmology,
     EvolutionSettings,
     Limits,
 )
-from phistar.survey.settings.sky import FootprintSettings
+from phistar.settings.sky import FootprintSettings
 
 
 class Archive(Settings):
@@ -37,6 +37,8 @@ CatalogueSource = Annotated[
 class SampleSettings(Settings):
     """How a catalogue becomes a sample. Without `limits`, only the cuts apply."""
 
+    table: str | None = None
+    """Which of the catalogue file's tables to read: a name, or a place counted from 1."""
     cosmology: Cosmology = Cosmology()
     band: Band = Band()
     columns: Columns = Columns()
@@ -51,6 +53,13 @@ class SampleSettings(Settings):
     completeness: CompletenessSettings = CompletenessSettings()
     evolution: EvolutionSettings = EvolutionSettings()
     skip_checks: list[Check] = []
+
+    @property
+    def expressions(self) -> list[str]:
+        """Every column, condition and expression that selecting the sample may use."""
+        blocks = {"columns", "cuts", "reliable_redshift", "k_correction", "completeness"}
+        not_columns = {"unit", "band", "blue_band", "counts"}
+        return list(values_in(self.model_dump(include=blocks), str, skipped=not_columns))
 
     @model_validator(mode="after")
     def _limits_have_what_they_need(self) -> Self:

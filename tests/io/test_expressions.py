@@ -22,6 +22,16 @@ ROWS = Catalogue.of(
         ("kind == 'S'", "+-+-"),
         ("NQ not in [1, 4]", "-+--"),
         ("kind in ['E', 'I']", "-+-+"),
+        ("NQ & 2 == 0", "+-+-"),
+        ("NQ & 1", "++--"),
+        ("(NQ | 2) == 3", "++--"),
+        ("(NQ > 1) & (`60F` < 3)", "-+--"),
+        ("(NQ == 1) | (`60F` > 5)", "+--+"),
+        ("max(NQ, `60F`, 2) == 2", "+---"),
+        ("min(NQ, `60F`) >= 2", "-++-"),
+        ("exp(NQ) > 20", "-++-"),
+        ("where(kind == 'S', NQ, `60F`) > 3", "--++"),
+        ("where(NQ > 1, 1, 0) == 0", "+---"),
     ],
 )
 def test_conditions_never_hold_for_a_null(condition, expected):
@@ -30,7 +40,17 @@ def test_conditions_never_hold_for_a_null(condition, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["open('made', 'w')", "NQ.real > 1", "NQ >", "NQ = 3", "[x for x in NQ]", "(NQ > 1) & ok"],
+    [
+        "open('made', 'w')",
+        "NQ.real > 1",
+        "NQ >",
+        "NQ = 3",
+        "[x for x in NQ]",
+        "(NQ > 1) & ok",
+        "NQ > 1 & NQ < 4",
+        "NQ[ok] > 1",
+        "NQ[-1] > 1",
+    ],
 )
 def test_text_is_never_executed(text):
     with pytest.raises(PhistarError, match="cannot read"):

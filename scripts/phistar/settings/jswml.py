@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from phistar.survey.settings.base import File, Range, Settings
-from phistar.survey.settings.luminosity import LuminosityRange, ModelName, ReferenceLF
+from phistar.settings.base import File, Range, Settings
+from phistar.settings.luminosity import LuminosityRange, ModelName, ReferenceLF
 
 LARGEST_EVOLUTION = 50.0
 

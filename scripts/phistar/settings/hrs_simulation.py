@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from phistar.survey.settings.base import Settings
+from phistar.settings.base import Settings
 
 Positive = Annotated[float, Field(gt=0)]
 

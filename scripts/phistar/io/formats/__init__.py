@@ -1,0 +1,1 @@
+"""One reader for each file format. Each lists the tables of a file, and reads columns on demand."""

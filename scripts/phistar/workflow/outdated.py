@@ -1,0 +1,47 @@
+"""Setting aside the reports and summaries that no longer match their survey."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from phistar.errors import PhistarError
+from phistar.report.files import outdated_name
+from phistar.settings.survey import stated_name
+from phistar.workflow import locks
+from phistar.workflow.reruns import RESULTS, Record
+
+OVERVIEW = RESULTS / "report.html"
+HEADLINE_FILES = ("report.html", "summary.json")
+
+
+def set_aside(folders: Iterable[Path], outdated: set[str] | None, papers: list[Path]) -> None:
+    """Rename the outdated pages and summaries of some surveys; with None, all of theirs.
+
+    The overview is rewritten without them.
+    """
+    files = [folder / name for folder in folders if folder != RESULTS for name in HEADLINE_FILES]
+    stale = [
+        file for file in files if file.exists() and (outdated is None or str(file) in outdated)
+    ]
+    with locks.turn_at(RESULTS):
+        for file in stale:
+            file.replace(outdated_name(file))
+    if stale and OVERVIEW.exists():
+        rewrite_overview(papers)
+
+
+def set_aside_refused(survey_file: Path) -> None:
+    """A survey file that is refused no longer describes the results under its name."""
+    with suppress(PhistarError):
+        if (folder := RESULTS / stated_name(survey_file)).is_dir():
+            locks.claim(folder)
+            set_aside([folder], None, [])
+
+
+def rewrite_overview(papers: list[Path], failures: list[str] | None = None) -> None:
+    """Write the page on all built surveys outside its rule, which must then run again."""
+    from phistar.report.pages import write_overview
+
+    with locks.turn_at(RESULTS):
+        Record.path(str(OVERVIEW)).unlink(missing_ok=True)
+        write_overview(OVERVIEW, papers, failures=failures)
