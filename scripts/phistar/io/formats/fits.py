@@ -38,8 +38,12 @@ def _read(path: Path, place: int, wanted: list[str]) -> dict[str, Any]:
         except TypeError:  # astropy's word for a buffer that is too small
             raise incomplete(path.name, "it ends before the last row in its header") from None
         if isinstance(unit, fits.TableHDU):
-            return {name: _from_text(unit.columns[name], stored[name]) for name in wanted}
-        return {name: _from_binary(unit, name, stored[name]) for name in wanted}
+            columns = {name: _from_text(unit.columns[name], stored[name]) for name in wanted}
+        else:
+            columns = {name: _from_binary(unit, name, stored[name]) for name in wanted}
+        for column in unit.columns:
+            del column.array  # or astropy copies every column out of the file as it closes
+    return columns
 
 
 def _from_binary(unit: Any, name: str, stored: Any) -> Any:
