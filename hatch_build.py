@@ -12,5 +12,6 @@ class BundleWorkflow(BuildHookInterface[Any]):
             return
         root = Path(self.root)
         folders = [root / name for name in ("config", "envs", "profiles", "workflow")]
-        for path in (*folders, *root.glob("scripts/*.py")):
+        scripts = [path for path in root.glob("scripts/*/*.py") if path.parent.name != "phistar"]
+        for path in (*folders, *scripts):
             build_data["force_include"][str(path)] = f"phistar/bundle/{path.relative_to(root)}"

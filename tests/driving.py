@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from helpers import ROOT
-from phistar.analyses.results import leaves
-from phistar.report.summary import read_summary
+from phistar.io.summary import read_summary
+from phistar.results import leaves
 
 # The options that run the small survey of tests/workflow, in a folder that holds its files.
 FIELD = "--configfile", "config.yaml"

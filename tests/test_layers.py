@@ -10,19 +10,20 @@ from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
 
 LAYERS = [
     {"errors.py", "arrays.py"},
-    {"resampling"},
-    {"settings"},
+    {"resampling", "results.py"},
+    {"statistics", "settings"},
     {"io"},
-    {"survey"},
+    {"survey", "figures.py"},
     {"luminosity", "clustering", "bivariate"},
     {"simulate"},
     {"analyses"},
-    {"report"},
-    {"plots", "workflow"},
+    {"papers"},
+    {"validation", "report"},
+    {"workflow"},
     {"cli"},
     {"__main__.py", "__init__.py"},
 ]
-SCRIPTS = sorted(ROOT.glob("scripts/*.py"))
+SCRIPTS = sorted(set(ROOT.glob("scripts/*/*.py")) - set(LIBRARY.glob("*.py")))
 
 
 def part_of(module):
@@ -46,9 +47,9 @@ def test_imports_point_down():
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 def test_a_script_has_the_rule_of_its_name_and_tracks_its_code(script):
-    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    rules = (ROOT / f"workflow/rules/{script.parent.name}.smk").read_text()
     rule = rules.partition(f"rule {script.stem}:")[2].partition("\nrule ")[0]
-    assert f"scripts/{script.name}" in rule
+    assert f"scripts/{script.parent.name}/{script.name}" in rule
     assert "conda:" in rule and "log:" in rule
     # A download is never repeated, and verification always is.
     assert f'recipe("{script.stem}")' in rule or script.stem in ("download", "verify")
@@ -57,7 +58,7 @@ def test_a_script_has_the_rule_of_its_name_and_tracks_its_code(script):
 def test_a_script_that_draws_saves_nothing_for_later_jobs():
     """So restyling a figure refits nothing."""
     for script in SCRIPTS:
-        if LIBRARY / "plots/style.py" in imported_closure(script):
+        if LIBRARY / "figures.py" in imported_closure(script):
             assert "save(" not in script.read_text(), script.name
             assert "write_summary(" not in script.read_text(), script.name
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from phistar.io.files import write_text
+from phistar.io.summary import read_summary
 from phistar.report.expected import as_expected
-from phistar.report.files import write_text
-from phistar.report.summary import read_summary
 
 ROOT = Path(__file__).resolve().parents[1]
 

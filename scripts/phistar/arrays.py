@@ -1,6 +1,8 @@
 """Array types and inputs, and the one way in which hot loops are compiled."""
 
 from collections.abc import Callable
+from functools import wraps
+from threading import Lock
 from typing import Any, cast
 
 import numpy as np
@@ -9,6 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+
+_WAITING: dict[str, list[tuple[Callable[..., Any], dict[str, Any]]]] = {}
+_COMPILING = Lock()
 
 
 def floats(values: ArrayLike, unit: Any = None) -> Floats:
@@ -21,10 +26,24 @@ def floats(values: ArrayLike, unit: Any = None) -> Floats:
 def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """Compile with Numba: cached, free of the GIL, and with NumPy's division.
 
-    Numba's cache notices edits to a kernel's own file only, so a kernel calls no kernel that
-    lives in another file.
+    Numba is slow to import, so that waits until one of a module's kernels is called. Its cache
+    notices edits to a kernel's own file only, so a kernel uses nothing from another file.
     """
-    import numba
 
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return cast("Callable[[Function], Function]", compiler)
+    def defer(function: Function) -> Function:
+        names, waiting = function.__globals__, _WAITING.setdefault(function.__module__, [])
+        waiting.append((function, {"cache": True, "nogil": True, "error_model": "numpy"} | options))
+
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            import numba
+
+            with _COMPILING:
+                while waiting:  # all at once, since they call one another
+                    each, settings = waiting.pop()
+                    names[each.__name__] = numba.njit(**settings)(each)
+            return names[function.__name__](*arguments)
+
+        return cast("Function", call)
+
+    return defer

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from tests.studies.bivariate import Scenario
 
-from phistar.analyses.bivariate import estimate, ranking_tables, summarise_pair
-from phistar.analyses.bivariate_curves import curve_tables
-from phistar.analyses.bivariate_fits import bootstrap_pair, fit_pair, read_pair
-from phistar.analyses.bivariate_mocks import fit_mocks
-from phistar.analyses.results import Origin, leaves
+from phistar.analyses.bivariate.analysis import estimate, ranking_tables, summarise_pair
+from phistar.analyses.bivariate.curves import curve_tables
+from phistar.analyses.bivariate.figures import density_figure, marginals_figure
+from phistar.analyses.bivariate.fits import bootstrap_pair, fit_pair, read_pair
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.errors import PhistarError
+from phistar.figures import save_figure
 from phistar.io.catalogue import Catalogue
-from phistar.plots.bivariate import density_figure, marginals_figure
-from phistar.plots.style import save_figure
+from phistar.results import Origin, leaves
 from phistar.settings.survey import describe
+from phistar.validation.bivariate_mocks import fit_mocks
 
 
 def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys):

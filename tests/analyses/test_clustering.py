@@ -7,20 +7,20 @@ import pytest
 from scipy.stats import ks_2samp
 
 from helpers import bundled_survey, require_data
-from phistar.analyses.clustering import estimate
-from phistar.analyses.clustering_counts import count_bootstraps, count_sample
-from phistar.analyses.clustering_fits import fit_sample
-from phistar.analyses.clustering_samples import prepare
-from phistar.analyses.results import leaves
+from phistar.analyses.clustering.analysis import estimate
+from phistar.analyses.clustering.counts import count_bootstraps, count_sample
+from phistar.analyses.clustering.fits import fit_sample
+from phistar.analyses.clustering.samples import prepare
 from phistar.clustering import Points, correlate
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
+from phistar.papers.iifscz.iras_2mrs import match_iras_to_2mrs
 from phistar.resampling import bootstrap_multiplicities
+from phistar.results import leaves
 from phistar.settings.clustering import ClusteringSample, ClusteringSettings, LogarithmicBins
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample, read_catalogue
-from phistar.survey.archives.iras import match_iras_to_2mrs
-from phistar.survey.selecting import select
+from phistar.survey.cuts import select
 
 SURVEY = {
     "cosmology": {"H0": 100, "Om0": 0.3},

@@ -5,14 +5,16 @@ import pytest
 from tests.studies.luminosity import SCENARIOS
 from tests.studies.luminosity_mocks import Mock
 
-from phistar.analyses import density_evolution, luminosity_function, selection_function
-from phistar.analyses.luminosity_fit import fit_within_cuts
+from phistar.analyses.density_evolution import analysis as density_evolution
+from phistar.analyses.luminosity_function import analysis as luminosity_function
+from phistar.analyses.luminosity_function.fit import fit_within_cuts
+from phistar.analyses.luminosity_function.photometric_redshifts import compare_with_poisson, realise
 from phistar.analyses.luminosity_samples import SkyRegions
-from phistar.analyses.photometric_redshifts import compare_with_poisson, realise
-from phistar.analyses.results import leaves
+from phistar.analyses.selection_function import analysis as selection_function
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.luminosity import jswml_lf
+from phistar.results import leaves
 from phistar.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,

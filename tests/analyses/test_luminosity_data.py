@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from helpers import bundled_survey, real_sample, require_data
-from phistar.analyses import density_evolution, luminosity_function
+from phistar.analyses.density_evolution import analysis as density_evolution
+from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.luminosity.density_evolution import fit_density_evolution
 from phistar.luminosity.models import Saunders
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.sty_likelihood import StyLikelihood
+from phistar.papers.iifscz.iras_2mrs import match_iras_to_2mrs
 from phistar.survey import make_sample, read_catalogue
-from phistar.survey.archives.iras import match_iras_to_2mrs
 
 # Wang & Rowan-Robinson (2010), Eq. 20.
 PUBLISHED = Saunders(np.log10(0.029), 8.67, 1.29, 0.72)

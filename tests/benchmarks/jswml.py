@@ -6,11 +6,11 @@ import numpy as np
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 from tests.studies.jswml import GAMA_SIM
 
-from phistar.analyses.jswml_scan import grid_values, scan_sample
+from phistar.analyses.jswml.analysis import grid_values, scan_sample
 from phistar.analyses.luminosity_samples import SkyRegions
-from phistar.luminosity.evolution_grid import fit_evolution
+from phistar.luminosity.jswml.evolution import fit_evolution
+from phistar.papers.gama.simulate import mock_catalogue
 from phistar.resampling.replicates import replicate_rng
-from phistar.simulate.gama import mock_catalogue
 from phistar.survey import load_survey, make_sample
 
 

@@ -9,7 +9,7 @@ from Corrfunc.mocks import DDrppi_mocks
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.beams import cones, reach_of, within_reach
+from phistar.clustering.counting.beams import cones, reach_of, within_reach
 from phistar.resampling import bootstrap_multiplicities, equal_area_regions
 from phistar.survey import load_survey, make_sample, read_catalogue
 

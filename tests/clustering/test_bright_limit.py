@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import ks_2samp
 
-from phistar.analyses.clustering_samples import prepare
+from phistar.analyses.clustering.samples import prepare
 from phistar.settings.clustering import CatalogueSettings, ClusteringSample
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample

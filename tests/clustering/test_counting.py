@@ -9,7 +9,7 @@ from astropy.table import MaskedColumn
 
 from benchmarks.timing import peak_megabytes
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.binning import LOG2_ERROR, LOG2_EXCESS
+from phistar.clustering.counting.binning import LOG2_ERROR, LOG2_EXCESS
 from phistar.errors import PhistarError
 
 RP, PI = np.geomspace(0.5, 30, 9), np.linspace(0, 40, 9)
@@ -221,7 +221,7 @@ def test_splitting_a_patch_into_many_bundles_changes_nothing(monkeypatch):
     galaxies = Points(*all_sky(1500, rng), multiplicity=rng.poisson(1, (2, 1500)))
     jobs = [galaxies], [galaxies, Points(*all_sky(2000, rng))]
     whole = [count_pairs(*job, **BINS).found for job in jobs]
-    monkeypatch.setattr("phistar.clustering.counting.BUNDLE_SIZE", 30)
+    monkeypatch.setattr("phistar.clustering.counting.count.BUNDLE_SIZE", 30)
     for job, expected in zip(jobs, whole, strict=True):
         found = count_pairs(*job, **BINS).found
         np.testing.assert_array_equal(found.total, expected.total)

@@ -5,8 +5,8 @@ from scipy.integrate import quad
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import fit_binned
+from phistar.luminosity.jswml.smoothed import smoothed_lf
 from phistar.luminosity.models import DoubleSchechter, Schechter
-from phistar.luminosity.smoothed import smoothed_lf
 
 EDGES = np.linspace(5.5, 9.3, 20)
 

@@ -7,8 +7,7 @@ from tests.studies.luminosity_mocks import Mock
 
 from phistar.errors import FitError
 from phistar.luminosity.selection_fit import DoublePowerLaw, fit_selection
-from phistar.luminosity.selection_function import stepwise_selection
-from phistar.luminosity.survey_cone import SurveyCone
+from phistar.luminosity.selection_function import SurveyCone, stepwise_selection
 
 REDSHIFTS = np.array([0.02, 0.05, 0.1, 0.15, 0.2])
 

@@ -3,10 +3,10 @@ from decimal import Decimal
 import pytest
 
 from helpers import ROOT
-from phistar.analyses.results import Measurement
 from phistar.report.expected import as_expected, departures
 from phistar.report.pages import with_error
 from phistar.report.published import AGREES, DIFFERS, UNTESTED, Published, read_paper, verdict
+from phistar.results import Measurement
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from phistar.settings.sky import FootprintSettings
-from phistar.simulate.clumps import SIZES, draw_clumps
-from phistar.simulate.cone import Cone
+from phistar.simulate.neyman_scott import SIZES, Cone, draw_clumps
 from phistar.survey.frames import unit_vectors
 from phistar.survey.masks import make_footprint
 

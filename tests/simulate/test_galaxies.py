@@ -8,8 +8,8 @@ from scipy import integrate, special, stats
 from phistar.errors import PhistarError
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.simulate.galaxies import draw_galaxies
-from phistar.simulate.truth import simulated_truth
 from phistar.survey import describe, make_sample
+from phistar.validation.truth import simulated_truth
 
 COSMOLOGY = FlatLambdaCDM(H0=100, Om0=0.3)
 SCHECHTER = {"model": "schechter", "alpha": -0.8, "M_star": -20.5, "log_phi_star": -2}

@@ -12,7 +12,7 @@ from phistar.bivariate import Measurements, bootstrap_bivariate, fit_bivariate, 
 from phistar.bivariate.bootstrap import resamples
 from phistar.bivariate.goodness import copula_residuals, goodness_of_fit, residual_grid
 from phistar.errors import FitError, attempt
-from phistar.simulate.recovery import Recovery, measure_recovery
+from phistar.validation.recovery import Recovery, measure_recovery
 
 MU, SIGMA = np.array([0.0, 2.0]), np.array([1.4, 1.2])
 

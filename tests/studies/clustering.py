@@ -9,20 +9,20 @@ from pathlib import Path
 import numpy as np
 from tests.studies.recovery_table import recovery_table
 
-from phistar.analyses.clustering import estimate
-from phistar.analyses.clustering_comparison import compare, summarise
-from phistar.analyses.clustering_counts import count_bootstraps, count_sample
-from phistar.analyses.clustering_fits import fit_sample
-from phistar.analyses.clustering_samples import prepare
-from phistar.analyses.results import leaves
-from phistar.analyses.validation_trials import simulated_catalogue
+from phistar.analyses.clustering.analysis import estimate
+from phistar.analyses.clustering.comparison import compare, summarise
+from phistar.analyses.clustering.counts import count_bootstraps, count_sample
+from phistar.analyses.clustering.fits import fit_sample
+from phistar.analyses.clustering.samples import prepare
 from phistar.resampling import replicate_rng
+from phistar.results import leaves
 from phistar.settings.clustering import ClusteringSettings
 from phistar.settings.survey import describe, load_survey
-from phistar.simulate.recovery import measure_recovery
-from phistar.simulate.truth import simulated_truth
+from phistar.survey.cuts import make_sample, select
 from phistar.survey.populations import select_population
-from phistar.survey.selecting import make_sample, select
+from phistar.validation.recovery import measure_recovery
+from phistar.validation.trials import simulated_catalogue
+from phistar.validation.truth import simulated_truth
 
 SURVEY = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
 METHODS = ("jackknife", "matched_jackknife", "bootstrap")

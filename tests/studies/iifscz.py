@@ -11,17 +11,18 @@ import numpy as np
 import yaml
 from tests.studies.recovery_table import recovery_table
 
-from phistar.analyses.validation import run_mocks, validate
-from phistar.analyses.validation_trials import SimulatedTrial
 from phistar.luminosity.models import Saunders
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.papers.iifscz import simulate as iifscz
 from phistar.resampling.replicates import replicate_rng
-from phistar.simulate import catalogue, iifscz, laws
-from phistar.simulate.truth import simulated_truth
+from phistar.simulate import catalogue, laws
 from phistar.survey import describe, load_survey, make_sample
+from phistar.validation.analysis import run_mocks, validate
+from phistar.validation.trials import SimulatedTrial
+from phistar.validation.truth import simulated_truth
 
 IIFSCZ_SIM = Path(__file__).resolve().parents[2] / "config/surveys/iifscz_sim.yaml"
 EQUATION_20 = {"model": "saunders", "alpha": 1.29, "log_L_star": 8.67, "sigma": 0.72, "C": 0.029}

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 from tests.studies.recovery_table import recovery_table
 
-from phistar.analyses.jswml import analyse, summarise
-from phistar.analyses.results import Measurement, leaves
+from phistar.analyses.jswml.analysis import analyse, summarise
 from phistar.errors import FitError
+from phistar.papers.gama import simulate as gama
 from phistar.resampling.replicates import replicate_rng
-from phistar.simulate import catalogue, gama
-from phistar.simulate.recovery import measure_recovery
+from phistar.results import Measurement, leaves
+from phistar.simulate import catalogue
 from phistar.survey import load_survey, make_sample
+from phistar.validation.recovery import measure_recovery
 
 GAMA_SIM = Path(__file__).resolve().parents[2] / "config/surveys/gama_sim.yaml"
 DEEP_FIELD = Path(__file__).with_name("deep_field.yaml")

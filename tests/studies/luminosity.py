@@ -10,7 +10,8 @@ import numpy as np
 from tests.studies.luminosity_mocks import ALPHA, M_STAR, ClumpyField, Mock
 from tests.studies.recovery_table import recovery_table
 
-from phistar.analyses import density_evolution, luminosity_function
+from phistar.analyses.density_evolution import analysis as density_evolution
+from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.completeness import rauzy_tc
 from phistar.luminosity.models import Schechter
@@ -19,7 +20,7 @@ from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
-from phistar.simulate.recovery import measure_recovery
+from phistar.validation.recovery import measure_recovery
 
 SIMULATIONS = 100
 SETTINGS = LuminosityFunctionSettings(range=(-24, -15))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from phistar.simulate.recovery import Recovery
+from phistar.validation.recovery import Recovery
 
 
 def recovery_table(rows: Mapping[str, Recovery]) -> str:

@@ -10,7 +10,7 @@ from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import CompletenessSettings, KCorrection
 from phistar.survey import describe, make_footprint
 from phistar.survey.completeness import check_imaging_table
-from phistar.survey.distances import interpolate
+from phistar.survey.cosmology import interpolate
 from phistar.survey.kcorrection import k_curves, read_curve, shared_curve
 
 

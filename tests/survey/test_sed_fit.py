@@ -5,7 +5,7 @@ from kcorrect.kcorrect import Kcorrect
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.survey import describe, make_sample
-from phistar.survey.distances import REDSHIFTS
+from phistar.survey.cosmology import REDSHIFTS
 from phistar.survey.sed_fit import fit_seds
 
 BANDS = [f"sdss_{band}0" for band in "ugriz"]

@@ -4,8 +4,7 @@ import pytest
 from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import CompletenessSettings
-from phistar.survey.completeness import redshift_completeness
-from phistar.survey.success_fit import fit_redshift_success
+from phistar.survey.completeness import fit_redshift_success, redshift_completeness
 
 
 def targets(seed):

@@ -12,8 +12,8 @@ from astropy.table import Table
 
 from driving import FIELD, execute, provenance_of, result_files, snakemake, snakemake_command
 from helpers import ROOT
+from phistar.io.summary import read_summary
 from phistar.report.expected import as_expected, departures
-from phistar.report.summary import read_summary
 
 pytestmark = pytest.mark.system
 SUMMARY = "results/field/summary.json"

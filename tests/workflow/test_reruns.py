@@ -153,7 +153,7 @@ def test_a_helper_module_reruns_the_scripts_that_import_it(built_field):
 
 
 def test_restyling_refits_nothing(built_field):
-    with edited(built_field / "project/scripts/phistar/plots/style.py", "#0072B2", "#000080"):
+    with edited(built_field / "project/scripts/phistar/figures.py", "#0072B2", "#000080"):
         rules = pending(built_field).keys() - {"report", "overview"}
     assert rules and all("figure" in rule for rule in rules)
 

@@ -14,7 +14,7 @@ rule bivariate_fit:
     params:
         settings=bivariate_fit_settings,
     script:
-        "../../scripts/bivariate_fit.py"
+        "../../scripts/bivariate/bivariate_fit.py"
 
 
 rule bivariate_bootstrap:
@@ -35,7 +35,7 @@ rule bivariate_bootstrap:
         seed=seed,
         bootstrap=bivariate_replicate_settings,
     script:
-        "../../scripts/bivariate_bootstrap.py"
+        "../../scripts/bivariate/bivariate_bootstrap.py"
 
 
 rule bivariate_tables:
@@ -66,7 +66,7 @@ rule bivariate_tables:
         bootstrap=bivariate_bootstrap_settings,
         origin=origin,
     script:
-        "../../scripts/bivariate_tables.py"
+        "../../scripts/bivariate/bivariate_tables.py"
 
 
 rule bivariate_figures:
@@ -88,4 +88,4 @@ rule bivariate_figures:
         labels=bivariate_labels,
         origin=origin,
     script:
-        "../../scripts/bivariate_figures.py"
+        "../../scripts/bivariate/bivariate_figures.py"

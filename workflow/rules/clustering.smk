@@ -25,7 +25,7 @@ rule clustering_randoms:
         skip_checks=skipped_checks,
         seed=seed,
     script:
-        "../../scripts/clustering_randoms.py"
+        "../../scripts/clustering/clustering_randoms.py"
 
 
 rule clustering_counts:
@@ -44,7 +44,7 @@ rule clustering_counts:
     params:
         settings=clustering_settings(CountSettings),
     script:
-        "../../scripts/clustering_counts.py"
+        "../../scripts/clustering/clustering_counts.py"
 
 
 rule clustering_bootstrap:
@@ -65,7 +65,7 @@ rule clustering_bootstrap:
         settings=clustering_settings(CountSettings),
         seed=seed,
     script:
-        "../../scripts/clustering_bootstrap.py"
+        "../../scripts/clustering/clustering_bootstrap.py"
 
 
 rule clustering_fit:
@@ -89,7 +89,7 @@ rule clustering_fit:
         seed=seed,
         origin=origin,
     script:
-        "../../scripts/clustering_fit.py"
+        "../../scripts/clustering/clustering_fit.py"
 
 
 rule clustering_tables:
@@ -114,7 +114,7 @@ rule clustering_tables:
         ratios=clustering_ratios,
         origin=origin,
     script:
-        "../../scripts/clustering_tables.py"
+        "../../scripts/clustering/clustering_tables.py"
 
 
 rule clustering_figures:
@@ -134,4 +134,4 @@ rule clustering_figures:
     params:
         origin=origin,
     script:
-        "../../scripts/clustering_figures.py"
+        "../../scripts/clustering/clustering_figures.py"

@@ -14,7 +14,7 @@ rule download:
     params:
         dataset=lambda wildcards: DOWNLOADS[wildcards.dataset],
     script:
-        "../../scripts/download.py"
+        "../../scripts/datasets/download.py"
 
 
 rule check_datasets:
@@ -31,4 +31,4 @@ rule check_datasets:
     params:
         datasets=lambda wildcards: [PLAN.datasets[path] for path in public_paths(wildcards)],
     script:
-        "../../scripts/check_datasets.py"
+        "../../scripts/datasets/check_datasets.py"

@@ -1,23 +1,3 @@
-rule sed_fit:
-    input:
-        catalogue=catalogue_file,
-        readme=catalogue_readme,
-        checked=checked_datasets,
-        recipe=recipe("sed_fit"),
-    output:
-        columns="results/{survey}/work/sed_fit.pickle",
-    log:
-        "results/{survey}/logs/sed_fit.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(20),
-    params:
-        settings=sample_settings,
-    script:
-        "../../scripts/sed_fit.py"
-
-
 rule gama_simulate:
     input:
         files=simulation_files,
@@ -34,7 +14,7 @@ rule gama_simulate:
         survey=simulated_survey,
         seed=seed,
     script:
-        "../../scripts/gama_simulate.py"
+        "../../scripts/gama/gama_simulate.py"
 
 
 rule gama_catalogue:
@@ -53,7 +33,7 @@ rule gama_catalogue:
     params:
         names=gama_table_names,
     script:
-        "../../scripts/gama_catalogue.py"
+        "../../scripts/gama/gama_catalogue.py"
 
 
 rule gama_photometry:
@@ -78,7 +58,7 @@ rule gama_photometry:
         populations=gama_populations,
         origin=origin,
     script:
-        "../../scripts/gama_photometry.py"
+        "../../scripts/gama/gama_photometry.py"
 
 
 rule gama_figures:
@@ -98,4 +78,4 @@ rule gama_figures:
     params:
         origin=origin,
     script:
-        "../../scripts/gama_figures.py"
+        "../../scripts/gama/gama_figures.py"

@@ -14,7 +14,7 @@ rule hrs_catalogue:
     resources:
         mem_mb=memory(),
     script:
-        "../../scripts/hrs_catalogue.py"
+        "../../scripts/hrs/hrs_catalogue.py"
 
 
 rule hrs_simulate:
@@ -35,7 +35,7 @@ rule hrs_simulate:
         settings=hrs_simulation,
         seed=seed,
     script:
-        "../../scripts/hrs_simulate.py"
+        "../../scripts/hrs/hrs_simulate.py"
 
 
 rule hrs_bootstrap:
@@ -56,7 +56,7 @@ rule hrs_bootstrap:
     params:
         seed=seed,
     script:
-        "../../scripts/hrs_bootstrap.py"
+        "../../scripts/hrs/hrs_bootstrap.py"
 
 
 rule hrs_tables:
@@ -82,7 +82,7 @@ rule hrs_tables:
         seed=seed,
         origin=origin,
     script:
-        "../../scripts/hrs_tables.py"
+        "../../scripts/hrs/hrs_tables.py"
 
 
 rule hrs_figures:
@@ -103,4 +103,4 @@ rule hrs_figures:
         bands=HRS_BANDS,
         origin=origin,
     script:
-        "../../scripts/hrs_figures.py"
+        "../../scripts/hrs/hrs_figures.py"

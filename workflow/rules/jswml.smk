@@ -15,7 +15,7 @@ rule jswml_scan:
     params:
         settings=settings("jswml", include=SCAN_KEYS),
     script:
-        "../../scripts/jswml_scan.py"
+        "../../scripts/jswml/jswml_scan.py"
 
 
 rule jswml_fit:
@@ -48,7 +48,7 @@ rule jswml_fit:
         id_column=id_column,
         origin=origin,
     script:
-        "../../scripts/jswml_fit.py"
+        "../../scripts/jswml/jswml_fit.py"
 
 
 rule jswml_uncapped:
@@ -69,7 +69,7 @@ rule jswml_uncapped:
         settings=settings("jswml", exclude={"references", "reference_density", "slices"}),
         origin=origin,
     script:
-        "../../scripts/jswml_uncapped.py"
+        "../../scripts/jswml/jswml_uncapped.py"
 
 
 rule jswml_figures:
@@ -91,7 +91,7 @@ rule jswml_figures:
     params:
         origin=origin,
     script:
-        "../../scripts/jswml_figures.py"
+        "../../scripts/jswml/jswml_figures.py"
 
 
 rule jswml_populations:
@@ -110,4 +110,4 @@ rule jswml_populations:
         names=jswml_population_names,
         origin=origin,
     script:
-        "../../scripts/jswml_populations.py"
+        "../../scripts/jswml/jswml_populations.py"

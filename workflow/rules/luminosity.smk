@@ -20,7 +20,7 @@ rule luminosity_function:
         settings=settings("luminosity_function", exclude={"photometric_redshifts"}),
         origin=origin,
     script:
-        "../../scripts/luminosity_function.py"
+        "../../scripts/luminosity/luminosity_function.py"
 
 
 rule luminosity_function_figures:
@@ -41,7 +41,7 @@ rule luminosity_function_figures:
     params:
         origin=origin,
     script:
-        "../../scripts/luminosity_function_figures.py"
+        "../../scripts/luminosity/luminosity_function_figures.py"
 
 
 rule luminosity_population_figures:
@@ -65,7 +65,7 @@ rule luminosity_population_figures:
         names=populations_with_lf,
         origin=origin,
     script:
-        "../../scripts/luminosity_population_figures.py"
+        "../../scripts/luminosity/luminosity_population_figures.py"
 
 
 rule photometric_realisations:
@@ -91,7 +91,7 @@ rule photometric_realisations:
         sigma=photometric_setting("sigma"),
         seed=seed,
     script:
-        "../../scripts/photometric_realisations.py"
+        "../../scripts/luminosity/photometric_realisations.py"
 
 
 rule photometric_scatter:
@@ -112,7 +112,7 @@ rule photometric_scatter:
         realisations=photometric_setting("realisations"),
         origin=origin,
     script:
-        "../../scripts/photometric_scatter.py"
+        "../../scripts/luminosity/photometric_scatter.py"
 
 
 rule density_evolution:
@@ -133,7 +133,7 @@ rule density_evolution:
         settings=settings("density_evolution"),
         origin=origin,
     script:
-        "../../scripts/density_evolution.py"
+        "../../scripts/luminosity/density_evolution.py"
 
 
 rule density_evolution_figure:
@@ -151,7 +151,7 @@ rule density_evolution_figure:
     params:
         origin=origin,
     script:
-        "../../scripts/density_evolution_figure.py"
+        "../../scripts/luminosity/density_evolution_figure.py"
 
 
 rule selection_function:
@@ -177,7 +177,7 @@ rule selection_function:
         photometric=photometric_setting("where"),
         origin=origin,
     script:
-        "../../scripts/selection_function.py"
+        "../../scripts/luminosity/selection_function.py"
 
 
 rule selection_function_figures:
@@ -196,4 +196,4 @@ rule selection_function_figures:
     params:
         origin=origin,
     script:
-        "../../scripts/selection_function_figures.py"
+        "../../scripts/luminosity/selection_function_figures.py"

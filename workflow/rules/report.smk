@@ -14,7 +14,7 @@ rule summary:
         populations=summary_populations,
         origin=origin,
     script:
-        "../../scripts/summary.py"
+        "../../scripts/report/summary.py"
 
 
 rule report:
@@ -41,7 +41,7 @@ rule report:
     message:
         "Writing {output.page}"
     script:
-        "../../scripts/report.py"
+        "../../scripts/report/report.py"
 
 
 rule overview:
@@ -57,7 +57,7 @@ rule overview:
     conda:
         ENVIRONMENT
     script:
-        "../../scripts/overview.py"
+        "../../scripts/report/overview.py"
 
 
 rule verify:
@@ -74,4 +74,4 @@ rule verify:
     conda:
         ENVIRONMENT
     script:
-        "../../scripts/verify.py"
+        "../../scripts/report/verify.py"

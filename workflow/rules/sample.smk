@@ -1,3 +1,23 @@
+rule sed_fit:
+    input:
+        catalogue=catalogue_file,
+        readme=catalogue_readme,
+        checked=checked_datasets,
+        recipe=recipe("sed_fit"),
+    output:
+        columns="results/{survey}/work/sed_fit.pickle",
+    log:
+        "results/{survey}/logs/sed_fit.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(20),
+    params:
+        settings=sample_settings,
+    script:
+        "../../scripts/sample/sed_fit.py"
+
+
 rule sample:
     input:
         catalogue=catalogue_file,
@@ -20,7 +40,7 @@ rule sample:
         settings=sample_settings,
         origin=origin,
     script:
-        "../../scripts/sample.py"
+        "../../scripts/sample/sample.py"
 
 
 rule population:
@@ -42,4 +62,4 @@ rule population:
     params:
         choice=population_choice,
     script:
-        "../../scripts/population.py"
+        "../../scripts/sample/population.py"

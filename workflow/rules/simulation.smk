@@ -16,7 +16,7 @@ rule simulate:
         survey=simulated_survey,
         seed=seed,
     script:
-        "../../scripts/simulate.py"
+        "../../scripts/simulation/simulate.py"
 
 
 rule truth:
@@ -34,4 +34,4 @@ rule truth:
     params:
         survey=whole_survey,
     script:
-        "../../scripts/truth.py"
+        "../../scripts/simulation/truth.py"

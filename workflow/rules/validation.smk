@@ -18,7 +18,7 @@ rule validation_model:
         settings=validation_settings,
         analyses=validation_code,
     script:
-        "../../scripts/validation_model.py"
+        "../../scripts/validation/validation_model.py"
 
 
 rule validation_mocks:
@@ -39,7 +39,7 @@ rule validation_mocks:
         seed=seed,
         analyses=validation_code,
     script:
-        "../../scripts/validation_mocks.py"
+        "../../scripts/validation/validation_mocks.py"
 
 
 rule validation_table:
@@ -57,7 +57,7 @@ rule validation_table:
     params:
         origin=origin,
     script:
-        "../../scripts/validation_table.py"
+        "../../scripts/validation/validation_table.py"
 
 
 rule validation_figure:
@@ -75,4 +75,4 @@ rule validation_figure:
     params:
         origin=origin,
     script:
-        "../../scripts/validation_figure.py"
+        "../../scripts/validation/validation_figure.py"

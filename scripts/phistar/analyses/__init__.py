@@ -1,1 +1,1 @@
-"""Whole analyses: from a sample and its settings to tables and a summary."""
+"""One package for each analysis that a survey file can name."""

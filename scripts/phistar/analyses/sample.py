@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phistar.analyses.results import Measurement, ResultTable, Summary
+from phistar.results import Measurement, ResultTable, Summary
 from phistar.survey.footprint import SQUARE_DEGREES
 from phistar.survey.sample import Sample
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from phistar.arrays import Floats
-from phistar.bivariate.condensing import maximise_sum
+from phistar.bivariate.compression import maximise_sum
 from phistar.bivariate.copulas import Clayton, Copula, Frank, Gumbel
 from phistar.bivariate.elliptical import Gaussian, Student
 from phistar.bivariate.groups import Grouped

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.bivariate.condensing import condensed
+from phistar.bivariate.compression import condensed
 from phistar.bivariate.copulas import Copula
 from phistar.bivariate.groups import Group, Known, alike_groups
 from phistar.bivariate.likelihood import gaussianise, log_observed, log_selected

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.bivariate.condensing import FEWEST_ROWS, SMALLEST_GAP, maximise_sum
+from phistar.bivariate.compression import FEWEST_ROWS, SMALLEST_GAP, maximise_sum
 from phistar.bivariate.groups import Grouped, alike_groups
 from phistar.bivariate.likelihood import marginal_log_likelihood
 from phistar.bivariate.marginals import MARGINALS, Marginal

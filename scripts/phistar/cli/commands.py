@@ -46,8 +46,8 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
 def check(name: str) -> int:
     from phistar.analyses.sample import describe_sample
     from phistar.io.tables import read_catalogue
+    from phistar.survey.cuts import select
     from phistar.survey.populations import select_population
-    from phistar.survey.selecting import select
 
     file = find_survey(name)
     survey = load_survey(file)
@@ -63,7 +63,7 @@ def check(name: str) -> int:
             rows, _ = select_population(rows, selected.sample, **survey.choice_of(population))
             print(f"Population {population}: {len(rows):,} galaxies")
         if block := survey.analyses_of(population).bivariate:
-            from phistar.analyses.bivariate_fits import read_pair
+            from phistar.analyses.bivariate.fits import read_pair
 
             for label, pair in block.pairs.items():
                 print(f"  Pair {label}: {len(read_pair(rows, pair, block).x):,} with both values")

@@ -18,7 +18,7 @@ from phistar.io.tables import read_catalogue
 from phistar.io.units import Unit
 from phistar.resampling.regions import widest_gap
 from phistar.settings.measurements import HIGHEST_REDSHIFT
-from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.frames import convert
 
 _UNKNOWN = "null"

@@ -1,11 +1,11 @@
 from .bias import bias_ratio as bias_ratio
 from .bias import relative_bias as relative_bias
 from .correlation import Correlation as Correlation
-from .counting import count_pairs as count_pairs
-from .counts import PairCounts as PairCounts
-from .measuring import correlate as correlate
-from .measuring import power_law_j3 as power_law_j3
-from .points import Points as Points
+from .correlation import correlate as correlate
+from .correlation import power_law_j3 as power_law_j3
+from .counting.count import count_pairs as count_pairs
+from .counting.pair_counts import PairCounts as PairCounts
+from .counting.points import Points as Points
 from .power_law import PowerLawFit as PowerLawFit
 from .power_law import Separations as Separations
 from .power_law import Window as Window

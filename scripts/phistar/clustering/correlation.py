@@ -5,26 +5,26 @@ Equation numbers are those of Wang & Rowan-Robinson (2010), who write σ for r_p
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats
-from phistar.clustering.counts import PairCounts
+from phistar.arrays import Floats, floats
+from phistar.clustering.counting.count import count_pairs
+from phistar.clustering.counting.pair_counts import PairCounts
+from phistar.clustering.counting.points import Points
+from phistar.clustering.landy_szalay import Estimator, estimate_xi
 from phistar.clustering.resampled import Resampled
 from phistar.errors import PhistarError, suggestion
 from phistar.resampling.replicates import bootstrap_multiplicities
 
-Estimator = Literal["landy_szalay", "hamilton", "blanchard_alimi"]
 Errors = Literal["jackknife", "matched_jackknife", "bootstrap"]
 
-# Eqs. 23 to 25, of counts that are divided by the weight of all possible pairs.
-ESTIMATORS: dict[Estimator, Callable[[Floats, Floats, Floats], Floats]] = {
-    "landy_szalay": lambda dd, dr, rr: (dd - 2 * dr + rr) / rr,
-    "hamilton": lambda dd, dr, rr: dd * rr / dr**2 - 1,
-    "blanchard_alimi": lambda dd, dr, rr: dd / dr - 1,
-}
 REGION_BOOTSTRAPS = 500
+# ξ falls below a power law at about this many Mpc, so J₃ stops growing.
+J3_REACH = 30.0
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Correlation:
 
     def xi(self, estimator: Estimator = "landy_szalay") -> Floats:
         """ξ by (r_p bin, π bin); NaN where there are no random pairs to divide by."""
-        return _xi(estimator, self.dd.normalised, self.dr.normalised, self.rr.normalised)
+        return estimate_xi(estimator, self.dd.normalised, self.dr.normalised, self.rr.normalised)
 
     def wp(self, estimator: Estimator = "landy_szalay") -> Floats:
         """w_p = 2 Σ ξ Δπ (Eq. 26), in Mpc."""
@@ -72,7 +72,7 @@ class Correlation:
         self, dd: Floats, dr: Floats, *, estimator: Estimator = "landy_szalay"
     ) -> Resampled:
         """w_p, with errors from normalised counts of bootstraps of single galaxies (Eq. 31)."""
-        resamples = self._project(_xi(estimator, dd, dr, self.rr.normalised))
+        resamples = self._project(estimate_xi(estimator, dd, dr, self.rr.normalised))
         return Resampled.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
 
     def _reweighted(self, changes: Floats, share: float, estimator: Estimator) -> Floats:
@@ -80,17 +80,38 @@ class Correlation:
             counts.found.reweighted(changes, share) / counts.possible.reweighted(changes, share)
             for counts in (self.dd, self.dr, self.rr)
         )
-        return self._project(_xi(estimator, dd, dr, rr))
+        return self._project(estimate_xi(estimator, dd, dr, rr))
 
     def _project(self, xi: Floats) -> Floats:
         return 2 * xi @ np.diff(self.rr.pi_edges)
 
 
-def _xi(estimator: Estimator, dd: Floats, dr: Floats, rr: Floats) -> Floats:
-    if estimator not in ESTIMATORS:
-        hint = suggestion(estimator, ESTIMATORS)
-        raise PhistarError(f"There is no estimator {estimator!r}. {hint}")
-    with np.errstate(divide="ignore", invalid="ignore"):
-        xi = ESTIMATORS[estimator](dd, dr, rr)
-    # Taking a region's pairs away leaves rounding where it should leave nothing.
-    return np.where(np.isfinite(xi) & (rr > 1e-12 * rr.max()), xi, np.nan)
+def correlate(
+    galaxies: Points,
+    randoms: Points,
+    *,
+    rp_edges: ArrayLike,
+    pi_edges: ArrayLike,
+    j3: ArrayLike | None = None,
+    threads: int = 1,
+    shard: tuple[int, int] = (0, 1),
+    progress: Callable[[str, float], None] = lambda name, share: None,
+) -> Correlation:
+    """Count DD, DR and RR. Options are those of `count_pairs`; `progress` is told which count."""
+    regions = 0 if randoms.region is None else 1 + int(randoms.region.max(initial=0))
+    bins = partial(count_pairs, rp_edges=rp_edges, pi_edges=pi_edges, j3=j3)
+    count = partial(bins, regions=regions, threads=threads, shard=shard)
+    return Correlation(
+        count(galaxies, progress=partial(progress, "DD")),
+        count(galaxies, randoms, progress=partial(progress, "DR")),
+        count(randoms, progress=partial(progress, "RR")),
+    )
+
+
+def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: float) -> Floats:
+    """J₃(s) = ∫₀ˢ ξ r² dr in Mpc³, for ξ = (r / r0)^−γ, at the middle of each (r_p, π) bin."""
+    rp, pi = (
+        np.convolve(floats(edges, "Mpc"), [0.5, 0.5], "valid") for edges in (rp_edges, pi_edges)
+    )
+    separation = np.minimum(np.hypot(rp[:, None], pi), J3_REACH)
+    return np.asarray(r0**gamma * separation ** (3 - gamma) / (3 - gamma))

@@ -7,7 +7,7 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
-from phistar.luminosity.uncertainty import total_error
+from phistar.statistics.estimate import total_error
 
 # The Poisson mean that gives no counts 15.87% of the time: a one-sided 1σ limit.
 EMPTY_BIN_COUNT = 1.841

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from phistar.arrays import Floats
 from phistar.errors import FitError
@@ -48,12 +48,12 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
 
     # φ spans many decades, so a fit in the logarithm comes first: it converges from far away.
     with np.errstate(over="ignore", under="ignore"):
-        rough = least_squares(
+        rough = scipy.optimize.least_squares(
             lambda vector: np.log(predicted(vector) / phi + 1e-300) * phi / sigma,
             start.vector,
             max_nfev=MAX_STEPS,
         )
-        found = least_squares(
+        found = scipy.optimize.least_squares(
             lambda vector: (predicted(vector) - phi) / sigma, rough.x, max_nfev=MAX_STEPS
         )
     left, singular, right = np.linalg.svd(found.jac, full_matrices=False)

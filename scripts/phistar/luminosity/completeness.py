@@ -3,8 +3,8 @@
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
-from phistar.luminosity.shared_structure import uncertainty_of
-from phistar.luminosity.uncertainty import Uncertainty
+from phistar.luminosity.cosmic_variance import uncertainty_of
+from phistar.statistics.estimate import Uncertainty
 from phistar.survey.sample import Sample
 
 

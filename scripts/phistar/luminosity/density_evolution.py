@@ -6,9 +6,9 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
-from phistar.luminosity.shared_structure import uncertainty_of
-from phistar.luminosity.uncertainty import Uncertainty
-from phistar.survey.distances import REDSHIFTS, grid_position
+from phistar.luminosity.cosmic_variance import uncertainty_of
+from phistar.statistics.estimate import Uncertainty
+from phistar.survey.cosmology import REDSHIFTS, grid_position
 from phistar.survey.sample import Sample
 
 FEWEST_GALAXIES = 10

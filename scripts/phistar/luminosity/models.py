@@ -12,7 +12,7 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError, suggestion
-from phistar.luminosity.derivatives import jacobian
+from phistar.statistics.derivatives import jacobian
 
 LN10 = float(np.log(10))
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from phistar.arrays import Floats
 from phistar.errors import FitError
-from phistar.luminosity.derivatives import jacobian
 from phistar.luminosity.selection_function import StepwiseSelection
-from phistar.luminosity.uncertainty import Uncertainty
+from phistar.statistics.derivatives import jacobian
+from phistar.statistics.estimate import Uncertainty
 
 SHAPE_PARAMETERS = 4
 
@@ -70,7 +70,7 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
 
     typical = np.average(np.log(edges[1:]), weights=stepwise.count)
     bounds = [-3, 0, 0.3, typical - 4], [5, 100, 10, typical + 4]
-    best = least_squares(residuals, [1, 4, 2, typical], bounds=bounds)
+    best = scipy.optimize.least_squares(residuals, [1, 4, 2, typical], bounds=bounds)
     vector = np.append(best.x, np.log(stepwise.total))
 
     uncertainty = None

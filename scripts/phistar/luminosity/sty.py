@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.binned import bin_index
-from phistar.luminosity.cut_off import require_uncut
-from phistar.luminosity.derivatives import jacobian
+from phistar.luminosity.cosmic_variance import shared_structure
+from phistar.luminosity.luminosity_cut import require_uncut
 from phistar.luminosity.models import LN10, Model
-from phistar.luminosity.shared_structure import shared_structure
 from phistar.luminosity.sty_likelihood import StyLikelihood
-from phistar.luminosity.uncertainty import Uncertainty
 from phistar.luminosity.vmax import count_weights, number_densities, vmax_lf
+from phistar.statistics.derivatives import jacobian
+from phistar.statistics.estimate import Uncertainty
 from phistar.survey.sample import Sample
 
 # A slope, or an L* in dex, with a larger error than this has not been measured.
@@ -113,7 +113,9 @@ def _maximise(
 
     gradient = partial(jacobian, cost)
     with np.errstate(over="ignore"):
-        shape = minimize(cost, start, jac=gradient, method="BFGS", options={"gtol": 1e-7}).x
+        shape = scipy.optimize.minimize(
+            cost, start, jac=gradient, method="BFGS", options={"gtol": 1e-7}
+        ).x
         curvature = total * jacobian(gradient, shape)
     mean_weight = (likelihood.weight**2).sum() / total
     if not np.linalg.eigvalsh(curvature).min() > mean_weight / LARGEST_USEFUL_ERROR**2:

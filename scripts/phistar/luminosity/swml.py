@@ -1,16 +1,16 @@
 """The stepwise maximum-likelihood luminosity function (Efstathiou, Ellis & Peterson 1988)."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index
+from phistar.luminosity.cosmic_variance import shared_structure
 from phistar.luminosity.models import Model
-from phistar.luminosity.shared_structure import shared_structure
-from phistar.luminosity.uncertainty import Uncertainty
 from phistar.luminosity.vmax import count_weights, visible_range, volume_at
 from phistar.resampling.replicates import sum_by_region
+from phistar.statistics.estimate import Uncertainty
 from phistar.survey.sample import Sample
 
 # Galaxies whose limits agree to this many dex share one row of the matrix H.
@@ -114,7 +114,9 @@ def _share_below(limit: Floats, points: Floats, share: Floats) -> Floats:
 
 def _linked_bins(observed: Floats, visible: Floats) -> Flags:
     """The fullest set of bins that are all tied together; elsewhere the maximum is infinite."""
-    _, component = connected_components(observed.T @ visible > 0, connection="strong")
+    _, component = scipy.sparse.csgraph.connected_components(
+        observed.T @ visible > 0, connection="strong"
+    )
     in_bin = observed.sum(axis=0)
     return np.asarray(component == np.bincount(component, in_bin).argmax())
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf
-from phistar.luminosity.shared_structure import shared_structure
-from phistar.luminosity.uncertainty import Uncertainty
+from phistar.luminosity.cosmic_variance import shared_structure
 from phistar.resampling.replicates import sum_by_region
+from phistar.statistics.estimate import Uncertainty
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 

@@ -5,7 +5,7 @@ import io
 import math
 from pathlib import Path
 
-from phistar.analyses.results import Measurement, Summary, leaves
+from phistar.results import Measurement, Summary, leaves
 
 OF_ERROR = 0.02
 RELATIVE = 1e-4

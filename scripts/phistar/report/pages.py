@@ -12,11 +12,11 @@ import jinja2
 import yaml
 from PIL import Image
 
-from phistar.analyses.results import Measurement, leaves
-from phistar.report.files import write_text
+from phistar.io.files import write_text
+from phistar.io.summary import read_summary
 from phistar.report.provenance import Provenance
 from phistar.report.published import Comparison, Paper, Published, compare, read_paper
-from phistar.report.summary import read_summary
+from phistar.results import Measurement, leaves
 
 _INPUT_SUFFIX = "_input"
 

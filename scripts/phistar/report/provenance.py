@@ -7,8 +7,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Self
 
-from phistar.analyses.results import Origin
-from phistar.report.files import write_text
+from phistar.io.files import write_text
+from phistar.results import Origin
 
 PACKAGES = (
     *("phistar", "snakemake", "numpy", "scipy", "numba", "astropy", "pandas", "matplotlib"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from phistar.analyses.results import Measurement
+from phistar.results import Measurement
 
 AGREES, DIFFERS, UNTESTED = "agrees", "differs", "cannot be tested with these data"
 TOLERANCE = 2  # combined standard errors

@@ -22,8 +22,7 @@ from phistar.settings.simulation import (
 )
 from phistar.settings.survey import Survey
 from phistar.simulate import laws
-from phistar.simulate.clumps import Clumps, draw_clumps
-from phistar.simulate.cone import Cone
+from phistar.simulate.neyman_scott import Clumps, Cone, draw_clumps
 from phistar.survey.footprint import Footprint
 from phistar.survey.masks import make_footprint
 from phistar.survey.observables import flux_limits, scale_of

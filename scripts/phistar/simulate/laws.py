@@ -16,7 +16,7 @@ from phistar.errors import PhistarError
 from phistar.settings.corrections import KCorrection
 from phistar.settings.measurements import EvolutionSettings
 from phistar.settings.simulation import InputLuminosityFunction
-from phistar.survey.distances import interpolate
+from phistar.survey.cosmology import interpolate
 from phistar.survey.kcorrection import shared_curve
 
 _LUMINOSITY_SPAN, _LUMINOSITY_NODES = 8.0, 8001  # dex either side of L*

@@ -1,3 +1,5 @@
+from .cuts import make_sample as make_sample
+from .cuts import select as select
 from .footprint import Footprint as Footprint
 from .inputs import Catalogue as Catalogue
 from .inputs import Survey as Survey
@@ -7,7 +9,5 @@ from .inputs import read_catalogue as read_catalogue
 from .masks import make_footprint as make_footprint
 from .populations import select_population as select_population
 from .sample import Sample as Sample
-from .selecting import make_sample as make_sample
-from .selecting import select as select
 from .selection import Evolution as Evolution
 from .selection import Selection as Selection

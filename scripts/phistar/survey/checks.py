@@ -10,11 +10,11 @@ from phistar.io.catalogue import Catalogue
 from phistar.settings.checks import refuse
 from phistar.settings.measurements import HIGHEST_REDSHIFT
 from phistar.settings.sample import SampleSettings
-from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.footprint import SQUARE_DEGREES, Footprint
-from phistar.survey.reach import MAX_SHARE_EMPTY, share_left_empty
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
+from phistar.survey.unstated_cuts import MAX_SHARE_EMPTY, share_left_empty
 
 MAX_SHARE_OUTSIDE = 0.1
 MAX_SHARE_REPEATED = 0.005

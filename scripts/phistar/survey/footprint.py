@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
@@ -188,11 +189,10 @@ class PointFootprint(Footprint):
     def _covers(self, ra: Floats, dec: Floats) -> Flags:
         if not self.are_randoms:
             return np.ones(len(ra), dtype=bool)
-        from scipy.spatial import KDTree
 
         # An empty circle of this radius would hold 20 randoms on average.
         reach = np.sqrt(20 * self.area / (np.pi * len(self.ra)))
-        tree = KDTree(unit_vectors(self.ra, self.dec))
+        tree = scipy.spatial.KDTree(unit_vectors(self.ra, self.dec))
         covered: Flags = tree.query(unit_vectors(ra, dec), distance_upper_bound=reach)[0] <= reach
         return covered
 

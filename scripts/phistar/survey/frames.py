@@ -6,7 +6,7 @@ import erfa
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.cosmology import LIGHT_SPEED
 
 _LOCAL_GROUP_SPEED = 300.0  # km/s toward l = 90°, b = 0
 _CMB_SPEED, _CMB_APEX = 369.82, (264.021, 48.253)  # km/s, (l, b); Planck Collaboration (2020)

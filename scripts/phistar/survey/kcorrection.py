@@ -15,7 +15,7 @@ from phistar.settings.corrections import (
     KCorrection,
     Template,
 )
-from phistar.survey.distances import REDSHIFTS, interpolate
+from phistar.survey.cosmology import REDSHIFTS, interpolate
 
 _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5
 

@@ -11,7 +11,7 @@ from phistar.io.units import Unit
 from phistar.settings.measurements import Columns, Limits
 from phistar.settings.sample import SampleSettings
 from phistar.survey.checks import check_redshifts
-from phistar.survey.distances import LIGHT_SPEED
+from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.frames import convert, redshift_in_frame
 from phistar.survey.scale import Scale
 

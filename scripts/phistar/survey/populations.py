@@ -8,8 +8,8 @@ import numpy as np
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.checks import Check
-from phistar.survey.reach import check_limits_filled, check_sky_filled, luminosity_cut
 from phistar.survey.sample import Sample
+from phistar.survey.unstated_cuts import check_limits_filled, check_sky_filled, luminosity_cut
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:

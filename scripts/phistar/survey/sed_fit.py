@@ -11,7 +11,7 @@ from phistar.errors import PhistarError, suggestion
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import SedFit
 from phistar.settings.sample import SampleSettings
-from phistar.survey.distances import REDSHIFTS
+from phistar.survey.cosmology import REDSHIFTS
 from phistar.survey.kcorrection import KCurves
 from phistar.survey.observables import read_positions, read_redshifts, survey_rows
 

@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats
-from phistar.survey.distances import (
+from phistar.survey.cosmology import (
     REDSHIFTS,
     Distances,
-    at_position,
     grid_position,
     interpolate,
-    redshift_at_position,
 )
 from phistar.survey.footprint import Footprint
 from phistar.survey.scale import Scale
+from phistar.survey.z_max import limiting_redshift
 
 
 @dataclass(frozen=True)
@@ -93,23 +92,9 @@ class Selection:
 
     def redshift_at_dimming(self, dimming: Floats, coefficients: Floats | None = None) -> Floats:
         """The inverse of `dimming`, held within the survey's redshift range."""
-        first, last = grid_position(self.redshift_range)[0]
-        nodes = slice(first, last + 2)
-        common = self._dimming_without_k[nodes]
-        if coefficients is None or len(coefficients) == 1:
-            # A trial evolution may turn the curve over; the first crossing then counts.
-            curve = np.maximum.accumulate(common + 0.4 * self._shared_k(coefficients)[nodes])
-            # Tabulated at even steps of dimming, the inverse needs no search.
-            levels, step = np.linspace(curve[0], curve[-1] + 1e-9, 4 * len(curve), retstep=True)
-            table = redshift_at_position(first + np.interp(levels, curve, np.arange(len(curve))))
-            redshift = at_position(table, np.clip((dimming - curve[0]) / step, 0, len(table) - 1))
-        else:
-            # Imported here so that surveys with one K(z) never load Numba.
-            from phistar.survey.visibility import crossing_nodes
-
-            steps = crossing_nodes(common, 0.4 * self.k_basis[nodes], coefficients, dimming)
-            redshift = redshift_at_position(first + steps)
-        return np.clip(redshift, *self.redshift_range)
+        rows = self.mean_k_coefficients[None] if coefficients is None else coefficients
+        curves = self._dimming_without_k, self.k_basis, rows
+        return limiting_redshift(dimming, *curves, self.redshift_range)
 
     def _shared_k(self, coefficients: Floats | None) -> Floats:
         return self.k_basis @ (

@@ -11,9 +11,9 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from phistar.analyses.results import Origin
 from phistar.errors import FAULT_PREFIX, PhistarError
-from phistar.report.files import outdated_name, replacing
+from phistar.io.files import outdated_name, replacing
+from phistar.results import Origin
 from phistar.workflow import locks
 from phistar.workflow.launch import skip_final_collection
 from phistar.workflow.reruns import Record, content_hash, folder_of

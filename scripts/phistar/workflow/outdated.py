@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from phistar.errors import PhistarError
-from phistar.report.files import outdated_name
+from phistar.io.files import outdated_name
 from phistar.settings.survey import stated_name
 from phistar.workflow import locks
 from phistar.workflow.reruns import RESULTS, Record

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from phistar.analyses.results import Analysis, ResultTable
-from phistar.report.summary import write_summary
-from phistar.report.tables import write_table
+from phistar.io.result_tables import write_table
+from phistar.io.summary import write_summary
+from phistar.results import Analysis, ResultTable
 from phistar.workflow.job import Job, save
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from phistar.analyses.results import Origin
 from phistar.errors import PhistarError, suggestion
+from phistar.results import Origin
 from phistar.settings.base import Settings, data_folder
 from phistar.settings.survey import Survey, first_fault, load_survey
 from phistar.workflow.datasets import Dataset

@@ -20,7 +20,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, Self
 
-from phistar.report.files import write_text
+from phistar.io.files import write_text
 
 RESULTS = Path("results")
 SCRATCH = Path(".snakemake/phistar")

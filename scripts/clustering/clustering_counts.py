@@ -1,0 +1,28 @@
+"""Count one shard of the pairs of a group of clustering samples."""
+
+from functools import partial
+
+from phistar.analyses.clustering.counts import count_sample
+from phistar.settings.clustering import CountSettings
+from phistar.workflow.job import Job, load, save
+
+job = Job()
+settings = CountSettings.model_validate(job.params.settings)
+shard, shards = int(job.wildcards.shard), int(job.wildcards.shards)
+
+
+def show_progress(sample: str, pairs: str, share: float) -> None:
+    job.show_progress(f"{sample}, shard {shard} of {shards}: {pairs} {share:.0%}")
+
+
+counted = {
+    name: count_sample(
+        prepared,
+        settings,
+        shard=(shard - 1, shards),
+        threads=job.threads,
+        progress=partial(show_progress, name),
+    )
+    for name, prepared in load(job.input.tracers).items()
+}
+save(job.output.counts, counted)

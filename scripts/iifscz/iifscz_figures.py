@@ -1,0 +1,22 @@
+"""Draw the IIFSCz's templates, and what their K-corrections do to its luminosities."""
+
+from pathlib import Path
+
+from phistar.figures import save_figure
+from phistar.papers.iifscz.figures import k_corrections_figure, templates_figure
+from phistar.survey.kcorrection import read_curve
+from phistar.workflow.job import Job, load
+
+job = Job()
+templates = job.params.templates
+# Types that share a spectrum are drawn once, under the first's name.
+first_code = {files["spectrum"]: code for code, files in reversed(templates.items())}
+spectra = {
+    code: read_curve(Path(files["spectrum"]))
+    for code, files in templates.items()
+    if code in first_code.values()
+}
+response = read_curve(Path(next(iter(templates.values()))["response"]))
+save_figure(job.output.templates, templates_figure(spectra, response), job.origin)
+figure = k_corrections_figure(load(job.input.sample), list(templates))
+save_figure(job.output.k_corrections, figure, job.origin)

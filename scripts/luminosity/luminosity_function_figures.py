@@ -1,0 +1,16 @@
+"""Draw a sample's luminosity function."""
+
+from phistar.analyses.luminosity_function.figures import (
+    completeness_figure,
+    estimators_figure,
+    slices_figure,
+)
+from phistar.figures import save_figure
+from phistar.workflow.job import Job, load
+
+job = Job()
+result = load(job.input.result)
+selection = load(job.input.selection) if job.input.selection else None
+save_figure(job.output.estimators, estimators_figure(result, selection), job.origin)
+save_figure(job.output.slices, slices_figure(result), job.origin)
+save_figure(job.output.completeness, completeness_figure(result), job.origin)

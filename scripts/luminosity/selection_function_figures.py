@@ -1,0 +1,10 @@
+"""Draw a sample's selection function and redshift distribution."""
+
+from phistar.analyses.selection_function.figures import redshifts_figure, selection_figure
+from phistar.figures import save_figure
+from phistar.workflow.job import Job, load
+
+job = Job()
+result = load(job.input.result)
+save_figure(job.output.selection, selection_figure(result), job.origin)
+save_figure(job.output.redshifts, redshifts_figure(result), job.origin)

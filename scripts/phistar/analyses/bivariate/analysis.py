@@ -1,0 +1,170 @@
+"""A pair's fitted numbers with their bootstrap errors: the summary, and the two rankings."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from phistar.analyses.bivariate.fits import (
+    MarginalChoice,
+    ModelChoice,
+    PairFits,
+    PairProblem,
+    bootstrap_pair,
+    fit_pair,
+    outcomes,
+    read_pair,
+)
+from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.bivariate.goodness import goodness_of_fit
+from phistar.errors import FitError, attempt
+from phistar.io.catalogue import Catalogue
+from phistar.results import Measurement, ResultTable, Summary, records_table
+from phistar.settings.bivariate import BivariateSettings, Pair
+
+Record = dict[str, Measurement]
+
+AT_EDGE = "L_min is at the smallest value"
+
+
+def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summary:
+    """The summary that the rules write, but for the comparisons of other models."""
+    settings = settings.model_copy(update={"compare": False})
+    bootstrap = settings.bootstrap
+    summary = {}
+    for name, pair in settings.pairs.items():
+        problem = read_pair(rows, pair, settings)
+        best = fit_pair(problem)
+        again = bootstrap_pair(problem, best, range(bootstrap.replicates), bootstrap, seed=seed)
+        fits = Bootstrapped(best, again, bootstrap.fraction(len(problem.x)))
+        summary[name] = summarise_pair(problem, pair, fits)
+    return {"bivariate": summary}
+
+
+def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
+    """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
+    rho = outcomes(fits, "models", problem.standard).select(lambda fit: fit.model.rho)
+    summary: dict[str, Any] = {
+        "rho": Measurement(rho.best, float(rho.error(float))),
+        "count": Measurement(len(problem.x)),
+        "methods": {
+            choice.method: _or_cause(_copula_record, fits, choice) for choice in problem.methods
+        },
+        "copulas": _copula_records(problem, fits),
+    }
+    return summary | {axis: _axis(problem, fits, axis, getattr(pair, axis).unit) for axis in "xy"}
+
+
+def ranking_tables(summary: Any) -> dict[str, ResultTable]:
+    """The marginals and the copulas in a pair's summary, the best first."""
+    marginals = [
+        {"axis": Measurement(axis), "method": Measurement(method), **row}
+        for axis in "xy"
+        for method, score in (("likelihood", "delta_aic"), ("ecdf", "misfit"))
+        for row in _ranked(summary[axis][method], score)
+    ]
+    return {
+        "marginals": records_table(
+            "Marginals of the galaxies in the sample, ranked by AIC or by the misfit of the "
+            "cumulative distribution. delta_aic is from the lognormal; mu is of ln(L - L_min). "
+            "L, L_min and L_star are in the unit of their catalogue column.",
+            marginals,
+        ),
+        "copulas": records_table(
+            "Copulas ranked by AIC. delta_aic is from the Gaussian, and tau is Kendall's. "
+            "A small p_value rejects the copula.",
+            _ranked(summary["copulas"], "delta_aic"),
+        ),
+    }
+
+
+def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
+    """A family that could not be fitted comes last."""
+    scores: dict[str, Any] = {
+        name: row[score].value for name, row in records.items() if score in row
+    }
+    order = sorted(records, key=lambda name: scores.get(name, np.inf))
+    return [
+        {"rank": Measurement(rank), "family": Measurement(name), **records[name]}
+        for rank, name in enumerate(order, start=1)
+    ]
+
+
+def _axis(
+    problem: PairProblem, fits: Bootstrapped[PairFits], axis: str, unit: str | None
+) -> Summary:
+    """The adopted model's marginal, and then each family fitted to this column alone."""
+    adopted = outcomes(fits, "models", problem.adopted)
+    alone: dict[str, dict[str, Record]] = {"likelihood": {}, "ecdf": {}}
+    for choice in problem.marginals:
+        if choice.axis == axis:
+            alone[choice.method][choice.family] = _or_cause(_marginal_record, fits, choice, unit)
+    return {
+        "limits": Measurement(int(getattr(problem, axis).is_limit.sum())),
+        **_measure(adopted.select(lambda fit: vars(getattr(fit.model, axis))), unit),
+        **alone,
+    }
+
+
+def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[str, Record]:
+    def record(choice: ModelChoice) -> Record:
+        found = _copula_record(fits, choice)
+        if problem.settings.compare:
+            found |= _delta_aic(
+                outcomes(fits, "models", choice, choice._replace(copula="gaussian"))
+            )
+        residuals = outcomes(fits, "residuals", choice)
+        deviations = attempt(residuals.deviations, np.asarray)
+        if not isinstance(deviations, FitError):
+            found["p_value"] = Measurement(goodness_of_fit(residuals.best, deviations))
+        return found
+
+    return {choice.copula: _or_cause(record, choice) for choice in problem.copulas}
+
+
+def _copula_record(fits: Bootstrapped[PairFits], choice: ModelChoice) -> Record:
+    copula = outcomes(fits, "models", choice).select(lambda fit: fit.model.copula)
+    return _measure(copula.select(lambda each: {"tau": each.tau, **vars(each)}))
+
+
+def _marginal_record(
+    fits: Bootstrapped[PairFits], choice: MarginalChoice, unit: str | None
+) -> Record:
+    fit = outcomes(fits, "marginals", choice)
+    record = _measure(fit.select(lambda each: vars(each.marginal)), unit)
+    if choice.method == "likelihood":
+        record |= _delta_aic(
+            outcomes(fits, "marginals", choice, choice._replace(family="lognormal"))
+        )
+    else:
+        # For the same distances the misfit goes as 1/√N, and a replicate may be smaller.
+        record |= _measure(
+            fit.select(lambda each: {"misfit": each.misfit * fit.share(each) ** 0.5})
+        )
+    return record | ({"note": Measurement(AT_EDGE)} if fit.best.minimum_at_edge else {})
+
+
+def _delta_aic(both: Bootstrapped[Any]) -> Record:
+    """A fit less its reference. A likelihood grows with the data: a replicate may be smaller."""
+    return _measure(
+        both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.share(two)})
+    )
+
+
+def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -> Record:
+    """Where too many replicates fail, there is no error. `unit` is that of the luminosities."""
+    errors = attempt(numbers.error, lambda each: list(each.values()))
+    return {
+        name: Measurement(
+            float(value),
+            None if isinstance(errors, FitError) else float(errors[index]),
+            unit if name.startswith("L_") else None,
+        )
+        for index, (name, value) in enumerate(numbers.best.items())
+    }
+
+
+def _or_cause(record: Callable[..., Record], *arguments: Any) -> Record:
+    """A model that cannot be fitted gets the reason in place of numbers."""
+    outcome = attempt(record, *arguments)
+    return {"note": Measurement(str(outcome))} if isinstance(outcome, FitError) else outcome

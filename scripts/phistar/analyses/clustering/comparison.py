@@ -1,0 +1,151 @@
+"""Set a survey's clustering samples against one another: bias ratios, lines, tables, summary."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from phistar.analyses.clustering.results import (
+    DEFAULT_RECIPE,
+    BiasLine,
+    Clustering,
+    Fits,
+    SampleClustering,
+    SampleFacts,
+    measured,
+)
+from phistar.clustering.bias import bias_line, bias_ratio
+from phistar.clustering.resampled import Resampled
+from phistar.results import Measurement, ResultTable, Summary, merge, records_table
+
+FEWEST_ON_LINE = 3
+
+Samples = Mapping[str, SampleClustering]
+
+
+def compare(samples: Samples, ratios: Mapping[str, Mapping[str, str]]) -> Clustering:
+    """`ratios` maps a name to pairs of samples. A ratio that lacks a sample is left out."""
+    recipes = next(iter(samples.values())).fits
+    whole = {
+        name: pairs for name, pairs in ratios.items() if {*pairs, *pairs.values()} <= {*samples}
+    }
+    return Clustering(
+        dict(samples),
+        {
+            recipe: {name: _ratio(samples, pairs, recipe) for name, pairs in whole.items()}
+            for recipe in recipes
+        },
+        {recipe: _lines(samples, recipe) for recipe in recipes},
+    )
+
+
+def _ratio(samples: Samples, pairs: Mapping[str, str], recipe: str) -> Resampled | None:
+    fits = [[samples[name].fits[recipe].fixed for name in pair] for pair in pairs.items()]
+    fitted = [(first, second) for first, second in fits if first and second]
+    return bias_ratio(fitted) if fitted else None
+
+
+def _lines(samples: Samples, recipe: str) -> dict[str, BiasLine]:
+    """One for each population, through its volume-limited samples."""
+    points: dict[str, dict[float, Resampled]] = {}
+    for sample in samples.values():
+        facts = sample.facts
+        if facts.volume_limited and (bias := sample.fits[recipe].bias):
+            points.setdefault(facts.series, {})[facts.luminosity[0]] = bias
+    lines = {}
+    for series, biases in points.items():
+        if len(biases) >= FEWEST_ON_LINE:
+            luminosity = np.array([*biases])
+            pivot = float(luminosity.mean())
+            lines[series] = BiasLine(pivot, bias_line(luminosity - pivot, [*biases.values()]))
+    return lines
+
+
+def summarise(result: Clustering) -> Summary:
+    """The paper's recipe repeats each branch of the default one, under `paper`."""
+    parts: list[Summary] = []
+    for name, sample in result.samples.items():
+        parts.append({name: _facts_summary(sample.facts)})
+        parts += [
+            {name: _under(recipe, _fits_summary(fits))} for recipe, fits in sample.fits.items()
+        ]
+    scale = next(iter(result.samples.values())).facts.scale
+    for recipe, ratios in result.ratios.items():
+        for name, ratio in ratios.items():
+            parts.append({"bias_ratios": {name: _under(recipe, {"ratio": measured(ratio)})}})
+        for name, line in result.lines[recipe].items():
+            fitted = {
+                "pivot": Measurement(line.pivot, unit=scale.unit),
+                "bias": measured(line.parameters, 0),
+                "slope": measured(line.parameters, 1, "mag-1" if scale.is_magnitude else "dex-1"),
+            }
+            parts.append({"bias_lines": {name: _under(recipe, fitted)}})
+    return {"clustering": merge(*parts)}
+
+
+def _under(recipe: str, branch: Summary) -> Summary:
+    return branch if recipe == DEFAULT_RECIPE else {recipe: branch}
+
+
+def _facts_summary(facts: SampleFacts) -> dict[str, Measurement]:
+    scale, root_count = facts.scale, math.sqrt(facts.count)
+    summary = {
+        "count": Measurement(facts.count),
+        "z_min": Measurement(facts.redshift[0]),
+        "z_max": Measurement(facts.redshift[1]),
+    }
+    if facts.volume_limited:
+        summary[f"{scale.name}_limit"] = Measurement(facts.threshold, unit=scale.unit)
+    for name, (mean, scatter) in {scale.name: facts.luminosity, **facts.averages}.items():
+        unit = scale.unit if name == scale.name else None
+        summary[f"{name}_mean"] = Measurement(mean, scatter / root_count, unit)
+        summary[f"{name}_scatter"] = Measurement(scatter, unit=unit)
+    if np.isfinite(facts.star_formation):
+        error = facts.star_formation * math.log(10) * facts.luminosity[1] / root_count
+        summary["SFR"] = Measurement(facts.star_formation, error, "solMass / yr")
+    return summary
+
+
+def _fits_summary(fits: Fits) -> dict[str, Measurement]:
+    free, fixed = (fit.parameters if fit else None for fit in (fits.free, fits.fixed))
+    summary = {
+        "r0": measured(free, 0, "Mpc"),
+        "gamma": measured(free, 1),
+        "chi_square": Measurement(fits.free.chi_square if fits.free else None),
+        "degrees_of_freedom": Measurement(fits.free.degrees_of_freedom if fits.free else None),
+        "r0_fixed_gamma": measured(fixed, 0, "Mpc"),
+        "relative_bias": measured(fits.bias),
+    }
+    if fits.window.separations and (fit := fits.fixed):
+        constraint = fit.r0**fit.gamma * fits.window.constraint(fit.gamma)
+        summary["integral_constraint"] = Measurement(float(constraint))
+    return summary | ({"failure": Measurement("; ".join(fits.failures))} if fits.failures else {})
+
+
+def samples_table(result: Clustering) -> ResultTable:
+    """With `fits_table`, Tables 2 and 3 of Wang & Rowan-Robinson (2010)."""
+    rows = [
+        {
+            "sample": Measurement(name),
+            "population": Measurement(sample.facts.series),
+            "volume_limited": Measurement(sample.facts.volume_limited),
+        }
+        | _facts_summary(sample.facts)
+        for name, sample in result.samples.items()
+    ]
+    return records_table("The galaxies of each clustering sample.", rows)
+
+
+def fits_table(result: Clustering) -> ResultTable:
+    rows = [
+        {"sample": Measurement(name), "recipe": Measurement(recipe)}
+        | _fits_summary(sample.fits[recipe])
+        for recipe in result.ratios
+        for name, sample in result.samples.items()
+    ]
+    description = (
+        "Power laws and relative bias. The default recipe resamples regions, and corrects for "
+        "pi_max, the integral constraint and the covariance's noise. The paper's, where it was "
+        "asked for, resamples single galaxies and corrects for none of these."
+    )
+    return records_table(description, rows)

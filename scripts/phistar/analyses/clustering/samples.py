@@ -1,0 +1,160 @@
+"""Choose a clustering sample's galaxies, and draw its randoms."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from phistar.analyses.clustering.results import SampleFacts
+from phistar.analyses.luminosity_samples import redshift_slice
+from phistar.arrays import Floats
+from phistar.clustering.randoms import Tracers, galaxies_and_randoms
+from phistar.errors import PhistarError
+from phistar.io.catalogue import Catalogue
+from phistar.luminosity.jswml.density import fit_radial_density
+from phistar.luminosity.models import MODELS, usual_model
+from phistar.luminosity.selection_function import stepwise_selection
+from phistar.luminosity.sty import fit_sty
+from phistar.resampling.replicates import replicate_rng
+from phistar.settings.checks import Check
+from phistar.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.survey.sample import Sample
+from phistar.survey.unstated_cuts import borders, check_limits_filled, check_sky_filled
+
+FEWEST_GALAXIES = 20
+# A small sample still needs random pairs in its smallest bins.
+FEWEST_RANDOMS = 30_000
+OBSERVED_SHELLS = 16
+FEWEST_IN_SHELL = 8
+# M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the ultraviolet (Wang & Rowan-Robinson, Eq. 34).
+STAR_FORMATION_PER_L60 = 2.2e-10 / (2 / 3)
+
+Profile = Callable[[Floats], Floats]
+
+
+def prepare(
+    parent: Sample,
+    rows: Catalogue | None,
+    choice: ClusteringSample,
+    settings: CatalogueSettings,
+    *,
+    seed: int,
+    skip_checks: Collection[Check] = (),
+) -> tuple[SampleFacts, Tracers, Tracers]:
+    """A sample's facts, galaxies and randoms. `rows` are needed for `where` and `averages`."""
+    if rows is not None and settings.where:
+        whole, parent = parent, parent.subset(rows.where(settings.where)[parent.row])
+        check_sky_filled(parent, whole, f"clustering's {settings.where}", skip_checks)
+    sample = redshift_slice(parent, choice.redshift)
+    if choice.volume_limited:
+        sample = sample.volume_limited(choice.volume_limited)
+    if len(sample) < FEWEST_GALAXIES:
+        raise PhistarError(
+            f"the clustering sample {choice.model_dump(exclude_none=True) or 'of all galaxies'} "
+            f"has {len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
+        )
+    if settings.where and settings.radial != "observed":
+        check_limits_filled(sample, f"clustering's {settings.where}", skip_checks)
+    if settings.radial == "observed":
+        profile = _observed(sample)
+    elif choice.volume_limited:
+        # Constant, but for evolution and for what a bright limit hides nearby.
+        profile = _evolving(_where_visible(sample, sample.vmax), settings)
+    else:
+        profile = _flux_limited(parent, settings)
+    galaxies, randoms = galaxies_and_randoms(
+        sample,
+        profile,
+        replicate_rng(seed, 0, "randoms"),
+        count=max(round(settings.randoms * len(sample)), FEWEST_RANDOMS),
+        regions=settings.regions,
+    )
+    columns = {} if rows is None else {name: rows.numbers(name) for name in settings.averages}
+    return _facts(sample, choice, columns), galaxies, randoms
+
+
+def _evolving(visible: Profile, settings: CatalogueSettings) -> Profile:
+    if settings.radial == "jswml":
+        return lambda redshift: visible(redshift) * 10 ** (0.4 * settings.P * redshift)
+    return lambda redshift: visible(redshift) * (1 + redshift) ** settings.P
+
+
+def _observed(sample: Sample) -> Profile:
+    """The sample's own density in shells of equal count. Structure as wide as a shell is lost.
+
+    Within a shell it falls as the flux limits make it. The outermost shells are halved again and
+    again, since they are the widest, and an unknown selection is steepest there.
+    """
+    tail = 0.5 ** np.arange(1, 8) / OBSERVED_SHELLS
+    tail = tail[tail * len(sample) >= FEWEST_IN_SHELL]
+    shares = np.r_[np.linspace(0, 1, OBSERVED_SHELLS + 1), tail, 1 - tail]
+    between = borders(sample.redshift)
+    # The profile is tabulated, and must not be zero in the step that holds an outermost galaxy.
+    between[[0, -1]] = np.clip(between[[0, -1]] * [0.997, 1.003], *sample.selection.redshift_range)
+    if len(between) < 3:
+        raise PhistarError("`radial: observed` needs galaxies at more than one redshift")
+    places = np.searchsorted(between[1:-1], np.quantile(sample.redshift, shares))
+    edges = between[np.unique(np.append(places, len(between) - 1))]
+    shape = _where_visible(sample, sample.vmax)
+    steps = np.linspace(edges[:-1], edges[1:], 65)
+    volumes = np.diff(sample.selection.volume(steps), axis=0)
+    expected = (shape((steps[1:] + steps[:-1]) / 2) * volumes).sum(axis=0)
+    ratio = np.pad(np.histogram(sample.redshift, edges, weights=sample.weight)[0] / expected, 1)
+    return lambda redshift: shape(redshift) * ratio[np.searchsorted(edges, redshift)]
+
+
+def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """The mean density by redshift, from all of the population, by a method blind to structure."""
+    if settings.radial == "selection_function":
+        return stepwise_selection(parent, P=settings.P)
+    fit = _above_limits if settings.radial == "luminosity_function" else _cloned
+    return _evolving(fit(parent, settings), settings)
+
+
+def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """The STY fit, integrated between the flux limits, over the luminosities that occur."""
+    selection = parent.selection
+    form = MODELS[usual_model(magnitudes=selection.scale.is_magnitude)]
+    bounds = float(parent.log_luminosity.min()), float(parent.log_luminosity.max())
+    model = fit_sty(parent, form, bounds=bounds).model
+
+    return lambda z: model.integral(*np.clip(selection.luminosity_limits(z), *bounds))
+
+
+def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:
+    """From each galaxy's density-corrected Vmax."""
+    return _where_visible(parent, fit_radial_density(parent, P=settings.P).corrected_vmax(parent))
+
+
+def _where_visible(sample: Sample, volume: Floats) -> Profile:
+    """Each galaxy adds its weight over its volume, wherever it is visible."""
+    # A galaxy on the bright limit at the far edge has no volume, and adds nothing.
+    density = sample.weight / np.where(volume > 0, volume, np.inf)
+
+    def beyond(limit: Floats, redshift: Floats) -> Floats:
+        order = np.argsort(limit)
+        remaining = np.r_[np.cumsum(density[order][::-1])[::-1], 0]
+        return np.asarray(remaining[np.searchsorted(limit[order], redshift)])
+
+    return lambda z: np.maximum(beyond(sample.z_max, z) - beyond(sample.z_min, z), 0)
+
+
+def _facts(sample: Sample, choice: ClusteringSample, columns: dict[str, Floats]) -> SampleFacts:
+    selection, scale = sample.selection, sample.selection.scale
+    faintest = selection.luminosity_limits(selection.redshift_range[1])[0]
+    luminosity = _mean_and_scatter(scale.to_user(sample.log_luminosity))
+    is_60_micron = scale.wavelength is not None and round(scale.wavelength) == 60
+    return SampleFacts(
+        series=choice.population or "all",
+        volume_limited=choice.volume_limited is not None,
+        redshift=selection.redshift_range,
+        count=len(sample),
+        scale=scale,
+        threshold=scale.to_user(float(faintest)) if choice.volume_limited else np.nan,
+        luminosity=luminosity,
+        star_formation=STAR_FORMATION_PER_L60 * 10 ** luminosity[0] if is_60_micron else np.nan,
+        averages={name: _mean_and_scatter(values[sample.row]) for name, values in columns.items()},
+    )
+
+
+def _mean_and_scatter(values: Floats) -> tuple[float, float]:
+    return float(np.nanmean(values)), float(np.nanstd(values))

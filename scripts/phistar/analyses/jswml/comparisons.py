@@ -1,0 +1,66 @@
+"""JSWML results set beside others: those without the weight cap, and another's Δ(z)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phistar.analyses.jswml.analysis import estimate
+from phistar.arrays import Floats
+from phistar.errors import PhistarError
+from phistar.results import Measurement, ResultTable, Summary, leaves
+from phistar.settings.jswml import JswmlSettings
+from phistar.survey.sample import Sample
+
+# Nearer than this share of the galaxies, or farther, Δ is mostly noise.
+TAIL = 0.01
+
+
+def without_cap(sample: Sample, settings: JswmlSettings) -> Summary:
+    """The whole analysis again, with every galaxy at its full weight."""
+    uncapped = estimate(replace(sample, weight=sample.uncapped_weight), settings)
+    return {"jswml": {"uncapped": uncapped["jswml"]}}
+
+
+def cap_table(capped: Summary, uncapped: Summary) -> ResultTable:
+    """Each value that has an error, with the weight cap and without."""
+    without = {path.replace(".uncapped", ""): leaf for path, leaf in leaves(uncapped)}
+    pairs = {
+        path: (leaf, without[path])
+        for path, leaf in leaves(capped)
+        if leaf.error and path in without
+    }
+    columns = {
+        "quantity": np.array([path.removeprefix("jswml.") for path in pairs]),
+        "capped": np.array([one.value for one, _ in pairs.values()], dtype=float),
+        "capped_error": np.array([one.error for one, _ in pairs.values()], dtype=float),
+        "uncapped": np.array([other.value for _, other in pairs.values()], dtype=float),
+        "uncapped_error": np.array([other.error for _, other in pairs.values()], dtype=float),
+    }
+    return ResultTable("JSWML with and without the cap on completeness weights", columns)
+
+
+def compare_overdensity(
+    table: ResultTable, label: str, redshift: Floats, delta: Floats
+) -> tuple[ResultTable, Summary]:
+    """Add another's Δ, from its bin nearest to each of ours, and measure how alike the two are."""
+    known = np.isfinite(redshift + delta)
+    if known.sum() < 2:
+        raise PhistarError(f"The reference density {label!r} has fewer than two rows of numbers.")
+    redshift, delta = redshift[known], delta[known]
+    ours = table.arrays
+    distance = np.abs(ours["redshift"][:, None] - redshift)
+    covered = distance.min(axis=1) <= np.diff(np.sort(redshift)).max()
+    reference = np.where(covered, delta[distance.argmin(axis=1)], np.nan)
+
+    share = np.cumsum(ours["observed"]) / ours["observed"].sum()
+    used = (share > TAIL) & (share < 1 - TAIL) & (reference > 0)
+    if used.sum() < 3:
+        raise PhistarError(
+            f"The reference density {label!r} does not cover the sample's redshifts."
+        )
+    likeness = {
+        "correlation": Measurement(np.corrcoef(ours["delta"][used], reference[used])[0, 1]),
+        "median_ratio": Measurement(np.median(ours["delta"][used] / reference[used])),
+    }
+    columns, notes = {**ours, "reference": reference}, {**table.notes, "reference": label}
+    return replace(table, columns=columns, notes=notes), {"jswml": {"reference_density": likeness}}

@@ -1,0 +1,224 @@
+"""The tables of the JSWML analysis, in the user's measure of luminosity."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phistar.analyses.jswml.analysis import JswmlResult
+from phistar.analyses.luminosity_function.references import reference_models
+from phistar.analyses.luminosity_function.results import SliceLF
+from phistar.analyses.luminosity_function.tables import binned_table
+from phistar.arrays import Floats
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.binned_fit import BinnedFit
+from phistar.luminosity.jswml.evolving_lf import EvolvingLF, luminosity_density_by_redshift
+from phistar.luminosity.jswml.scan import complete_range
+from phistar.luminosity.jswml.smoothed import smoothed_lf
+from phistar.luminosity.models import Model
+from phistar.resampling.replicates import jackknife_covariance
+from phistar.results import ResultTable
+from phistar.settings.jswml import JswmlSettings
+from phistar.survey.scale import Scale
+
+CURVE_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class JswmlFunctions:
+    """The luminosity functions at the best P and Q, per dex of the internal log luminosity."""
+
+    scale: Scale
+    P: float
+    Q: float
+    binned: BinnedLF
+    slices: list[SliceLF]
+    points: Floats
+    smoothed: Floats
+    """At `points`."""
+    bandwidth: float
+    models: dict[str, Model]
+    references: dict[str, Model]
+
+
+def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlFunctions:
+    found, (P, Q) = result.found, result.evolution.lf_redshift.best
+    sample, bounds = found.sample, (found.lf.lower[0], found.lf.upper[-1])
+    density = sample.weight / found.density.corrected_vmax(sample)
+    smoothed = smoothed_lf(sample.log_luminosity, density, bounds)
+    points = np.linspace(*bounds, CURVE_POINTS)
+    return JswmlFunctions(
+        scale=_scale(result),
+        P=P,
+        Q=Q,
+        binned=found.lf,
+        slices=_slices(found, settings.slices),
+        points=points,
+        smoothed=smoothed(points),
+        bandwidth=smoothed.bandwidth,
+        models={name: fit.model for name, fit in result.fits.items() if isinstance(fit, BinnedFit)},
+        references=reference_models(settings.references, sample.selection),
+    )
+
+
+def make_tables(
+    result: JswmlResult, functions: JswmlFunctions, settings: JswmlSettings
+) -> dict[str, ResultTable]:
+    """Every table but that of the galaxies, by file name."""
+    scale, notes = functions.scale, _evolution_notes(result)
+    slices = [
+        ({"z_min": each.redshift[0], "z_max": each.redshift[1]}, each.binned)
+        for each in functions.slices
+    ]
+    corrected = "corrected for evolution and radial overdensity"
+    return {
+        "luminosity_function": binned_table(
+            f"The JSWML luminosity function, {corrected}", [({}, functions.binned)], scale, **notes
+        ),
+        "slices": binned_table(f"The same in redshift slices, {corrected}", slices, scale, **notes),
+        "smoothed": _smoothed_table(functions, notes),
+        "covariance": _covariance_table(result),
+        "overdensity": overdensity_table(result),
+        "grid": _grid_table(result),
+        "luminosity_density": _luminosity_density_table(result, settings),
+    }
+
+
+def vmax_table(result: JswmlResult, ids: NDArray[Any] | None) -> ResultTable:
+    sample, scale = result.found.sample, _scale(result)
+    columns = {
+        **({} if ids is None else {"id": ids[sample.row]}),
+        "ra": sample.ra.round(6),
+        "dec": sample.dec.round(6),
+        "redshift": sample.redshift.round(6),
+        scale.name: scale.to_user(sample.log_luminosity).round(4),
+        "weight": _rounded(sample.weight),
+        "vmax": _rounded(sample.vmax),
+        "vmax_corrected": _rounded(result.found.density.corrected_vmax(sample)),
+    }
+    units = {"ra": "deg", "dec": "deg", scale.name: scale.unit}
+    return ResultTable(
+        "Each galaxy's Vmax, raw and corrected for density fluctuations and density evolution",
+        columns,
+        units | dict.fromkeys(("vmax", "vmax_corrected"), "Mpc3"),
+        _evolution_notes(result),
+    )
+
+
+def _scale(result: JswmlResult) -> Scale:
+    return result.found.sample.selection.scale
+
+
+def _rounded(positive: Floats) -> Floats:
+    """Six significant figures, which halves the size of a table with a row for each galaxy."""
+    unit = 10 ** (5 - np.floor(np.log10(positive)))
+    return np.asarray(np.round(positive * unit) / unit)
+
+
+def _evolution_notes(result: JswmlResult) -> dict[str, Any]:
+    P, Q = result.evolution.lf_redshift.best
+    pivot = result.found.sample.selection.evolution.pivot
+    return {"P": P, "Q": Q, "luminosities_at_redshift": pivot, "densities_at_redshift": 0}
+
+
+def _slices(found: EvolvingLF, count: int) -> list[SliceLF]:
+    """Equal slices to round redshifts, each in the bins that almost every K(z) can fill."""
+    near = found.sample.selection.redshift_range[0]
+    inner = np.linspace(near, np.quantile(found.sample.redshift, 0.99), count + 1)[1:]
+    bounds = np.unique([near, *(max(float(f"{z:.2g}"), near) for z in inner)])
+    edges = np.unique(np.append(found.lf.lower, found.lf.upper))
+    slices = []
+    for low, high in pairwise(bounds):
+        faintest, brightest = complete_range(found.sample, low, high)
+        lf = found.density.luminosity_function(found.sample.in_redshift_range(low, high), edges)
+        complete = (lf.lower >= faintest) & (lf.upper <= brightest)
+        upper, phi = np.where(complete, lf.upper, lf.lower), np.where(complete, lf.phi, np.nan)
+        slices.append(SliceLF((low, high), True, replace(lf, upper=upper, phi=phi)))
+    return slices
+
+
+def _smoothed_table(functions: JswmlFunctions, notes: dict[str, Any]) -> ResultTable:
+    scale = functions.scale
+    curves = {name: model(functions.points) for name, model in functions.models.items()}
+    curves = {"phi": functions.smoothed, **curves}
+    return ResultTable(
+        "The luminosity function smoothed with a Gaussian, and the fitted models",
+        {scale.name: scale.to_user(functions.points)}
+        | {name: scale.density_to_user(curve) for name, curve in curves.items()},
+        {scale.name: scale.unit} | dict.fromkeys(curves, scale.density_unit),
+        notes | {"bandwidth": abs(scale.to_user(functions.bandwidth))},
+    )
+
+
+def _covariance_table(result: JswmlResult) -> ResultTable:
+    found, scale = result.found, _scale(result)
+    seen = found.lf.width > 0
+    centre = scale.to_user(found.lf.centre[seen])
+    modes = scale.density_to_user(found.modes[:, seen])
+    first, second = f"{scale.name}_1", f"{scale.name}_2"
+    columns = {
+        first: np.repeat(centre, len(centre)),
+        second: np.tile(centre, len(centre)),
+        "jackknife": jackknife_covariance(scale.density_to_user(found.jackknife[:, seen])).ravel(),
+        "total": (modes.T @ modes).ravel(),
+    }
+    squared = f"Mpc-6 {'mag' if scale.is_magnitude else 'dex'}-2"
+    return ResultTable(
+        "Covariance of the luminosity function: the jackknife's at fixed evolution, and the total "
+        "with the errors of P, Q and the mean density",
+        columns,
+        {first: scale.unit, second: scale.unit, "jackknife": squared, "total": squared},
+        {"jackknife_regions": len(found.jackknife)},
+    )
+
+
+def overdensity_table(result: JswmlResult) -> ResultTable:
+    density = result.found.density
+    shells = density.shells
+    columns = {
+        "redshift": shells.redshift,
+        "z_min": shells.edges[:-1],
+        "z_max": shells.edges[1:],
+        "volume": shells.volume,
+        "observed": density.observed,
+        "expected": density.expected,
+        "delta": density.delta,
+        "delta_error": result.found.delta_error,
+        "expected_scatter": result.found.delta_scatter,
+    }
+    description = "Observed over expected weighted counts, its jackknife error and expected scatter"
+    return ResultTable(description, columns, {"volume": "Mpc3"}, _evolution_notes(result))
+
+
+def _grid_table(result: JswmlResult) -> ResultTable:
+    fit = result.evolution
+    P, Q = np.meshgrid(fit.P, fit.Q, indexing="ij")
+    columns = {
+        "P": P.ravel(),
+        "Q": Q.ravel(),
+        "lf_redshift": fit.lf_redshift.chi2.ravel(),
+        "mean_probability": fit.mean_probability.chi2.ravel(),
+    }
+    description = "χ² of the LF–redshift method, and −2 ln(probability) of the mean-probability one"
+    return ResultTable(description, columns)
+
+
+def _luminosity_density_table(result: JswmlResult, settings: JswmlSettings) -> ResultTable:
+    light = luminosity_density_by_redshift(
+        result.found, result.region, result.evolution.unseen, 2 * settings.slices
+    )
+    unit, description, factor = "solLum Mpc-3", "Luminosity density", 1.0
+    if _scale(result).is_magnitude and settings.solar_magnitude is None:
+        unit, description = "Mpc-3", "Luminosity density, in luminosities of a source with M = 0"
+    elif _scale(result).is_magnitude and settings.solar_magnitude is not None:
+        factor = 10 ** (0.4 * settings.solar_magnitude)
+    densities = {"density": light.measured, "density_error": light.error, "model": light.model}
+    return ResultTable(
+        description,
+        {"redshift": light.redshift, "z_min": light.edges[:-1], "z_max": light.edges[1:]}
+        | {name: factor * values for name, values in densities.items()},
+        dict.fromkeys(densities, unit),
+        _evolution_notes(result),
+    )

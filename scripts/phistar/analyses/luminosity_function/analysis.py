@@ -1,0 +1,171 @@
+"""The `luminosity_function` analysis: four estimators on one sample, in slices, and its checks."""
+
+import warnings
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from phistar.analyses.luminosity_function.checks import (
+    check_completeness,
+    completeness_table,
+    sensitivity_table,
+)
+from phistar.analyses.luminosity_function.fit import (
+    as_measurements,
+    fit_within_cuts,
+    quoted_parameters,
+)
+from phistar.analyses.luminosity_function.references import reference_models
+from phistar.analyses.luminosity_function.results import (
+    ESTIMATOR_NAMES,
+    LuminosityResult,
+    SliceLF,
+)
+from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
+from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.cosmic_variance import uncertainty_of
+from phistar.luminosity.jswml.density import jswml_lf
+from phistar.luminosity.swml import swml_lf
+from phistar.luminosity.vmax import vmax_lf
+from phistar.results import Analysis, Measurement, ResultTable, Summary
+from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.survey.sample import Sample
+
+REDSHIFT_BINS = 40
+
+
+def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int = 0) -> Summary:
+    """The STY parameters and the luminosity density, as in summary.json. Nothing is random."""
+    main = corrected(redshift_slice(sample, settings.redshift), settings)
+    _, edges, fit = fit_within_cuts(main, settings, SkyRegions(sample, settings.regions)(main))
+    quoted = quoted_parameters(fit, main.selection.scale, edges, settings.solar_magnitude)
+    return {"luminosity_function": {"sty": as_measurements(*quoted)}}
+
+
+def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[LuminosityResult]:
+    """Everything that the workflow reports, but for the realisations of photometric redshifts."""
+    part = redshift_slice(sample, settings.redshift)
+    main = corrected(part, settings)
+    selection, scale = main.selection, main.selection.scale
+    references = reference_models(settings.references, selection)
+    regions = SkyRegions(sample, settings.regions)
+    region = regions(main)
+
+    settings, edges, fit = fit_within_cuts(main, settings, region)
+    values, uncertainty = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    measured = as_measurements(values, uncertainty)
+    binned = {
+        "vmax": vmax_lf(main, edges, region=region),
+        "swml": swml_lf(main, edges, within=fit.model, region=region),
+        "jswml": _jswml(main, edges, region),
+    }
+    redshift_edges = np.linspace(
+        sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
+    )
+    result = LuminosityResult(
+        scale=scale,
+        redshift=selection.redshift_range,
+        evolution=_describe_evolution(main, settings),
+        edges=edges,
+        model=fit.model,
+        uncertainty=fit.uncertainty,
+        binned={name: each for name, each in binned.items() if each is not None},
+        slices=_slices(sample, part, settings, edges, regions),
+        completeness=check_completeness(main, region),
+        redshift_edges=redshift_edges,
+        redshift_counts=np.histogram(sample.redshift, redshift_edges)[0],
+        references=references,
+    )
+
+    eddington = main.log_luminosity_error is not None
+    tables = {
+        "sty": parameter_table(
+            f"The {type(fit.model).__name__} function fitted by STY, and the luminosity density.",
+            measured,
+            uncertainty,
+            redshift=result.redshift,
+            evolution=result.evolution,
+            range=np.sort(scale.to_user(edges[[0, -1]])),
+            normalisation=settings.normalisation,
+            eddington_corrected=eddington,
+        ),
+        **_binned_tables(result),
+        "completeness": completeness_table(result.completeness, scale),
+        "sensitivity": sensitivity_table(part, settings, edges),
+    }
+    checks = result.completeness
+    summary: Summary = {
+        "sty": measured,
+        "count": Measurement(fit.count),
+        "eddington_corrected": Measurement(eddington),
+        "v_over_vmax": Measurement(checks.v_over_vmax[0], checks.v_over_vmax_error[0]),
+        "T_c": Measurement(checks.t_c[0]),
+    }
+    return Analysis(result, tables, {"luminosity_function": summary})
+
+
+def _jswml(sample: Sample, edges: Floats, region: Integers) -> BinnedLF | None:
+    """Shared structure moves it through its amplitude, which follows the number of galaxies."""
+    try:
+        binned = jswml_lf(sample, edges, region=region)
+    except FitError as error:
+        warnings.warn(f"JSWML is left out: {error}", stacklevel=2)
+        return None
+    number = uncertainty_of(sample, sample.weight / sample.weight.sum(), region)
+    return replace(binned, structure_error=binned.phi * number.structure_error[0])
+
+
+def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:
+    evolution = sample.selection.evolution
+    rates = {"Q": evolution.Q, "P": settings.P}
+    applied = ", ".join(f"{name} = {rate:g}" for name, rate in rates.items() if rate)
+    return f"{applied}, to z = {evolution.pivot:g}" if applied else "no evolution"
+
+
+def _slices(
+    sample: Sample,
+    main: Sample,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+    regions: SkyRegions,
+) -> list[SliceLF]:
+    near, far = main.selection.redshift_range
+    inner = [float(f"{z:.2g}") for z in np.quantile(main.redshift, [1 / 3, 2 / 3])]
+    thirds = list(pairwise(np.unique(np.clip([near, *inner, far], near, far)).tolist()))
+    as_seen = [(bounds, False) for bounds in settings.slices or thirds]
+    slices = []
+    for bounds, is_corrected in as_seen + [(bounds, True) for bounds in settings.corrected_slices]:
+        part = redshift_slice(sample, bounds)
+        part = corrected(part, settings) if is_corrected else part.with_rate(0.0)
+        binned = vmax_lf(part, edges, region=regions(part))
+        slices.append(SliceLF(part.selection.redshift_range, is_corrected, binned))
+    return slices
+
+
+def _binned_tables(result: LuminosityResult) -> dict[str, ResultTable]:
+    by_slice = [
+        (
+            {"z_min": each.redshift[0], "z_max": each.redshift[1], "corrected": each.corrected},
+            each.binned,
+        )
+        for each in result.slices
+    ]
+    return {
+        "binned": binned_table(
+            "The binned luminosity function, by each estimator.",
+            [({"estimator": ESTIMATOR_NAMES[name]}, each) for name, each in result.binned.items()],
+            result.scale,
+            redshift=result.redshift,
+            evolution=result.evolution,
+        ),
+        "slices": binned_table(
+            "The 1/Vmax luminosity function in redshift slices.",
+            by_slice,
+            result.scale,
+            evolution=result.evolution,
+        ),
+    }

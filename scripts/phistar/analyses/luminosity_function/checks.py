@@ -1,0 +1,113 @@
+"""Is the sample complete, and how far do the results move with the choices behind them?"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from phistar.analyses.luminosity_function.fit import (
+    PARAMETER_UNITS,
+    fit_model,
+    quote_density,
+    quoted_parameters,
+)
+from phistar.analyses.luminosity_function.results import Completeness
+from phistar.analyses.luminosity_samples import corrected
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
+from phistar.luminosity.swml import swml_lf
+from phistar.results import ResultTable
+from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.survey.sample import Sample
+from phistar.survey.scale import Scale
+
+TRIAL_LIMITS = 16
+DEEPEST_CUT = 0.6  # dex, or 1.5 mag
+
+
+def check_completeness(sample: Sample, region: Integers) -> Completeness:
+    """Trial limits run from the survey's own up to one that still leaves a fifth of the sample."""
+    faint, bright = sample.selection.faint, sample.selection.bright
+    last = min(
+        float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
+    )
+    heights = np.linspace(0, last, TRIAL_LIMITS)
+    means, errors = [], []
+    for limit in faint + heights:
+        mean, uncertainty = mean_v_over_vmax(
+            sample.with_faint_limit(limit), region=region[sample.log_flux >= limit]
+        )
+        means.append(mean)
+        errors.append(uncertainty.error[0])
+    return Completeness(
+        faint + heights, rauzy_tc(sample, heights), np.array(means), np.array(errors)
+    )
+
+
+def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
+    limit = scale.to_user(completeness.log_flux)
+    return ResultTable(
+        "Rauzy's T_c and the mean V/Vmax for trial flux limits. T_c below -3 shows incompleteness.",
+        {
+            "limit": limit if scale.is_magnitude else 10**limit,
+            "T_c": completeness.t_c,
+            "v_over_vmax": completeness.v_over_vmax,
+            "v_over_vmax_error": completeness.v_over_vmax_error,
+        },
+        {"limit": "mag" if scale.is_magnitude else "Jy"},
+    )
+
+
+def sensitivity_table(
+    sample: Sample, settings: LuminosityFunctionSettings, edges: Floats
+) -> ResultTable:
+    """Refit `sample`, not yet corrected for evolution, with one choice changed at a time."""
+    rows: dict[str, dict[str, float]] = {}
+    other = "vmax" if settings.normalisation == "counts" else "counts"
+    renormalised = settings.model_copy(update={"normalisation": other})
+    variations = chain(
+        ((*variation, settings) for variation in _variations(sample, edges)),
+        [(f"normalisation: {other}", sample, edges, renormalised)],
+    )
+    for label, varied, bins, chosen in variations:
+        rows[label] = {"count": len(varied)}
+        # A variation that leaves too few galaxies is a row of blanks.
+        with suppress(FitError):
+            rows[label] |= _refit(corrected(varied, chosen), chosen, bins)
+    names = next(iter(rows.values()))
+    columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
+    return ResultTable(
+        "The STY fit, and SWML's luminosity density, as one choice changes at a time.",
+        {"variation": list(rows), **columns},
+        {name: PARAMETER_UNITS.get(name.removeprefix("swml_"), "") for name in names},
+    )
+
+
+def _variations(sample: Sample, edges: Floats) -> Iterator[tuple[str, Sample, Floats]]:
+    selection = sample.selection
+    yield "as given", sample, edges
+    for near in np.quantile(sample.redshift, [0.02, 0.1]):
+        yield f"z above {near:.3g}", sample.in_redshift_range(near, np.inf), edges
+    for limit in selection.faint + np.array([0.1, 0.2]):
+        yield f"limit {selection.scale.apparent(limit)}", sample.with_faint_limit(limit), edges
+    for bins in (len(edges) // 2, 2 * (len(edges) - 1)):
+        yield f"{bins} bins", sample, np.linspace(edges[0], edges[-1], bins + 1)
+    if np.any(sample.weight != sample.uncapped_weight):
+        yield "no weight cap", replace(sample, weight=sample.uncapped_weight), edges
+    for cap in np.unique(np.quantile(sample.weight, [0.9, 0.99]))[::-1]:
+        if cap < sample.weight.max():
+            capped = replace(sample, weight=np.minimum(sample.weight, cap))
+            yield f"weight cap {cap:.3g}", capped, edges
+
+
+def _refit(sample: Sample, settings: LuminosityFunctionSettings, edges: Floats) -> dict[str, float]:
+    scale = sample.selection.scale
+    fit = fit_model(sample, settings, edges)
+    values, _ = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    stepwise = swml_lf(sample, edges, within=fit.model)
+    light = float(np.log10(np.nansum(stepwise.phi * stepwise.width * 10**stepwise.centre)))
+    density = quote_density(light, scale, settings.solar_magnitude)
+    return values | {f"swml_{name}": value for name, value in density.items()}

@@ -1,0 +1,104 @@
+"""The pieces from which every figure of a luminosity function is drawn."""
+
+from collections.abc import Iterable
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import LogLocator
+
+from phistar.analyses.luminosity_function.results import LuminosityResult, SliceLF
+from phistar.arrays import Floats
+from phistar.figures import COLOURS, GREY, MARKERS, plain
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.models import Model
+from phistar.survey.scale import Scale
+
+DASHES = ("--", ":", "-.")
+POINTS = {"linestyle": "none", "elinewidth": 0.7, "markerfacecolor": "none", "markeredgewidth": 0.9}
+# Emptier bins do not stretch the axis of ratios.
+FEWEST_FOR_SCALE = 5
+
+
+def styles() -> Iterable[dict[str, str]]:
+    """Colours paired with markers, without end."""
+    return cycle({"color": c, "marker": m} for c, m in zip(COLOURS, MARKERS, strict=True))
+
+
+def draw_bins(
+    axes: Any, estimates: dict[str, BinnedLF], scale: Scale, *, over: Model | None = None
+) -> None:
+    """Labelled estimates of φ, or their ratios to a model's mean in each bin, set a little apart.
+
+    Errors are drawn as the factor exp(σ/φ), which keeps the bar of a single galaxy finite.
+    """
+    ratios = [np.ones(1)]
+    for place, ((label, binned), style) in enumerate(
+        zip(estimates.items(), styles(), strict=False)
+    ):
+        shown = binned.phi > 0
+        x, width, phi = binned.centre[shown], binned.width[shown], binned.phi[shown]
+        spread = np.exp(np.minimum(binned.total_error[shown] / phi, 5))
+        if over is None:
+            y = scale.density_to_user(phi)
+        else:
+            y = phi / np.maximum(over.bin_average(x - width / 2, x + width / 2), 1e-99)
+            x = x + 0.45 * width * (place - (len(estimates) - 1) / 2) / len(estimates)
+            ratios.append(y[binned.count[shown] >= FEWEST_FOR_SCALE])
+        bars = y - y / spread, y * spread - y
+        axes.errorbar(scale.to_user(x), y, bars, label=label, **POINTS, **style)
+    if over is not None:
+        _frame_ratios(axes, np.concatenate(ratios))
+
+
+def draw_model(
+    axes: Any, model: Model, x: Floats, scale: Scale, *, over: Model | None = None, **style: Any
+) -> None:
+    if over is None:
+        values = scale.density_to_user(model(x))
+    else:
+        values = np.exp(np.minimum(model.ln_density(x) - over.ln_density(x), 50))
+    axes.plot(scale.to_user(x), values, **style)
+
+
+def draw_references(
+    axes: Any, result: LuminosityResult, x: Floats, *, over: Model | None = None
+) -> None:
+    for (label, model), dash in zip(result.references.items(), cycle(DASHES)):
+        draw_model(axes, model, x, result.scale, over=over, color=GREY, ls=dash, label=plain(label))
+
+
+def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
+    """Fit logarithmic axes to the filled bins, bright to the right; returns a grid across them."""
+    filled = [(each.centre[each.phi > 0], each.phi[each.phi > 0]) for each in estimates]
+    x, phi = (np.concatenate(values) for values in zip(*filled, strict=True))
+    axes.set(yscale="log", ylabel=scale.density_label)
+    if not len(x):
+        return x
+    grid = np.linspace(x.min() - 0.25, x.max() + 0.45, 200)
+    axes.set_xlim(*scale.to_user(grid[[0, -1]]))
+    axes.set_ylim(scale.density_to_user(phi.min()) / 8, scale.density_to_user(phi.max()) * 5)
+    return grid
+
+
+def by_redshift(slices: Iterable[SliceLF]) -> dict[str, BinnedLF]:
+    return {redshift_label(each.redshift): each.binned for each in slices}
+
+
+def baseline(result: LuminosityResult) -> tuple[str, Model]:
+    """What slices are divided by: the first reference, or else the sample's own fit."""
+    label, model = next(iter(result.references.items()), ("the STY fit", result.model))
+    return plain(label), model
+
+
+def redshift_label(bounds: tuple[float, float]) -> str:
+    return rf"${bounds[0]:g} < z \leq {bounds[1]:g}$"
+
+
+def _frame_ratios(axes: Any, ratios: Floats) -> None:
+    low, high = np.clip([ratios.min() / 1.6, ratios.max() * 1.6], [1e-5, 2.3], [0.43, 1e5])
+    axes.axhline(1, color="black", linewidth=0.8)
+    axes.set(yscale="log", ylim=(low, high))
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 100 else (1,)))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter("")

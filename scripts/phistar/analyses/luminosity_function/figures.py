@@ -1,0 +1,99 @@
+"""Figures of one sample's luminosity function: the estimators, the slices, and completeness."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from phistar.analyses.luminosity_function import drawing
+from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult
+from phistar.analyses.selection_function.analysis import SelectionResult
+from phistar.figures import BLUE, GREY, new_figure
+
+
+def estimators_figure(result: LuminosityResult, selection: SelectionResult | None = None) -> Figure:
+    figure, (top, bottom) = new_figure(
+        "The luminosity function by each estimator, and its ratio to the STY fit. Errors include"
+        " clustering, and its part is largely common to the bins. Triangles that point down are 1σ"
+        " upper limits for empty bins.",
+        2,
+        size=(6.2, 6.4),
+        sharex=True,
+        height_ratios=(2.6, 1),
+    )
+    scale = result.scale
+    estimates = {
+        ESTIMATOR_NAMES[name].replace("Vmax", r"$V_\mathrm{max}$"): binned
+        for name, binned in result.binned.items()
+    }
+    if selection is not None:
+        implied = selection.luminosity_function
+        # The mean over a merged bin, drawn at its centre, would lie far above the curve.
+        is_narrow = implied.width < 2 * np.median(implied.width)
+        estimates["Springel–White"] = replace(implied, phi=implied.phi * is_narrow)
+    grid = drawing.frame(top, result.binned.values(), scale)
+    drawing.draw_model(top, result.model, grid, scale, color="black", label="STY")
+    for axes, over in ((top, None), (bottom, result.model)):
+        drawing.draw_references(axes, result, grid, over=over)
+        drawing.draw_bins(axes, estimates, scale, over=over)
+    vmax = result.binned["vmax"]
+    limits = scale.density_to_user(vmax.upper_limit)
+    top.plot(scale.to_user(vmax.centre), limits, "v", color=BLUE, markerfacecolor="none")
+    top.legend(
+        loc="lower left",
+        title=f"{drawing.redshift_label(result.redshift)}; {result.evolution}",
+        title_fontsize="small",
+    )
+    bottom.set(xlabel=scale.label, ylabel=r"$\phi$ / STY fit")
+    return figure
+
+
+def slices_figure(result: LuminosityResult) -> Figure:
+    name, baseline = drawing.baseline(result)
+    groups = {"no correction for evolution": [each for each in result.slices if not each.corrected]}
+    if corrected := [each for each in result.slices if each.corrected]:
+        groups[f"corrected: {result.evolution}"] = corrected
+    figure, columns = new_figure(
+        "The 1/Vmax luminosity function in redshift slices, and its ratio to the first reference"
+        " curve, or to the STY fit if there is none. Bins that the flux limit cuts are narrowed.",
+        2,
+        len(groups),
+        size=(1.6 + 4.4 * len(groups), 6.2),
+        sharex="col",
+        height_ratios=(1.7, 1),
+        squeeze=False,
+    )
+    for (title, slices), (top, bottom) in zip(groups.items(), columns.T, strict=True):
+        grid = drawing.frame(top, [each.binned for each in slices], result.scale)
+        drawing.draw_model(top, baseline, grid, result.scale, color="black", label=name)
+        drawing.draw_bins(top, drawing.by_redshift(slices), result.scale)
+        drawing.draw_bins(bottom, drawing.by_redshift(slices), result.scale, over=baseline)
+        top.legend(loc="lower left", title=title, title_fontsize="small")
+        bottom.set(xlabel=result.scale.label, ylabel=r"$\phi$ / curve")
+    return figure
+
+
+def completeness_figure(result: LuminosityResult) -> Figure:
+    figure, (top, bottom) = new_figure(
+        "Completeness against a trial flux limit; the survey's own limit is at the right. T_c below"
+        " the band shows that faint galaxies are missing, whatever the clustering. The mean V/Vmax"
+        " also responds to structure and to evolution.",
+        2,
+        size=(5.6, 5),
+        sharex=True,
+    )
+    tests, scale = result.completeness, result.scale
+    limit = scale.to_user(tests.log_flux) if scale.is_magnitude else 10**tests.log_flux
+    top.axhspan(-3, 3, color=GREY, alpha=0.15, linewidth=0)
+    top.axhline(0, color=GREY, linewidth=0.8)
+    top.plot(limit, tests.t_c, "o-")
+    reach = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
+    top.set(ylabel="Rauzy's $T_c$", ylim=(-reach, reach))
+    bottom.axhline(0.5, color=GREY, linewidth=0.8)
+    bottom.errorbar(limit, tests.v_over_vmax, tests.v_over_vmax_error, fmt="o", elinewidth=0.8)
+    bottom.set(
+        xlabel="Trial magnitude limit [mag]" if scale.is_magnitude else "Trial flux limit [Jy]",
+        ylabel=r"$\langle V / V_\mathrm{max} \rangle$",
+    )
+    bottom.xaxis.set_inverted(not scale.is_magnitude)
+    return figure

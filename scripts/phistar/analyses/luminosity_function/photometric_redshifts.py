@@ -1,0 +1,57 @@
+"""How much the 1/Vmax luminosity function moves when photometric redshifts are drawn afresh."""
+
+import numpy as np
+
+from phistar.analyses.luminosity_function.results import LuminosityResult
+from phistar.analyses.luminosity_samples import corrected, redshift_slice
+from phistar.arrays import Flags, Floats
+from phistar.luminosity.vmax import vmax_lf
+from phistar.resampling.replicates import replicate_rng
+from phistar.results import Measurement, ResultTable, Summary
+from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.survey.sample import Sample
+
+
+def realise(
+    sample: Sample,
+    photometric: Flags,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+    *,
+    sigma: float,
+    seed: int,
+    replicate: int,
+) -> Floats:
+    """φ with Gaussian errors added to the photometric redshifts (Wang & Rowan-Robinson, §3.4)."""
+    errors = replicate_rng(seed, replicate, "photometric_redshifts").normal(0, sigma, len(sample))
+    moved = sample.with_redshifts(sample.redshift + errors * photometric)
+    return vmax_lf(corrected(redshift_slice(moved, settings.redshift), settings), edges).phi
+
+
+def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[ResultTable, Summary]:
+    """The realisations' scatter, a row for each, beside the Poisson error; both are fractions."""
+    binned, scale = result.binned["vmax"], result.scale
+    filled = np.flatnonzero(binned.phi > 0)
+    filled = filled[np.argsort(scale.to_user(binned.centre[filled]))]
+    phi = binned.phi[filled]
+    fractions = {
+        "scatter": realised[:, filled].std(axis=0, ddof=1) / phi,
+        "poisson_error": binned.error[filled] / phi,
+    }
+    table = ResultTable(
+        "Fractional changes of the 1/Vmax estimate when photometric redshifts are redrawn.",
+        {
+            scale.name: scale.to_user(binned.centre[filled]),
+            "count": binned.count[filled],
+            "shift": realised[:, filled].mean(axis=0) / phi - 1,
+            **fractions,
+        },
+        {scale.name: scale.unit},
+        {"realisations": len(realised)},
+    )
+    summary = {
+        f"{statistic}_{name}": Measurement(float(reduce(values)))
+        for name, values in fractions.items()
+        for statistic, reduce in (("mean", np.mean), ("largest", np.max))
+    }
+    return table, {"luminosity_function": {"photometric_redshifts": summary}}

@@ -1,0 +1,154 @@
+"""The `selection_function` analysis: the stepwise estimate, its smooth fit, and N(z)."""
+
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
+from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
+from phistar.arrays import Flags, Floats
+from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.selection_fit import DoublePowerLaw, SelectionFit, fit_selection
+from phistar.luminosity.selection_function import StepwiseSelection, SurveyCone, stepwise_selection
+from phistar.results import Analysis, Measurement, ResultTable, Summary
+from phistar.settings.luminosity import SelectionFunctionSettings
+from phistar.statistics.estimate import Uncertainty
+from phistar.survey.sample import Sample
+from phistar.survey.scale import Scale
+
+REDSHIFT_BINS = 50
+
+
+@dataclass(frozen=True)
+class SelectionCurve:
+    """A smooth selection function on a grid of redshifts, and the dN/dz that it predicts."""
+
+    slope: Floats
+    density: Floats
+    counts: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelectionResult:
+    scale: Scale
+    edges: Floats
+    slope: Floats
+    slope_error: Floats
+    density: Floats
+    density_error: Floats
+    luminosity_function: BinnedLF
+    grid: Floats
+    fit: SelectionCurve
+    references: dict[str, SelectionCurve]
+    redshift_edges: Floats
+    counts: dict[str, Floats]
+    """Histograms of redshift, per unit redshift."""
+
+
+def estimate(sample: Sample, settings: SelectionFunctionSettings, *, seed: int = 0) -> Summary:
+    """The fitted parameters, as in summary.json. Nothing is random."""
+    return analyse(sample, settings).summary
+
+
+def analyse(
+    sample: Sample, settings: SelectionFunctionSettings, *, photometric: Flags | None = None
+) -> Analysis[SelectionResult]:
+    """`photometric` marks the galaxies to leave out of a second histogram of redshifts."""
+    part = redshift_slice(sample, settings.redshift)
+    region = SkyRegions(sample, settings.regions)(part)
+    stepwise = stepwise_selection(part, P=settings.P, bins=settings.bins, region=region)
+    fit = fit_selection(stepwise)
+    cone, edges, selection = stepwise.cone, stepwise.edges, part.selection
+
+    models = {}
+    for label, reference in settings.references.items():
+        model = DoublePowerLaw(**reference.model_dump(exclude={"H0"}))
+        models[label] = replace(model, psi=model.psi * (selection.distances.H0 / reference.H0) ** 3)
+    grid = np.geomspace(cone.near, cone.far, 300)
+    redshift_edges = np.linspace(cone.near, np.quantile(part.redshift, 0.999), REDSHIFT_BINS + 1)
+    density = np.exp(stepwise.ln_density(edges))
+    density_error = stepwise.propagate(lambda varied: varied.ln_density(edges)).error * density
+    result = SelectionResult(
+        scale=selection.scale,
+        edges=edges,
+        slope=stepwise.slope,
+        slope_error=stepwise.uncertainty.error[:-1],
+        density=density,
+        density_error=density_error,
+        luminosity_function=stepwise.luminosity_function(),
+        grid=grid,
+        fit=_curve(fit.model, cone, grid),
+        references={label: _curve(model, cone, grid) for label, model in models.items()},
+        redshift_edges=redshift_edges,
+        counts=_histograms(sample, photometric, redshift_edges),
+    )
+
+    measured, uncertainty = _parameters(fit)
+    tables = {
+        "stepwise": _stepwise_table(stepwise, result),
+        "fit": parameter_table(
+            "The fit of S = psi z^-alpha (1 + (z / z_star)^gamma)^(-beta / gamma).",
+            measured,
+            uncertainty,
+        ),
+        "luminosity_function": binned_table(
+            "The luminosity function that the stepwise selection function implies.",
+            [({}, result.luminosity_function)],
+            selection.scale,
+            P=settings.P,
+        ),
+    }
+    per_steradian = stepwise.total / selection.footprint.effective_area
+    summary = measured | {
+        "chi_square": Measurement(fit.chi_square),
+        "degrees_of_freedom": Measurement(fit.degrees_of_freedom),
+        "surface_density": Measurement(
+            per_steradian, per_steradian * stepwise.uncertainty.error[-1], "sr-1"
+        ),
+    }
+    return Analysis(result, tables, {"selection_function": summary})
+
+
+def _parameters(fit: SelectionFit) -> tuple[dict[str, Measurement], Uncertainty]:
+    values = asdict(fit.model)
+    uncertainty = fit.uncertainty or Uncertainty.unknown(len(values))
+    measured = {
+        name: Measurement(value, error, "Mpc-3" if name == "psi" else None)
+        for (name, value), error in zip(values.items(), uncertainty.error, strict=True)
+    }
+    return measured, uncertainty
+
+
+def _curve(model: DoublePowerLaw, cone: SurveyCone, grid: Floats) -> SelectionCurve:
+    counts = cone.observed(model.ln_density, grid) * cone.selection.volume_element(grid)
+    return SelectionCurve(model.slope(grid), np.exp(model.ln_density(grid)), counts)
+
+
+def _histograms(sample: Sample, photometric: Flags | None, edges: Floats) -> dict[str, Floats]:
+    weights = {"all galaxies": sample.weight}
+    if np.any(sample.weight != 1):
+        weights = {"all galaxies, weighted": sample.weight, "unweighted": np.ones(len(sample))}
+    if photometric is not None:
+        weights["spectroscopic only"] = (~photometric).astype(float)
+    return {
+        label: np.histogram(sample.redshift, edges, weights=weight)[0] / np.diff(edges)
+        for label, weight in weights.items()
+    }
+
+
+def _stepwise_table(stepwise: StepwiseSelection, result: SelectionResult) -> ResultTable:
+    return ResultTable(
+        "The selection function's logarithmic slope in each bin, and its value S at z_max.",
+        {
+            "z_min": result.edges[:-1],
+            "z_max": result.edges[1:],
+            "count": stepwise.count,
+            "slope": result.slope,
+            "poisson_error": stepwise.uncertainty.poisson_error[:-1],
+            "jackknife_error": stepwise.uncertainty.jackknife_error[:-1],
+            "S": result.density[1:],
+            "S_error": result.density_error[1:],
+        },
+        {"S": "Mpc-3", "S_error": "Mpc-3"},
+        {"P": stepwise.cone.P},
+    )

@@ -1,0 +1,28 @@
+"""ξ from pair counts: the estimator of Landy & Szalay (1993), and two alternatives to it."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.errors import PhistarError, suggestion
+
+Estimator = Literal["landy_szalay", "hamilton", "blanchard_alimi"]
+
+# Wang & Rowan-Robinson (2010), Eqs. 23 to 25, of counts over the weight of all possible pairs.
+ESTIMATORS: dict[Estimator, Callable[[Floats, Floats, Floats], Floats]] = {
+    "landy_szalay": lambda dd, dr, rr: (dd - 2 * dr + rr) / rr,
+    "hamilton": lambda dd, dr, rr: dd * rr / dr**2 - 1,
+    "blanchard_alimi": lambda dd, dr, rr: dd / dr - 1,
+}
+
+
+def estimate_xi(estimator: Estimator, dd: Floats, dr: Floats, rr: Floats) -> Floats:
+    if estimator not in ESTIMATORS:
+        hint = suggestion(estimator, ESTIMATORS)
+        raise PhistarError(f"There is no estimator {estimator!r}. {hint}")
+    with np.errstate(divide="ignore", invalid="ignore"):
+        xi = ESTIMATORS[estimator](dd, dr, rr)
+    # Taking a region's pairs away leaves rounding where it should leave nothing.
+    return np.where(np.isfinite(xi) & (rr > 1e-12 * rr.max()), xi, np.nan)

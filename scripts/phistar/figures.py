@@ -1,0 +1,75 @@
+"""The look that all figures share, and how they are saved."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from cycler import cycler
+from matplotlib.figure import Figure
+
+from phistar.io.files import one_or_many, replacing
+from phistar.results import Origin
+
+Columns = Mapping[str, Any]
+
+# Okabe & Ito's colours, which readers with any common colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
+BLUE, VERMILION, GREEN, _, PURPLE, _, BLACK = COLOURS
+GREY = "#777777"
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+
+matplotlib.rcParams.update(
+    {
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "axes.titlesize": "medium",
+        "figure.labelsize": "medium",
+        "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
+        "font.size": 11.5,
+        "legend.fontsize": 10,
+        "legend.title_fontsize": 10.5,
+        "legend.frameon": False,
+        "lines.linewidth": 1.3,
+        "lines.markersize": 4,
+        "mathtext.fontset": "stix",
+        "pdf.fonttype": 42,
+        "savefig.dpi": 130,
+        "xtick.direction": "in",
+        "xtick.top": True,
+        "ytick.direction": "in",
+        "ytick.right": True,
+    }
+)
+
+
+def plain(text: str) -> str:
+    """A user's text, which matplotlib must not read as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def new_figure(
+    caption: str,
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    size: tuple[float, float] | None = None,
+    **grid: Any,
+) -> tuple[Figure, Any]:
+    """A figure and its axes. The caption travels in the file, and the report prints it."""
+    size = size or (1.8 + 3.8 * columns, 1.4 + 2.9 * rows)
+    figure = Figure(figsize=size, layout="constrained")
+    figure.set_label(caption)
+    return figure, figure.subplots(rows, columns, **grid)
+
+
+def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -> None:
+    """Save to each path, headed by the survey's name and, if so, by the word SIMULATED."""
+    heading = plain(str(origin)).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
+    figure.suptitle(heading, fontsize=9.5, color=VERMILION if origin.simulated else GREY)
+    for path in one_or_many(paths):
+        # Without a date, the same figure is the same bytes.
+        png = {"Description": figure.get_label()}
+        pdf = {"Subject": figure.get_label(), "CreationDate": None}
+        with replacing(path) as scratch:
+            figure.savefig(scratch, metadata=pdf if path.suffix == ".pdf" else png)
+        figure.set_layout_engine(None)  # the next format keeps this layout, which saves a draw

@@ -1,0 +1,60 @@
+"""summary.json: a tree whose leaves are {"value": …, "error": …, "unit": …}."""
+
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from phistar.io.files import write_text
+from phistar.results import Measurement, Origin, Summary
+
+FORMAT = 1
+
+
+def write_summary(path: Path | str, summary: Summary) -> None:
+    write_text(path, json.dumps(_as_json(summary), indent=2, ensure_ascii=False) + "\n")
+
+
+def read_summary(path: Path | str) -> Summary:
+    def leaf_or_branch(node: dict[str, Any]) -> Any:
+        is_leaf = "value" in node and not isinstance(node["value"], dict | Measurement)
+        return Measurement(**node) if is_leaf else node
+
+    summary: Summary = json.loads(Path(path).read_bytes(), object_hook=leaf_or_branch)
+    return summary
+
+
+def describe_origin(origin: Origin) -> Summary:
+    stated = {
+        "name": Measurement(origin.survey),
+        "simulated": Measurement(origin.simulated),
+        "H0": Measurement(origin.H0, unit="km / (Mpc s)"),
+        "Om0": Measurement(origin.Om0),
+        "format": Measurement(FORMAT),
+    }
+    return {"survey": stated}
+
+
+def with_inputs(summary: Summary, truth: Mapping[str, float], prefix: str = "") -> Summary:
+    """Set a simulation's input value, as `<name>_input`, beside each value recovered from it."""
+    beside: dict[str, Measurement | Summary] = {}
+    for name, branch in summary.items():
+        if isinstance(branch, Measurement):
+            beside[name] = branch
+            if prefix + name in truth:
+                beside[f"{name}_input"] = Measurement(truth[prefix + name], unit=branch.unit)
+        else:
+            beside[name] = with_inputs(branch, truth, f"{prefix}{name}.")
+    return beside
+
+
+def _as_json(node: Measurement | Summary) -> dict[str, Any]:
+    if isinstance(node, Measurement):
+        return {"value": _plain(node.value), "error": _plain(node.error), "unit": node.unit}
+    return {name: _as_json(branch) for name, branch in node.items()}
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,105 @@
+"""The error from structure that spans the jackknife's regions, which no resampling can see.
+
+If S_k is the summed influence of region k of K, the jackknife variance falls short by
+K/(K − 1) Σ_{k≠l} Cov(S_k, S_l): a sum of ξ over pairs of galaxies in different regions. The shape
+of ξ is assumed. Its amplitude comes from how much the regions' counts differ beyond shot noise, so
+that an unclustered sample gains next to nothing.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.resampling.replicates import sum_by_region
+from phistar.statistics.estimate import Uncertainty
+from phistar.survey.frames import unit_vectors
+from phistar.survey.sample import Sample
+
+# ξ is a sum of Gaussians of these widths in h⁻¹ Mpc. They follow (r / 5)^−1.8 to 15 h⁻¹ Mpc and
+# then fall off, so that 4πJ₃ is 30,000 h⁻³ Mpc³, as Loveday et al. (2015) take it.
+WIDTHS = 40 / 2.0 ** np.arange(8)
+HEIGHTS = 2**0.1 / math.gamma(0.9) * math.log(2) * (WIDTHS / 5) ** -1.8
+# As a multiple of that ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
+STRONGEST = 3**1.8
+SHELLS = 32
+ANGLES = 24
+TRACERS = 200
+
+
+@dataclass(frozen=True)
+class SharedStructure:
+    """Each galaxy's radial shell, and the covariance of the overdensities that regions share."""
+
+    shell: Integers
+    covariance: Floats
+
+    def variance(self, influence: Floats) -> float:
+        """Of an estimate to which each galaxy adds its `influence`."""
+        return float(self.variance_of_bins(influence, np.zeros_like(self.shell), 1)[0])
+
+    def variance_of_bins(self, influence: Floats, index: Integers, bins: int) -> Floats:
+        """Of estimates in bins, each galaxy adding to that of its `index` alone."""
+        sums = sum_by_region(self.shell, index, influence, regions=len(self.covariance), bins=bins)
+        return np.asarray(np.maximum((sums * (self.covariance @ sums)).sum(axis=0), 0))
+
+
+def uncertainty_of(sample: Sample, influence: Floats, region: Integers | None) -> Uncertainty:
+    """All three errors of one estimate that depends on how the galaxies lie in depth."""
+    shared = shared_structure(sample, region).variance(influence)
+    return Uncertainty.from_influence(influence, region).with_structure(shared)
+
+
+def shared_structure(sample: Sample, region: Integers | None) -> SharedStructure:
+    """For regions that should hold equal numbers of galaxies. Without regions it adds nothing."""
+    if region is None or len(sample) < 2 * SHELLS or not region.any():
+        return SharedStructure(np.zeros(len(sample), dtype=np.intp), np.zeros((1, 1)))
+    distance = sample.distance * sample.selection.distances.H0 / 100
+    # Even steps in √r keep the nearest shells thin, where the faintest galaxies are.
+    root = np.sqrt(distance) - np.sqrt(distance.min())
+    shell = (root * (SHELLS - 1e-9) / max(root.max(), 1e-9)).astype(np.intp)
+    number = np.maximum(np.bincount(shell, minlength=SHELLS), 1)
+    middle = np.bincount(shell, distance, SHELLS) / number
+    depth_variance = np.bincount(shell, (distance - middle[shell]) ** 2, SHELLS) / number
+    within, across = _mean_correlation(middle, depth_variance, *_angles(sample, region))
+
+    regions = int(region.max()) + 1
+    counts = sum_by_region(region, shell, sample.weight, regions=regions, bins=SHELLS)
+    total = counts.sum(axis=0)
+    shot_noise = (1 - 1 / regions) * np.bincount(shell, sample.weight**2, SHELLS)
+    excess = (regions * counts.var(axis=0) - shot_noise) / np.where(total > 0, total, np.inf)
+    expected = total @ np.diag(within - (within + across) / regions)
+    amplitude = np.clip(excess.sum() / expected, 0, STRONGEST) if expected > 0 else 0.0
+    return SharedStructure(shell, amplitude * across * regions / (regions - 1))
+
+
+def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
+    """Squared chords, and the share of all pairs at each: within one region, and across two.
+
+    Near galaxies are paired with far ones, so that their clustering leaves no mark.
+    """
+    some = np.arange(0, len(sample), -(-len(sample) // (2 * TRACERS)))
+    near, far = np.array_split(some[np.argsort(sample.redshift[some])], 2)
+    first, second = (unit_vectors(sample.ra[half], sample.dec[half]) for half in (near, far))
+    squared = np.maximum(2 - 2 * first @ second.T, 1e-14).ravel()
+    step = np.maximum(ANGLES - 1 + np.log2(squared / squared.max()), 0).astype(np.intp)
+    is_across = (region[near, None] != region[far]).ravel().astype(np.intp)
+    pairs = sum_by_region(is_across, step, np.ones(len(step)), regions=2, bins=ANGLES)
+    typical = np.bincount(step, squared, ANGLES) / np.maximum(pairs.sum(axis=0), 1)
+    # A jackknife compares the two kinds, so their totals must carry no sampling noise.
+    share_within = 1 / (region.max() + 1)
+    totals = np.array([[share_within], [1 - share_within]])
+    return typical, totals * pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
+
+
+def _mean_correlation(
+    middle: Floats, depth_variance: Floats, squared_chord: Floats, shares: Floats
+) -> Floats:
+    """Σ share × ξ for each row of `shares`, by two shells. A shell is a Gaussian in depth."""
+    width_squared = WIDTHS[:, None, None] ** 2
+    blurred = width_squared + depth_variance[:, None] + depth_variance
+    along = np.exp(-((middle[:, None] - middle) ** 2) / (2 * blurred))
+    along *= HEIGHTS[:, None, None] * np.sqrt(width_squared / blurred)
+    exponent = (np.outer(middle, middle) / (2 * width_squared))[..., None] * squared_chord
+    return np.asarray(np.einsum("wab,wabk->kab", along, np.exp(-exponent.clip(max=50)) @ shares.T))

@@ -1,0 +1,212 @@
+"""The density-corrected Vmax and luminosity function of a sample, for a given evolution.
+
+The density is Δ(z) P(z), with P(z) = 10^(0.4 P z), so φ refers to z = 0. Luminosities carry the
+sample's own evolution Q (Cole 2011; Loveday et al. 2015, sections 3 and 4).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
+from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf, sum_in_bins
+from phistar.luminosity.jswml.iteration import NO_REGION, Solution, Visibility, solve_shells
+from phistar.luminosity.vmax import visible_range
+from phistar.resampling.replicates import jackknife_error
+from phistar.statistics.interpolation import interpolate_evenly
+from phistar.survey.sample import Sample
+from phistar.survey.selection import Selection
+
+REDSHIFT_BINS = 65
+POSITION_STEPS = 1 << 15
+# The densities on the two sides of an edge are compared only by galaxies that could be seen across
+# it. With none, their ratio has no maximum-likelihood value.
+FEWEST_LINKS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Shells:
+    """Redshift bins, with the mean redshift of the galaxies in each."""
+
+    selection: Selection
+    edges: Floats
+    redshift: Floats
+    _positions: Floats
+    """`position` at even steps of redshift, among which are all of the edges."""
+
+    @property
+    def volume(self) -> Floats:
+        return np.diff(self.selection.volume(self.edges))
+
+    def position(self, redshift: ArrayLike) -> Floats:
+        """The number of shells within a redshift; the last counts by its share of volume."""
+        return interpolate_evenly(redshift, self.selection.redshift_range, self._positions)
+
+    def density_evolution(self, P: Floats | float) -> Floats:
+        """P(z) in each shell, along a last axis."""
+        return 10 ** (0.4 * np.multiply.outer(P, self.redshift))
+
+    def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
+        # The margin puts a galaxy that lies on an edge in the nearer shell, despite rounding.
+        shell = (self.position(sample.redshift) - 1e-9).astype(np.intp)
+        return Visibility(
+            shell=shell,
+            near=self.position(sample.z_min),
+            far=self.position(sample.z_max),
+            weight=sample.weight,
+            region=np.zeros(len(sample), dtype=np.intp) if region is None else region,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RadialDensity:
+    """The overdensity Δ_j, scaled so that Δ = 1 would give the observed number of galaxies."""
+
+    shells: Shells
+    P: float
+    observed: Floats
+    expected: Floats
+    mass: Floats
+    """Δ_j P_j V_j, in Mpc³."""
+
+    @classmethod
+    def from_solution(
+        cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
+    ) -> RadialDensity:
+        expected = shells.volume * solution.exposure[row]
+        return cls(shells, 0.0, solution.observed[row], expected, solution.mass[row]).with_rate(P)
+
+    def with_rate(self, P: float) -> RadialDensity:
+        """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
+        expected = self.expected * self.shells.density_evolution(P - self.P)
+        scale = self.observed.sum() / expected.sum()
+        return replace(self, P=P, expected=scale * expected, mass=self.mass / scale)
+
+    @property
+    def delta(self) -> Floats:
+        return self.observed / self.expected
+
+    def volume_within(self, position: Floats) -> Floats:
+        """∫ Δ P dV out to a position in shells, in Mpc³."""
+        return interpolate_evenly(position, (0, len(self.mass)), np.append(0, np.cumsum(self.mass)))
+
+    def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
+        near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
+        return far - near
+
+    def corrected_vmax(self, sample: Sample) -> Floats:
+        """V_i = Σ_j Δ_j P_j V_j S_ij, for the solved sample or a redshift slice of it."""
+        return self.volume_between(sample.z_min, sample.z_max)
+
+    def luminosity_function(self, sample: Sample, edges: Floats) -> BinnedLF:
+        """φ = Σ W_i / V_i in each bin (Eq. 10), for the solved sample or a redshift slice of it."""
+        selection = sample.selection
+
+        def volume_at(log_luminosity: Floats) -> Floats:
+            return self.volume_between(
+                selection.redshift_at_dimming(log_luminosity - selection.bright),
+                selection.redshift_at_dimming(log_luminosity - selection.faint),
+            )
+
+        return binned_lf(
+            sample.log_luminosity,
+            self.corrected_vmax(sample),
+            edges,
+            weight=sample.weight,
+            visible=visible_range(selection),
+            volume_at=volume_at,
+        )
+
+
+def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
+    """Equal redshift bins, merged where too few galaxies could be seen across an edge.
+
+    `samples` are the same galaxies under each evolution for which the shells must serve.
+    """
+    first = samples[0]
+    edges = np.linspace(*first.selection.redshift_range, bins + 1)
+
+    def number_within(redshift: Floats) -> Integers:
+        return np.cumsum(np.bincount(_shell_of(redshift, edges), minlength=bins))[:-1]
+
+    within = number_within(first.redshift)
+    linked = np.ones(bins - 1, dtype=bool)
+    for sample in samples:
+        outwards = within - number_within(sample.z_max)
+        inwards = number_within(sample.z_min) - within
+        linked &= np.minimum(outwards, inwards) >= FEWEST_LINKS
+    if not linked.any():
+        raise FitError(
+            f"JSWML needs {FEWEST_LINKS} galaxies that could be seen on both sides of a redshift "
+            f"bin's edge, and none of the {bins} bins has them (the sample holds {len(first)})."
+        )
+    edges = edges[np.r_[True, linked, True]]
+
+    shell = _shell_of(first.redshift, edges)
+    count = np.bincount(shell, minlength=len(edges) - 1)
+    total = np.bincount(shell, first.redshift, minlength=len(edges) - 1)
+    redshift = np.divide(total, count, out=(edges[1:] + edges[:-1]) / 2, where=count > 0)
+    steps = np.linspace(edges[0], edges[-1], bins * (POSITION_STEPS // bins) + 1)
+    volume = first.selection.volume
+    positions = np.interp(volume(steps), volume(edges), np.arange(len(edges)))
+    return Shells(first.selection, edges, redshift, positions)
+
+
+def fit_radial_density(
+    sample: Sample, *, P: float = 0.0, redshift_bins: int = REDSHIFT_BINS
+) -> RadialDensity:
+    """Δ(z) by maximum likelihood, whatever the shape of the luminosity function."""
+    return fit_in_shells(sample, choose_shells([sample], redshift_bins), P=P)
+
+
+def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
+    solution = solve_shells(shells.visibility(sample), shells.volume)
+    return RadialDensity.from_solution(shells, solution, P=P)
+
+
+def jswml_lf(
+    sample: Sample,
+    edges: Floats,
+    *,
+    P: float = 0.0,
+    redshift_bins: int = REDSHIFT_BINS,
+    region: Integers | None = None,
+) -> BinnedLF:
+    """The JSWML luminosity function at a fixed evolution.
+
+    Its Poisson errors take Δ(z) as known. The jackknife over `region` includes the noise of Δ.
+    """
+    shells = choose_shells([sample], redshift_bins)
+    if region is None:
+        return fit_in_shells(sample, shells, P=P).luminosity_function(sample, edges)
+    return fit_without_each_region(sample, shells, region, edges, P=P)[0]
+
+
+def fit_without_each_region(
+    sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
+) -> tuple[BinnedLF, Floats, list[RadialDensity]]:
+    """The LF; φ without each region, scaled up for the area; and Δ, whole and without each."""
+    regions = int(region.max()) + 1
+    visibility = shells.visibility(sample, region)
+    solution = solve_shells(visibility, shells.volume, omitted=(NO_REGION, *range(regions)))
+    densities = [
+        RadialDensity.from_solution(shells, solution, P=P, row=row) for row in range(regions + 1)
+    ]
+    lf = densities[0].luminosity_function(sample, edges)
+
+    index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
+    partial = np.empty((regions, len(lf.phi)))
+    for omitted, part in enumerate(densities[1:]):
+        kept = region != omitted
+        volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
+        partial[omitted] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(lf.phi))
+    partial /= np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / regions)
+    return replace(lf, jackknife_error=jackknife_error(partial)), partial, densities
+
+
+def _shell_of(redshift: Floats, edges: Floats) -> Integers:
+    """Shells are closed above, as the survey's redshift range is."""
+    return np.searchsorted(edges[1:-1] + 1e-12, redshift)

@@ -1,0 +1,151 @@
+"""The best P and Q on a grid, by the two methods of Loveday et al. (2015), and their errors."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.luminosity.jswml import chi_square
+from phistar.luminosity.jswml.grid import Grid
+from phistar.luminosity.jswml.scan import Scan
+from phistar.resampling.replicates import jackknife_error, jackknife_modes
+
+Prior = tuple[float, float]
+TYPICAL_CLUSTERING = 30000.0  # 4πJ₃ in h⁻³ Mpc³
+CLUSTERING_ROUNDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """P and Q, and χ² by P and Q.
+
+    Each row of `modes` is the shift in (P, Q) from one independent 1σ disturbance.
+    """
+
+    best: Floats
+    modes: Floats
+    chi2: Floats
+    ridge_slope: float | None
+    """dQ/dP along the valley of χ², in which P is best for each Q."""
+
+    @property
+    def covariance(self) -> Floats:
+        return self.modes.T @ self.modes
+
+    @property
+    def error(self) -> Floats:
+        return np.sqrt(np.diag(self.covariance))
+
+
+@dataclass(frozen=True, eq=False)
+class EvolutionFit:
+    """The modes of `lf_redshift` are one for each jackknife region, then one for each shell."""
+
+    P: Floats
+    Q: Floats
+    lf_redshift: Estimate
+    mean_probability: Estimate
+    curvature_error: Floats
+    """The LF–redshift method's errors if Δχ² = 1 were right."""
+    clustering: float
+    """4πJ₃ in Mpc³."""
+    correlated_shells: float
+    """How many neighbouring shells fluctuate as one; 1 where 4πJ₃ is given."""
+    unseen: Floats
+    """The r.m.s. overdensity of each shell that all regions share, so that no jackknife sees it."""
+
+
+def fit_evolution(
+    scan: Scan,
+    P: Floats,
+    *,
+    clustering: float | None = None,
+    priors: tuple[Prior, Prior] = ((2.0, 1.0), (1.0, 1.0)),
+) -> EvolutionFit:
+    """Fit P and Q; one that has a single value on its grid is held there.
+
+    `clustering` is 4πJ₃ in Mpc³; by default it is fitted to the scatter of Δ. The priors on P and
+    Q, each a mean and a width, belong to the mean-probability method alone.
+    """
+    grid, rows = Grid(P, scan.Q), range(len(scan.omitted))
+    slice_term = np.array([chi_square.slice_deviance(scan, row) for row in rows])
+    length = 1.0
+    if clustering is None:
+        clustering, length = _fit_clustering(scan, grid, slice_term[0])
+    density_term = np.array([chi_square.density_deviance(scan, P, row, clustering) for row in rows])
+
+    chi2 = density_term + slice_term[:, None]
+    plain = _by_curvature(grid, chi2[0])
+    unseen, response = _shell_response(scan, grid, plain.best, clustering)
+    unseen *= np.sqrt(length)
+    pulls = np.vstack([_jackknife_pulls(grid, chi2[1:], plain.best), unseen[:, None] * response])
+    resampled = replace(plain, modes=pulls @ plain.covariance)
+    # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
+    shortfall = plain.error / np.where(grid.free, resampled.error, 1)
+    lf_redshift = replace(plain, modes=resampled.modes * np.maximum(shortfall, 1))
+
+    P_pull, Q_pull = (
+        (x - mean) / width for x, (mean, width) in zip(grid.axes, priors, strict=True)
+    )
+    posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
+    # The priors decide much here, so its errors are the posterior's width and not a scatter.
+    mean_probability = _by_curvature(grid, posterior)
+    return EvolutionFit(
+        P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, unseen
+    )
+
+
+def fit_with_jackknife_variances(scan: Scan, P: Floats) -> Estimate:
+    """The LF–redshift method as the paper applies it to real data, with errors from Δχ² = 1.
+
+    This is for comparison only. Each σ grows with its own Δ, so χ² favours too high a Δ.
+    """
+    return _by_curvature(Grid(P, scan.Q), chi_square.jackknife_chi2(scan, P))
+
+
+def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, float]:
+    """4πJ₃ and its correlation length. It weights the fit and is measured about it, by turns."""
+    P = grid.axes[0]
+    expected = grid.spline(chi_square.expected_counts(scan, P, 0))
+    clustering = TYPICAL_CLUSTERING * (100 / scan.shells.selection.distances.H0) ** 3
+    for _ in range(CLUSTERING_ROUNDS):
+        best = grid.minimum(chi_square.density_deviance(scan, P, 0, clustering) + slice_term)
+        clustering = chi_square.fit_clustering(scan, expected(best), fitted=int(grid.free.sum()))
+    return clustering, chi_square.correlation_length(scan, expected(best), clustering)
+
+
+def _jackknife_pulls(grid: Grid, chi2: Floats, best: Floats) -> Floats:
+    """−∇χ²/2 without each region. Its minimum is one Newton step from the whole sample's."""
+    slopes = grid.gradient(grid.spline(np.moveaxis(chi2 / 2, 0, -1)), best).T
+    return jackknife_modes(-slopes / (1 - 1 / len(chi2)))
+
+
+def _shell_response(
+    scan: Scan, grid: Grid, best: Floats, clustering: float
+) -> tuple[Floats, Floats]:
+    """The r.m.s. of Δ_j that the jackknife misses, and −∂²(χ²/2) / ∂Δ_j ∂(P, Q)."""
+    ln_expected = [
+        grid.spline(np.log(chi_square.expected_counts(scan, grid.axes[0], row)))
+        for row in range(len(scan.omitted))
+    ]
+    expected = np.exp([spline(best) for spline in ln_expected])
+    variance = chi_square.overdensity_variance(scan, expected[0], clustering)
+
+    volume = scan.shells.volume
+    missed = variance - jackknife_error(scan.observed[1:] / expected[1:]) ** 2
+    missed_clustering = np.average(missed * volume, weights=(volume * variance) ** -2.0)
+    unseen = np.sqrt(np.clip(missed_clustering, 0, clustering) / volume)
+
+    slope = grid.gradient(ln_expected[0], best).T
+    slope -= np.average(slope, axis=0, weights=1 / variance)
+    return unseen, slope / variance[:, None]
+
+
+def _by_curvature(grid: Grid, chi2: Floats) -> Estimate:
+    """The minimum, with the errors of Δχ² = 1."""
+    best = grid.interior_minimum(chi2)
+    inverse = grid.inverse_curvature(chi2, best)
+    variances, directions = np.linalg.eigh(inverse)
+    modes = (directions * np.sqrt(np.abs(variances))).T
+    ridge_slope = float(inverse[1, 1] / inverse[0, 1]) if grid.free.all() else None
+    return Estimate(best, modes, chi2, ridge_slope)

@@ -1,0 +1,205 @@
+"""Everything about the (P, Q) grid that needs the galaxies: one JSWML solution for each Q.
+
+The likelihood holds Δ_j and P_j only as their product, so P is left to algebra on the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers, kernel
+from phistar.errors import FitError
+from phistar.luminosity.jswml.density import REDSHIFT_BINS, RadialDensity, Shells, choose_shells
+from phistar.luminosity.jswml.iteration import NO_REGION, Visibility, solve_shells
+from phistar.luminosity.jswml.mean_probability import MeanProbability
+from phistar.survey.sample import Sample
+
+SLICE_BIN_WIDTH = 0.1  # dex, which is 0.25 mag
+FEWEST_IN_SLICE_BIN = 10
+# A bin must be complete for this share of the K-corrections; the rest may be wild.
+COMPLETE_SHARE = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """Arrays have a first axis over `omitted` regions, then one over Q where they depend on it."""
+
+    Q: Floats
+    omitted: tuple[int, ...]
+    shells: Shells
+    shot_noise: float
+    """ΣW² / ΣW: the variance of a weighted count, over its mean."""
+    observed: Floats
+    """The weighted count in each shell."""
+    expected: Floats
+    """The count that Δ P = 1 would give."""
+    slice_phi: Floats
+    """Σ W / V, by redshift slice (near, far) and luminosity bin."""
+    slice_variance: Floats
+    ln_probability: Floats
+    """(1/N) Σ W ln p, for the whole sample only."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Slices:
+    """Where the far slice starts, and the luminosity bins in which the two slices compare."""
+
+    split: int
+    redshift: float
+    centres: Floats
+    usable: Integers
+
+
+def scan_evolution(
+    sample: Sample,
+    Q: Floats,
+    *,
+    region: Integers,
+    omitted: tuple[int, ...],
+    redshift_bins: int = REDSHIFT_BINS,
+    split: float | None = None,
+) -> Scan:
+    """Solve at each Q, once without each of the `omitted` regions; NO_REGION omits none.
+
+    The two redshift slices meet at the bin edge nearest to `split`, by default the median redshift.
+    """
+    ends = [sample.with_rate(q) for q in np.unique(Q[[0, -1]])]
+    shells = choose_shells(ends, redshift_bins)
+    slices = _choose_slices(ends, shells, split or float(np.median(sample.redshift)))
+    if len(Q) > 1 and len(slices.usable) < 2:
+        raise FitError(
+            f"This survey cannot constrain Q: fewer than two luminosity bins are complete and hold "
+            f"{FEWEST_IN_SLICE_BIN} galaxies on both sides of z = "
+            f"{shells.edges[slices.split]:.3g}. Hold Q fixed by giving it one value."
+        )
+
+    expected = np.empty((len(omitted), len(Q), len(shells.redshift)))
+    sums = np.zeros((2, len(omitted), len(Q), 2, len(slices.usable)))
+    ln_probability = np.full((len(omitted), len(Q)), np.nan)
+    mean_ln_probability = MeanProbability(sample, shells)
+    start = previous = None
+    for cell, q in enumerate(Q):
+        evolved = sample.with_rate(q)
+        visibility = shells.visibility(evolved, region)
+        solution = solve_shells(visibility, shells.volume, omitted=omitted, start=start)
+        expected[:, cell] = shells.volume * solution.exposure
+        sums[:, :, cell] = _slice_sums(evolved, visibility, slices, omitted, solution.mass)
+        if NO_REGION in omitted:
+            row = omitted.index(NO_REGION)
+            density = RadialDensity.from_solution(shells, solution, P=0.0, row=row)
+            ln_probability[row, cell] = mean_ln_probability(evolved, visibility, density)
+        # ln m is nearly linear in Q, so the next solution starts almost converged.
+        growth = 1.0 if previous is None else solution.mass / np.where(previous > 0, previous, 1)
+        start, previous = solution.mass * growth, solution.mass
+
+    shot_noise = float(sample.weight @ sample.weight / sample.weight.sum())
+    phi, variance = sums
+    observed = solution.observed
+    return Scan(Q, omitted, shells, shot_noise, observed, expected, phi, variance, ln_probability)
+
+
+def join_scans(scans: Sequence[Scan]) -> Scan:
+    """One scan from those of several batches of regions, in order."""
+    by_region = ("observed", "expected", "slice_phi", "slice_variance", "ln_probability")
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(scan, name) for scan in scans]) for name in by_region
+    }
+    omitted = tuple(region for scan in scans for region in scan.omitted)
+    return replace(scans[0], omitted=omitted, **joined)
+
+
+def complete_range(sample: Sample, near: float, far: float) -> tuple[float, float]:
+    """The log luminosities at which a galaxy of almost any K(z) is seen somewhere in a slice."""
+    faint, bright = sample.luminosity_limits(near)[0], sample.luminosity_limits(far)[1]
+    return (
+        float(np.quantile(faint, COMPLETE_SHARE, method="higher")),
+        float(np.quantile(bright, 1 - COMPLETE_SHARE, method="lower")),
+    )
+
+
+def _choose_slices(ends: Sequence[Sample], shells: Shells, near_split: float) -> _Slices:
+    split = 1 + int(np.abs(shells.edges[1:-1] - near_split).argmin())
+    redshift = shells.edges[split]
+    luminosities = [_evolved_to(redshift, end) for end in ends]
+    faintest, bright = complete_range(ends[0].with_rate(0.0), redshift, redshift)
+    brightest = min(bright, *(each.max() for each in luminosities))
+
+    # A bin reaches to its neighbours' centres, so the outermost two only bound the others.
+    first = np.ceil(faintest / SLICE_BIN_WIDTH - 0.5) + 0.5
+    centres = SLICE_BIN_WIDTH * np.arange(first, brightest / SLICE_BIN_WIDTH)
+    edges = centres[:-1] + SLICE_BIN_WIDTH / 2
+    if len(edges) < 2:
+        return _Slices(split, redshift, np.zeros(1), np.arange(0))
+    counts = [
+        np.histogram(each[(ends[0].redshift > redshift) == far], edges)[0]
+        for each in luminosities
+        for far in (False, True)
+    ]
+    usable = 1 + np.flatnonzero(np.min(counts, axis=0) >= FEWEST_IN_SLICE_BIN)
+    return _Slices(split, redshift, centres, usable)
+
+
+def _evolved_to(redshift: float, sample: Sample) -> Floats:
+    """The log luminosities at the slices' common edge, where the flux limits do not depend on Q.
+
+    At any other pivot all galaxies would slide through the bins with Q, and put ripples in χ².
+    """
+    selection = sample.selection
+    brightening = selection.evolution.brightening(np.array(redshift), selection.distances)
+    return sample.log_luminosity + float(brightening)
+
+
+def _slice_sums(
+    sample: Sample, visibility: Visibility, slices: _Slices, omitted: tuple[int, ...], mass: Floats
+) -> Floats:
+    """Σ W/V and Σ (W/V)², by omitted region, slice and bin, with V taken within the slice."""
+    sums = _share_among_bins(
+        (_evolved_to(slices.redshift, sample) - slices.centres[0]) / SLICE_BIN_WIDTH,
+        len(slices.centres),
+        (visibility.shell, visibility.near, visibility.far),
+        (visibility.weight, visibility.region),
+        slices.split,
+        np.array(omitted),
+        # The spare shell is for galaxies that are seen to the very end.
+        np.pad(mass, ((0, 0), (0, 1))).T.copy(),
+    )
+    return sums[:, :, slices.usable].transpose(0, 3, 1, 2)
+
+
+@kernel()
+def _share_among_bins(
+    place: Floats,
+    bins: int,
+    positions: tuple[Integers, Floats, Floats],
+    galaxies: tuple[Floats, Integers],
+    split: int,
+    omitted: Integers,
+    mass: Floats,
+) -> Floats:
+    """Share each galaxy between the two nearest bin centres, which keeps χ² smooth in Q."""
+    (shell, near, far), (weight, region) = positions, galaxies
+    within = np.zeros_like(mass)
+    for edge in range(1, len(mass)):
+        within[edge] = within[edge - 1] + mass[edge - 1]
+    sums = np.zeros((2, 2, bins, len(omitted)))
+    for i in range(len(place)):
+        if not 0 <= place[i] < bins - 1:
+            continue
+        is_far = int(shell[i] >= split)
+        start = max(near[i], split) if is_far else near[i]
+        end = far[i] if is_far else min(far[i], split)
+        first, last, lower_bin = int(start), int(end), int(place[i])
+        for row in range(len(omitted)):
+            if region[i] == omitted[row]:
+                continue
+            volume = within[last, row] + (end - last) * mass[last, row]
+            volume -= within[first, row] + (start - first) * mass[first, row]
+            density = weight[i] / volume
+            upper = density * (place[i] - lower_bin)
+            sums[0, is_far, lower_bin, row] += density - upper
+            sums[0, is_far, lower_bin + 1, row] += upper
+            sums[1, is_far, lower_bin, row] += (density - upper) ** 2
+            sums[1, is_far, lower_bin + 1, row] += upper**2
+    return sums

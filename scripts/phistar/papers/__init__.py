@@ -1,0 +1,1 @@
+"""Each paper's archive readers, simulator, comparisons and figures."""

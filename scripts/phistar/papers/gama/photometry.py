@@ -1,0 +1,74 @@
+"""What GAMA's photometry and completeness look like (Loveday et al. 2015, Figs 1 to 3)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from phistar.arrays import Floats, Integers
+from phistar.io.catalogue import Catalogue
+from phistar.results import Measurement, ResultTable, Summary
+from phistar.survey.completeness import fit_redshift_success, redshift_success
+from phistar.survey.sample import Sample
+
+MAIN_SURVEY = "SURVEY_CLASS >= 4"
+RELIABLE = "NQ >= 3"
+DIFFERENCE = "R_PETRO - R_SERSIC"
+LARGEST_DIFFERENCE = 2.0
+DIFFERENCE_EDGES = np.linspace(-5, 5, 101)
+FIBRE_EDGES = np.linspace(16, 24, 41)
+WEIGHT_EDGES = np.geomspace(1, 1000, 61)
+
+
+def magnitude_differences(
+    targets: Catalogue, populations: Mapping[str, Catalogue]
+) -> tuple[ResultTable, Summary]:
+    """Petrosian less Sérsic magnitude, which shows the photometry that stars have spoiled."""
+    difference, is_clear = targets.numbers(DIFFERENCE), targets.where("BRIGHT_NEIGHBOUR == 0")
+    groups = {"all targets": difference, "no bright neighbour": difference[is_clear]}
+    groups |= {name: rows.numbers(DIFFERENCE) for name, rows in populations.items()}
+    table = ResultTable(
+        "Numbers of targets by Petrosian less Sérsic r magnitude",
+        _histograms(DIFFERENCE_EDGES, groups),
+        dict.fromkeys(("min", "max"), "mag"),
+    )
+    discrepant = (np.abs(difference[is_clear]) > LARGEST_DIFFERENCE).sum()
+    return table, {
+        "bright_neighbour_share": Measurement(1 - is_clear.mean()),
+        "discrepant_magnitudes": Measurement(discrepant),
+    }
+
+
+def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
+    """The share of targets with a reliable redshift, by fibre magnitude, and its fit."""
+    fibre, has_redshift = targets.magnitudes("FIBERMAG_R"), targets.where(RELIABLE)
+    fit = fit_redshift_success(fibre, has_redshift)
+    columns = _histograms(FIBRE_EDGES, {"targets": fibre, "redshifts": fibre[has_redshift]})
+    columns["fit"] = redshift_success((columns["min"] + columns["max"]) / 2, *fit.best)
+    table = ResultTable(
+        "Redshift success by fibre magnitude, and the fit [1 + exp(a (r − b))]^−c",
+        columns,
+        dict.fromkeys(("min", "max"), "mag"),
+        dict(zip("abc", fit.best, strict=True)),
+    )
+    parameters = map(Measurement, fit.best, fit.error, ("mag-1", "mag", None), strict=True)
+    return table, {
+        "unreliable_redshift_share": Measurement(1 - has_redshift.mean()),
+        "redshift_success": dict(zip("abc", parameters, strict=True)),
+    }
+
+
+def weights(sample: Sample) -> tuple[ResultTable, Summary]:
+    groups = {"uncapped": sample.uncapped_weight, "capped": sample.weight}
+    table = ResultTable("Numbers of galaxies by weight", _histograms(WEIGHT_EDGES, groups))
+    summary = {
+        "mean": Measurement(sample.weight.mean()),
+        "mean_uncapped": Measurement(sample.uncapped_weight.mean()),
+        "capped": Measurement((sample.weight < sample.uncapped_weight).sum()),
+        "share_below_2": Measurement((sample.weight < 2).mean()),
+    }
+    return table, {"weights": summary}
+
+
+def _histograms(edges: Floats, groups: Mapping[str, Floats]) -> dict[str, Floats | Integers]:
+    counts = {name: np.histogram(values, edges)[0] for name, values in groups.items()}
+    return {"min": edges[:-1], "max": edges[1:], **counts}

@@ -1,0 +1,66 @@
+"""Figures 1 and 6 to 8 of Andreani et al. (2014)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from phistar.analyses.bivariate.figures import draw_galaxies, draw_gaussianised_model, rows_where
+from phistar.arrays import Flags
+from phistar.figures import BLACK, VERMILION, Columns, new_figure
+from phistar.results import Measurement, ResultTable
+
+TYPES = {"late": (VERMILION, "o", "-"), "early": (BLACK, "s", "--")}
+
+
+def k_band_figure(table: ResultTable) -> Figure:
+    figure, panels = new_figure(
+        "The K-band LF from counts in the survey's volume (the paper's Fig. 1), with the Schechter "
+        "fits of Kochanek et al. (2001) as published (left) and rescaled to the counts (right). "
+        "Open symbols are bins that the K cut leaves incomplete.",
+        columns=2,
+        sharey=True,
+    )
+    for axes, curve in zip(panels, ("kochanek", "kochanek_rescaled"), strict=True):
+        for kind, (colour, marker, line) in TYPES.items():
+            lf = rows_where(table.columns, type=kind)
+            factor = "" if curve == "kochanek" else f" × {lf[curve][0] / lf['kochanek'][0]:.1f}"
+            axes.plot(lf["M_K"], lf[curve], line, color=colour, label=f"2MASS {kind}{factor}")
+            for complete in (True, False):
+                shown = (lf["count"] > 0) & (lf["complete"] == complete)
+                axes.errorbar(
+                    *(lf[name][shown] for name in ("M_K", "phi", "phi_error")),
+                    fmt=marker,
+                    color=colour,
+                    mfc=colour if complete else "white",
+                    lw=0.8,
+                    label=f"HRS {kind}" if complete else None,
+                )
+        axes.set(xlabel="$M_K$ [mag]", xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
+        axes.legend(loc="upper right", ncols=2)
+    panels[0].set_ylabel(r"$\phi$ [Mpc$^{-3}$ mag$^{-1}$]")
+    return figure
+
+
+def gaussianised_figure(
+    bands: Mapping[int, tuple[Mapping[str, ResultTable], Measurement]], early: Flags
+) -> Figure:
+    """`bands` holds the whole sample's tables and ρ at each wavelength."""
+    figure, panels = new_figure(
+        "The whole sample, Gaussianised with one marginal in each band (the paper's Figs. 6 to 8). "
+        "Triangles are upper limits, and the contours are the fitted copula's. The early types "
+        "lie apart from the late types, so no one Gaussian describes both.",
+        columns=len(bands),
+    )
+    for axes, (band, (tables, rho)) in zip(panels, bands.items(), strict=True):
+        data: Columns = tables["gaussianised"].columns
+        draw_gaussianised_model(axes, tables["density"].columns, data, rho)
+        kinds = np.where(early[data["row"]], "early", "late")
+        for kind, (colour, *_) in TYPES.items():
+            part = rows_where({**data, "type": kinds}, type=kind)
+            draw_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
+        axes.set(xlabel="z of K luminosity", ylabel=f"z of {band} µm νLν")
+    keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in TYPES.values()]
+    figure.legend(keys, [f"{kind} types" for kind in TYPES], loc="outside lower center", ncols=2)
+    return figure

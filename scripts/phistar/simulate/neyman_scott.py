@@ -1,0 +1,164 @@
+"""Clustered positions with a known correlation function: a Neyman–Scott process.
+
+Galaxies scatter about unclustered centres in Gaussian clumps. If the clumps of size s have
+density n and hold a share f of the galaxies, then exactly
+
+    ξ(r) = Σ a exp(−r² / 4s²),    a = f² / [n (4π s²)^(3/2)].
+
+With sizes an octave apart and a ∝ s^−γ, the sum follows (r / r0)^−γ within 2% from 0.5 to 25 Mpc.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import scipy
+
+from phistar.arrays import Floats
+from phistar.errors import PhistarError
+from phistar.survey.footprint import Footprint
+from phistar.survey.frames import unit_vectors
+
+SIZES = 2.0 ** np.arange(-3, 6)
+# Members further than this many standard deviations from their centre are too rare to matter.
+EXTENT = 4.5
+_TRACING_POINTS = 1 << 14
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Degrees, and comoving Mpc in redshift space."""
+
+    ra: Floats
+    dec: Floats
+    distance: Floats
+
+
+@dataclass(frozen=True)
+class Clumps:
+    """One realisation of the clumps' centres, which all types of galaxy share."""
+
+    reach: float
+    amplitudes: Floats
+    shares: Floats
+    centres: tuple[Floats, ...]
+
+    def correlation(self, separation: Floats) -> Floats:
+        """The real-space ξ(r) of galaxies whose bias is 1, on average over realisations."""
+        profiles = np.exp(-((np.asarray(separation)[..., None] / (2 * SIZES)) ** 2))
+        return np.asarray(profiles @ self.amplitudes)
+
+    def populate(
+        self,
+        density: Callable[[Floats], Floats],
+        completeness: Callable[[Floats, Floats], Floats],
+        rng: np.random.Generator,
+        *,
+        bias: float = 1.0,
+        finger_length: float = 0.0,
+    ) -> Positions:
+        """Draw one type of galaxy out to `reach`; the number drawn is itself random.
+
+        Its mean density per Mpc³ is density(distance) × completeness(ra, dec), the second being 0
+        outside the footprint and at most 1. A share 1 − bias is unclustered, so that its
+        correlation function is bias² ξ. Each galaxy moves along the line of sight by a Gaussian
+        of width `finger_length` = σ_v / H0 before it is selected.
+        """
+        if not 0 <= bias <= 1:
+            raise PhistarError(f"A simulated bias must lie between 0 and 1, not {bias}.")
+        grid = np.linspace(0, self.reach, 2049)
+        profile = density(grid)
+        batches = [_field(grid, (1 - bias) * profile, rng)]
+        for size, share, amplitude, centres in zip(
+            SIZES, self.shares, self.amplitudes, self.centres, strict=True
+        ):
+            # Fill each clump for the highest density within its extent, then thin it.
+            extent = EXTENT * math.hypot(size, finger_length)
+            ceiling = _highest_within(grid, profile, np.linalg.norm(centres, axis=1), extent)
+            members = rng.poisson(bias * ceiling * share / _centre_density(size, share, amplitude))
+            points = np.repeat(centres, members, axis=0) + rng.normal(0, size, (members.sum(), 3))
+            shifts = rng.normal(0, finger_length, len(points))
+            points *= (1 + shifts / np.linalg.norm(points, axis=1))[:, None]
+            distance = np.linalg.norm(points, axis=1)
+            # Radial shifts turn a uniform r² dr into (r² + σ²) dr.
+            wanted = np.interp(distance, grid, profile, right=0)
+            wanted /= 1 + (finger_length / distance) ** 2
+            batches.append(points[rng.random(len(points)) * np.repeat(ceiling, members) < wanted])
+        x, y, z = rng.permutation(np.concatenate(batches)).T
+        ra = np.degrees(np.arctan2(y, x)) % 360
+        dec = np.degrees(np.arctan2(z, np.hypot(x, y)))
+        seen = rng.random(len(ra)) < completeness(ra, dec)
+        return Positions(ra[seen], dec[seen], np.sqrt(x**2 + y**2 + z**2)[seen])
+
+
+def draw_clumps(reach: float, rng: np.random.Generator, *, r0: float, gamma: float) -> Clumps:
+    """Clumps over the whole sky out to `reach` Mpc, for ξ(r) = (r / r0)^−γ."""
+    amplitudes = 2 * math.log(2) / math.gamma(gamma / 2) * (2 * SIZES / r0) ** -gamma
+    # The largest size stands in for all larger ones.
+    amplitudes[-1] /= 1 - 2**-gamma
+    # Any shares give the same ξ. These keep the clumps of every size numerous.
+    shares = (amplitudes * SIZES**3) ** 0.2
+    shares /= shares.sum()
+    centres = []
+    for size, share, amplitude in zip(SIZES, shares, amplitudes, strict=True):
+        radius = reach + EXTENT * SIZES[-1]
+        count = rng.poisson(_centre_density(size, share, amplitude) * 4 / 3 * np.pi * radius**3)
+        centres.append(_isotropic(radius * np.cbrt(rng.random(count)), rng))
+    return Clumps(reach, amplitudes, shares, tuple(centres))
+
+
+def _centre_density(size: float, share: float, amplitude: float) -> float:
+    return float(share**2 / (amplitude * (4 * np.pi * size**2) ** 1.5))
+
+
+def _isotropic(distance: Floats, rng: np.random.Generator) -> Floats:
+    directions = rng.normal(size=(len(distance), 3))
+    return np.asarray(directions * (distance / np.linalg.norm(directions, axis=1))[:, None])
+
+
+def _field(grid: Floats, profile: Floats, rng: np.random.Generator) -> Floats:
+    """Unclustered points whose density is `profile`."""
+    shells = 4 / 3 * np.pi * np.diff(grid**3) * (profile[1:] + profile[:-1]) / 2
+    shell = np.repeat(np.arange(len(shells)), rng.poisson(shells))
+    return _isotropic(np.cbrt(rng.uniform(grid[shell] ** 3, grid[shell + 1] ** 3)), rng)
+
+
+def _highest_within(grid: Floats, profile: Floats, distance: Floats, extent: float) -> Floats:
+    """The maximum of `profile` within `extent` of each distance."""
+    steps = math.ceil(extent / grid[1]) + 1
+    highest = scipy.ndimage.maximum_filter1d(
+        np.pad(profile, (0, steps)), 2 * steps + 1, mode="constant"
+    )
+    return np.asarray(highest[np.minimum(distance / grid[1], len(highest) - 1).astype(int)])
+
+
+@dataclass(frozen=True, eq=False)
+class Cone:
+    axis: Floats
+    half_angle: float
+
+    @classmethod
+    def around(cls, footprint: Footprint) -> Self:
+        """The whole sky, if the footprint reaches beyond a hemisphere."""
+        directions = unit_vectors(*footprint.even_points(_TRACING_POINTS))
+        axis = directions.sum(axis=0)
+        axis /= np.linalg.norm(axis)
+        # A tenth more takes in the corners that lie beyond the outermost points.
+        half_angle = 1.1 * float(np.arccos(np.clip(directions @ axis, -1, 1).min()))
+        return cls(axis, half_angle if half_angle < np.pi / 2 else np.pi)
+
+    @property
+    def solid_angle(self) -> float:
+        return float(2 * np.pi * (1 - np.cos(self.half_angle)))
+
+    def reached_by(self, clumps: Clumps) -> Clumps:
+        """The clumps that can have members inside."""
+        kept = []
+        for size, centres in zip(SIZES, clumps.centres, strict=True):
+            distance = np.linalg.norm(centres, axis=1)
+            angle = np.arccos(np.clip(centres @ self.axis / distance, -1, 1))
+            gap = distance * np.sin(np.clip(angle - self.half_angle, 0, np.pi / 2))
+            kept.append(centres[gap < EXTENT * size])
+        return replace(clumps, centres=tuple(kept))

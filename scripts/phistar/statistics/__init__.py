@@ -1,0 +1,1 @@
+"""Estimates with their errors, the model of cosmic variance, and numerical tools."""

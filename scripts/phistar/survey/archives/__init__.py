@@ -1,1 +1,0 @@
-"""Each archive's tables, assembled into one catalogue."""

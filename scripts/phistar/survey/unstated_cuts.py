@@ -1,0 +1,144 @@
+"""Whether galaxies fill their selection: a cut that it does not state would bias every volume."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phistar.arrays import Floats
+from phistar.resampling.regions import equal_area_regions
+from phistar.settings.checks import Check, refuse
+from phistar.survey.footprint import Positions
+from phistar.survey.sample import Sample
+
+MAX_SHARE_EMPTY = 0.2
+MAX_MISSING, MAX_SHARE_MISSING = 25, 0.01
+# Real surveys fade a little at their faint limit, which T_c reports.
+MAX_SHARE_MISSING_FAINT = 0.1
+# In h⁻³ Mpc³. A smaller volume may be empty because it is a void.
+LARGEST_VOID = 50_000
+GALAXIES_TRIED = 4000
+GALAXIES_PER_REGION, MOST_REGIONS = 50, 24
+VALUES_AT_EDGE = 10
+
+
+def check_limits_filled(sample: Sample, what: str, skipped: Collection[Check]) -> None:
+    """Refuse galaxies that end sharply short of a limit, beyond which many more would be seen."""
+    if gap := _redshift_gap(sample):
+        cause = (
+            f"{what} has no galaxies at z = {gap[0]:.3g} to {gap[1]:.3g}. Volumes follow "
+            "`limits.redshift`: narrow that, or replace the cut by an analysis's `redshift`"
+        )
+        refuse(skipped, "redshift_limit", cause)
+    if beyond := _flux_gap(sample):
+        cause = (
+            f"{what} has no galaxies {beyond}. Volumes follow the survey's `limits`: narrow those, "
+            "or leave out the cut that does this"
+        )
+        refuse(skipped, "flux_limit", cause)
+
+
+def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
+    """The log luminosities at which a part ends sharply though the whole goes on; or else ∓∞."""
+    cuts = []
+    for sign, edge in zip((-1, 1), edges_of(part.log_luminosity), strict=True):
+        expected = (float(np.sum(sign * (whole.log_luminosity - at) > 0)) for at in edge[:2])
+        cuts.append(edge.outer if edge.missing(*expected) > MAX_MISSING else sign * np.inf)
+    return cuts[0], cuts[1]
+
+
+def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
+    """Refuse a part of a sample that keeps to a part of its sky."""
+    regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
+    if regions < 2:
+        return
+    some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
+    empty = share_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec)
+    if empty > MAX_SHARE_EMPTY:
+        cause = f"{what} leaves {empty:.0%} of the sky empty: give a field as the `footprint`"
+        refuse(skipped, "empty_footprint", cause)
+
+
+def share_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
+    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
+    labels = equal_area_regions(*tracers, regions).label(ra, dec)
+    filled = np.bincount(labels, minlength=regions)
+    return float(np.mean(filled < 0.05 * filled.mean()))
+
+
+def _redshift_gap(sample: Sample) -> tuple[float, float] | None:
+    selection = sample.selection
+    near, far = selection.redshift_range
+    first, last = edges_of(sample.redshift, within=(near, far))
+    void = LARGEST_VOID * (100 / selection.distances.H0) ** 3
+    for gap, is_cut in (
+        ((near, first.outer), _is_cut(sample, first, lambda z: {"redshift_range": (z, far)})),
+        ((last.outer, far), _is_cut(sample, last, lambda z: {"redshift_range": (near, z)})),
+    ):
+        if is_cut and np.diff(selection.volume(gap))[0] > void:
+            return gap
+    return None
+
+
+def _flux_gap(sample: Sample) -> str | None:
+    selection = sample.selection
+    faint, bright = edges_of(sample.log_flux, within=(selection.faint, selection.bright))
+    if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_SHARE_MISSING_FAINT):
+        return f"fainter than {selection.scale.apparent(faint.outer)}"
+    if _is_cut(sample, bright, lambda flux: {"bright": flux}):
+        return f"brighter than {selection.scale.apparent(bright.outer)}"
+    return None
+
+
+def _is_cut(
+    sample: Sample,
+    edge: Edge,
+    limits_at: Callable[[float], dict[str, Any]],
+    tolerated: float = MAX_SHARE_MISSING,
+) -> bool:
+    """Judged by the Vmax that galaxies with the mean K(z) lose if a limit moves to the edge."""
+    selection = sample.selection
+    some = sample.subset(np.arange(0, len(sample), len(sample) // GALAXIES_TRIED + 1))
+    some = replace(some, k_coefficients=selection.mean_k_coefficients[None])
+    whole = some.with_selection(selection).vmax
+
+    def expected_past(at: float) -> float:
+        left = some.with_selection(replace(selection, **limits_at(at))).vmax
+        return len(sample) * float(np.mean((whole - left) / np.where(whole > 0, whole, np.inf)))
+
+    missing = edge.missing(expected_past(edge.outer), expected_past(edge.inner))
+    return missing > max(MAX_MISSING, tolerated * len(sample))
+
+
+class Edge(NamedTuple):
+    """The strip that holds the last `number` values."""
+
+    outer: float
+    inner: float
+    number: int
+
+    def missing(self, past_outer: float, past_inner: float) -> float:
+        """How many lack beyond the edge, given the numbers expected past each side of the strip.
+
+        Evolution and voids thin the strip out too, and so explain a lack. A cut leaves it full.
+        """
+        return past_outer * self.number / max(past_inner - past_outer, self.number)
+
+
+def borders(values: Floats) -> Floats:
+    """Midway between the distinct values, and as far outside the first and the last."""
+    padded = np.pad(np.unique(values), 1, mode="reflect", reflect_type="odd")
+    return np.asarray((padded[1:] + padded[:-1]) / 2)
+
+
+def edges_of(values: Floats, within: tuple[float, float] = (-np.inf, np.inf)) -> tuple[Edge, Edge]:
+    """At the low end and at the high end."""
+    ordered, between = np.sort(values), np.clip(borders(values), *within)
+    last = min(VALUES_AT_EDGE, len(values))
+    low = between[1:][np.searchsorted(between[1:-1], ordered[last - 1])]
+    high = between[np.searchsorted(between[1:-1], ordered[-last])]
+    return (
+        Edge(float(between[0]), float(low), max(int(np.sum(values < low)), last)),
+        Edge(float(between[-1]), float(high), max(int(np.sum(values > high)), last)),
+    )

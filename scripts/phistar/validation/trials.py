@@ -1,0 +1,105 @@
+"""Trials: each draws a mock whose inputs are known, and analyses it as the workflow would."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Protocol
+
+import numpy as np
+
+from phistar.errors import FitError
+from phistar.io.catalogue import Catalogue
+from phistar.papers.gama import simulate as gama
+from phistar.papers.hrs import simulate as hrs
+from phistar.papers.iifscz import simulate as iifscz
+from phistar.results import Measurement, leaves
+from phistar.settings.base import Settings
+from phistar.settings.survey import Survey
+from phistar.simulate import catalogue
+from phistar.survey.cuts import select
+from phistar.survey.populations import select_population
+from phistar.survey.sample import Sample
+from phistar.validation.truth import simulated_truth
+
+Estimates = Mapping[str, Measurement | FitError]
+"""By their paths in summary.json. A fit that failed is listed under the path of its analysis."""
+
+
+class Trial(Protocol):
+    @property
+    def truth(self) -> dict[str, float]: ...
+
+    def run(self, rng: np.random.Generator) -> Estimates: ...
+
+
+def prefix_of(population: str | None) -> str:
+    return f"populations.{population}." if population else ""
+
+
+def requested(survey: Survey, *, populations: bool) -> Iterator[tuple[str | None, str, Any]]:
+    """The population, name and settings of each analysis that a survey file asks for."""
+    for population in (None, *(survey.populations if populations else ())):
+        analyses = survey.analyses_of(population)
+        for name in analyses.requested:
+            yield population, name, getattr(analyses, name)
+
+
+def estimate(
+    analysis: str,
+    galaxies: Sample | Catalogue | None,
+    settings: Settings,
+    rng: np.random.Generator,
+    prefix: str = "",
+    **context: Any,
+) -> Estimates:
+    """One analysis of one sample, or of the rows for a bivariate one."""
+    # By name, so that a job imports only the analyses that it runs.
+    module = import_module(f"phistar.analyses.{analysis}")
+    try:
+        summary = module.estimate(galaxies, settings, seed=int(rng.integers(2**31)), **context)
+    except FitError as error:
+        return {prefix + analysis: error}
+    return dict(leaves(summary, prefix))
+
+
+@dataclass(frozen=True)
+class SimulatedTrial:
+    """A survey's own `simulation` block, through its cuts, corrections and populations."""
+
+    survey: Survey
+    truth: dict[str, float]
+
+    def run(self, rng: np.random.Generator) -> Estimates:
+        whole = select(simulated_catalogue(self.survey, rng), self.survey)
+        estimates: dict[str, Measurement | FitError] = {}
+        for population, name, settings in requested(self.survey, populations=True):
+            prefix = prefix_of(population)
+            if not any(path.startswith(f"{prefix}{name}.") for path in self.truth):
+                continue
+            rows, sample = whole.rows, whole.sample
+            if population:
+                rows, sample = select_population(rows, sample, **self.survey.choice_of(population))
+            galaxies = rows if name == "bivariate" else sample
+            context: dict[str, Any] = {}
+            if name == "clustering":  # its samples may be cut from the rows
+                context = {"rows": rows, "survey": None if population else self.survey}
+            estimates |= estimate(name, galaxies, settings, rng, prefix, **context)
+        return estimates
+
+
+def simulated_trial(survey: Survey, *, populations: bool = True) -> SimulatedTrial:
+    assert survey.simulation is not None
+    own = survey.simulation.hrs
+    inputs = hrs.truth(own) if own else simulated_truth(survey)
+    wanted = [path for path in inputs if populations or not path.startswith("populations.")]
+    return SimulatedTrial(survey, {path: inputs[path] for path in wanted})
+
+
+def simulated_catalogue(survey: Survey, rng: np.random.Generator) -> Any:
+    """What the survey's simulation and assembly rules would hand to the sample step."""
+    assert survey.simulation is not None
+    if survey.simulation.hrs:
+        return hrs.mock_catalogue(survey.simulation.hrs, rng)
+    archives = {"gama": gama, "iifscz": iifscz}
+    simulator = archives.get(survey.archive.archive, catalogue) if survey.archive else catalogue
+    return simulator.mock_catalogue(survey, rng)

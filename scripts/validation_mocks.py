@@ -1,7 +1,0 @@
-"""Draw and analyse a batch of mocks."""
-
-from phistar.analyses.validation import run_mocks
-from phistar.workflow.job import Job, load, save
-
-job = Job()
-save(job.output.mocks, run_mocks(load(job.input.trials), job.replicates, seed=job.params.seed))

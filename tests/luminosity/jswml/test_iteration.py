@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+from phistar.errors import FitError, PhistarError
+from phistar.luminosity.jswml.iteration import NO_REGION, Visibility, solve_shells
+
+
+def random_visibility(rng, *, count, shells, reach):
+    position = rng.uniform(0, shells, count)
+    return Visibility(
+        shell=position.astype(int),
+        near=np.maximum(position - rng.exponential(reach, count), 0),
+        far=np.minimum(position + rng.exponential(3, count), shells),
+        weight=rng.uniform(1, 3, count),
+        region=rng.integers(0, 3, count),
+    )
+
+
+def substitute(visibility, kept, volume, evolution):
+    """The paper's iteration, with S as a dense matrix."""
+    j = np.arange(len(volume))
+    S = np.clip(visibility.far[kept, None] - j, 0, 1)
+    S -= np.clip(visibility.near[kept, None] - j, 0, 1)
+    W = visibility.weight[kept]
+    total = W @ (visibility.shell[kept, None] == j)
+    delta = np.ones(len(volume))
+    for _ in range(2000):
+        V = S @ (delta * evolution * volume)
+        N = evolution * volume * ((W / V) @ S)
+        delta = total / N
+    return delta * N.sum() / total.sum()
+
+
+@pytest.mark.parametrize(("seed", "reach"), [(0, 1e9), (1, 4.0), (2, 1.0)])
+def test_equals_the_dense_iteration(seed, reach):
+    rng = np.random.default_rng(seed)
+    visibility = random_visibility(rng, count=2500, shells=12, reach=reach)
+    volume = np.diff(np.arange(13.0) ** 3)
+    evolution = 10 ** (0.4 * 1.8 * np.linspace(0, 0.6, 12))
+    solution = solve_shells(visibility, volume, omitted=(NO_REGION, 1))
+
+    for row, region in enumerate((NO_REGION, 1)):
+        expected = evolution * volume * solution.exposure[row]
+        delta = solution.observed[row] / expected * expected.sum() / solution.observed[row].sum()
+        dense = substitute(visibility, visibility.region != region, volume, evolution)
+        np.testing.assert_allclose(delta, dense, rtol=1e-5)
+    np.testing.assert_allclose(solution.mass * solution.exposure, solution.observed, rtol=1e-5)
+
+
+def test_a_row_does_not_depend_on_its_batch():
+    visibility = random_visibility(np.random.default_rng(3), count=3000, shells=20, reach=5.0)
+    volume = np.diff(np.arange(21.0) ** 3)
+    together = solve_shells(visibility, volume, omitted=(NO_REGION, 0, 1, 2))
+    alone = solve_shells(visibility, volume, omitted=(1,))
+    np.testing.assert_array_equal(together.mass[2], alone.mass[0])
+
+
+def test_an_empty_shell_has_no_mass():
+    full = random_visibility(np.random.default_rng(4), count=1000, shells=8, reach=9.0)
+    visibility = Visibility(*(column[full.shell != 3] for column in vars(full).values()))
+    solution = solve_shells(visibility, np.ones(8))
+    assert solution.mass[0, 3] == 0
+    assert solution.exposure[0, 3] > 0
+
+
+def test_a_galaxy_with_no_volume_is_refused():
+    visibility = random_visibility(np.random.default_rng(5), count=100, shells=4, reach=9.0)
+    visibility.near[0] = visibility.far[0] = 0.0
+    with pytest.raises(FitError, match="did not converge"):
+        solve_shells(visibility, np.ones(4))
+
+
+def test_more_shells_than_the_sort_key_holds_are_refused():
+    visibility = random_visibility(np.random.default_rng(0), count=2500, shells=300, reach=50)
+    with pytest.raises(PhistarError, match="at most 255 redshift bins, not 300"):
+        solve_shells(visibility, np.ones(300))

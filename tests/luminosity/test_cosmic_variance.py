@@ -1,0 +1,53 @@
+"""The error from structure that regions share, against direct sums and simulated fields."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from tests.studies.luminosity import Scenario, evolution, sty
+from tests.studies.luminosity_mocks import ClumpyField, Mock
+
+from phistar.analyses.luminosity_samples import SkyRegions
+from phistar.luminosity import cosmic_variance as module
+from phistar.luminosity.cosmic_variance import HEIGHTS, WIDTHS, shared_structure, uncertainty_of
+from phistar.survey.frames import unit_vectors
+
+
+def correlation(separation):
+    return np.exp(-0.5 * (separation[..., None] / WIDTHS) ** 2) @ HEIGHTS
+
+
+def test_the_assumed_correlation_function_is_as_stated():
+    separation = np.geomspace(1, 15, 30)
+    assert correlation(separation) == pytest.approx((separation / 5) ** -1.8, rel=0.06)
+    assert HEIGHTS @ (2 * np.pi * WIDTHS**2) ** 1.5 == pytest.approx(30_000, rel=0.05)
+
+
+def test_the_variance_of_the_count_is_the_sum_over_pairs_in_different_regions(monkeypatch):
+    """Clumps set the amplitude to its cap, and are then shuffled away on the sky."""
+    monkeypatch.setattr(module, "STRONGEST", 0.1)
+    sample = ClumpyField(phi_star=0.004).sample(1)
+    region = SkyRegions(sample, 16)(sample)
+    found = shared_structure(sample, region).variance(np.ones(len(sample)))
+
+    shuffled = np.random.default_rng(1).permutation(len(sample))
+    position = unit_vectors(sample.ra, sample.dec)[shuffled] * sample.distance[:, None]
+    is_across = region[shuffled, None] != region[shuffled]
+    direct = correlation(cdist(position, position)[is_across]).sum()
+    assert found == pytest.approx(0.1 * direct * 16 / 15, rel=0.15)
+
+
+def test_an_unclustered_sample_gains_next_to_nothing():
+    gains = []
+    for seed in range(6):
+        sample = Mock().sample(seed)
+        uncertainty = uncertainty_of(sample, sample.weight, SkyRegions(sample, 32)(sample))
+        gains.append(uncertainty.structure_error[0] / uncertainty.poisson_error[0])
+    assert np.mean(np.hypot(1, gains)) < 1.05
+
+
+def test_errors_hold_in_a_field_smaller_than_its_structure():
+    """The jackknife alone is too small here by factors of 1.8 and 2.7."""
+    field = ClumpyField(sides=(4, 4), limits=(None, 19))
+    recoveries = Scenario(field, [sty, evolution]).recover(30)
+    for name in ("log_phi_star", "P"):
+        assert 0.7 < recoveries[name].scatter_in_errors < 1.5
