@@ -11,8 +11,8 @@ settings = CountSettings.model_validate(job.params.settings)
 shard, shards = int(job.wildcards.shard), int(job.wildcards.shards)
 
 
-def show_progress(sample: str, pairs: str, share: float) -> None:
-    job.show_progress(f"{sample}, shard {shard} of {shards}: {pairs} {share:.0%}")
+def show_progress(sample: str, pairs: str, fraction: float) -> None:
+    job.show_progress(f"{sample}, shard {shard} of {shards}: {pairs} {fraction:.0%}")
 
 
 counted = {

@@ -30,7 +30,7 @@ def gas_survey(scenario, *, replicates=10, draws=5000, copula="gaussian", **keys
         "bootstrap": {"replicates": replicates, "draws": draws, "compared": 10},
         **keys,
     }
-    return Catalogue.of(columns), describe(analyses={"bivariate": block}).analyses.bivariate
+    return Catalogue(columns), describe(analyses={"bivariate": block}).analyses.bivariate
 
 
 @pytest.fixture(scope="module")

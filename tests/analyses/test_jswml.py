@@ -157,7 +157,7 @@ def test_the_evolution_does_not_depend_on_the_pivot():
 
 
 def test_a_cut_in_luminosity_needs_a_held_evolution_and_a_range():
-    evolved = deep_field().with_rate(1.4)
+    evolved = deep_field().at_Q(1.4)
     luminous = evolved.subset(evolved.log_luminosity > 0.4 * 21)
     with pytest.raises(FitError, match=r"end at M = -2[01].*hold jswml.Q"):
         estimate(luminous, settings(Q=(1, 2)))

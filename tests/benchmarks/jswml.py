@@ -38,8 +38,10 @@ def solve_afresh(shells, visibility, kept, P):
     smooth, delta = shells.density_evolution(P) * shells.volume, np.ones(bins)
 
     def volume_within(end):
-        mass = delta * smooth
-        return (np.cumsum(mass) - mass)[shell[end]] + part[end] * mass[shell[end]]
+        weighted_volume = delta * smooth
+        return (np.cumsum(weighted_volume) - weighted_volume)[shell[end]] + part[
+            end
+        ] * weighted_volume[shell[end]]
 
     def reaching(end, density):
         beyond = density.sum() - np.cumsum(np.bincount(shell[end], density, bins))
@@ -61,7 +63,7 @@ def main(quick=False):
     # Every cell costs NumPy about the same, so a few along the diagonal stand for all.
     picks = np.linspace(0, 1, 2 if quick else 5)
     cells = [
-        (P[round(at * (len(P) - 1))], scan.shells.visibility(sample.with_rate(q), region))
+        (P[round(at * (len(P) - 1))], scan.shells.visibility(sample.at_Q(q), region))
         for at, q in zip(picks, np.quantile(Q, picks), strict=True)
     ]
 

@@ -55,16 +55,16 @@ def peer_jobs(sample):
     cosmology = FlatLambdaCDM(H0=100, Om0=0.3)
     (near, far), area = sample.selection.redshift_range, sample.selection.footprint.area
     grid = np.geomspace(near, far, 2000)
-    dimming = cosmology.distmod(grid).value + K_SLOPE * grid
+    modulus = cosmology.distmod(grid).value + K_SLOPE * grid
     z, apparent = sample.redshift, -2.5 * sample.log_flux
 
     def absolute():
-        return apparent - np.interp(z, grid, dimming)
+        return apparent - np.interp(z, grid, modulus)
 
     def binned(estimator, *limit):
         magnitude = absolute()
         catalogue = GalaxyCatalogue(sample.ra, sample.dec, z, abs_mag=magnitude)
-        z_max = np.interp(LIMIT - magnitude, dimming, grid)
+        z_max = np.interp(LIMIT - magnitude, modulus, grid)
         return estimator(catalogue, near, far, *limit, MAGNITUDE_EDGES, area, cosmology, z_max)
 
     jobs = {

@@ -9,7 +9,7 @@ from Corrfunc.mocks import DDrppi_mocks
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.counting.beams import cones, reach_of, within_reach
+from phistar.clustering.counting.beams import cones, search_radii, within_radius
 from phistar.resampling import bootstrap_multiplicities, equal_area_regions
 from phistar.survey import load_survey, make_sample, read_catalogue
 
@@ -52,7 +52,7 @@ class Case:
         """The pairs inside each region and across its border, with only the points within reach."""
         catalogues = self.galaxies, self.randoms
         positions = [unit_vectors(*catalogue[:3]) for catalogue in catalogues]
-        reaches = [reach_of(p, self.rp_edges[-1], float(self.pi_max))[1] for p in positions]
+        reaches = [search_radii(p, self.rp_edges[-1], float(self.pi_max))[1] for p in positions]
         jobs = []
         for region in range(REGIONS):
             members = np.concatenate(
@@ -61,7 +61,7 @@ class Case:
             cone = cones(members, np.arange(len(members)), np.array([0, len(members)]))[0]
             parts = []
             for rows, label, *geometry in zip(catalogues, labels, positions, reaches, strict=True):
-                around = within_reach(*geometry, np.flatnonzero(label != region), cone)
+                around = within_radius(*geometry, np.flatnonzero(label != region), cone)
                 parts += [rows.compress(label == region, axis=1), rows.take(around, axis=1)]
             d, near_d, r, near_r = parts
             jobs += [[d], [d, near_d], [d, r], [d, near_r], [r, near_d], [r], [r, near_r]]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from tests.studies.bivariate import Scenario
 
-from phistar.bivariate import condensing, fit_bivariate, fit_marginal, marginal_fit, measured
+from phistar.bivariate import compression, fit_bivariate, fit_marginal, marginal_fit, measured
 from phistar.bivariate.goodness import copula_residuals, residual_grid
 from phistar.bivariate.groups import alike_groups
 
@@ -24,7 +24,7 @@ CASES = {
 def both_ways(monkeypatch):
     def compute(function):
         quick = function()
-        for module in (condensing, marginal_fit):
+        for module in (compression, marginal_fit):
             monkeypatch.setattr(module, "FEWEST_ROWS", np.inf)
         return quick, function()
 
@@ -52,8 +52,8 @@ def test_residuals_differ_by_far_less_than_their_scatter(both_ways, case):
 @pytest.mark.parametrize(("spread", "digits"), [(0.02, 8), (1, 1), (3, 8)])
 def test_marginals_of_narrow_rounded_and_wide_values(both_ways, family, spread, digits):
     values = (0.3 + np.random.default_rng(4).lognormal(0, spread, SIZE)).round(digits)
-    floor = np.quantile(values, 0.1) * (spread != 3)
-    data = measured(np.maximum(values, floor), upper_limit=values < floor)
+    truncation = np.quantile(values, 0.1) * (spread != 3)
+    data = measured(np.maximum(values, truncation), upper_limit=values < truncation)
     quick, exact = both_ways(
         lambda: [fit_marginal(data, family=family, method=way) for way in ("likelihood", "ecdf")]
     )
@@ -66,7 +66,7 @@ def test_stand_ins_are_few_and_count_as_the_galaxies_do():
     x, y = Scenario(limits=(0.2, 0.3), size=200_000).draw(5)
     x = replace(x, count=np.random.default_rng(5).integers(1, 4, len(x)).astype(float))
     galaxies = alike_groups(x, y)
-    stand_ins = condensing.condensed(galaxies, [x, y], 1.0)
-    assert stand_ins.rows < 5000
-    for few, many in zip(stand_ins.observed, galaxies.observed, strict=True):
+    pseudo_points = compression.compressed(galaxies, [x, y], 1.0)
+    assert pseudo_points.rows < 5000
+    for few, many in zip(pseudo_points.observed, galaxies.observed, strict=True):
         assert few.weight.sum() == pytest.approx(many.weight.sum())

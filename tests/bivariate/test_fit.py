@@ -42,26 +42,28 @@ def test_without_limits_rho_is_the_correlation_of_the_logarithms(method):
 
 @pytest.mark.parametrize("x_is_limit", [False, True])
 @pytest.mark.parametrize("y_is_limit", [False, True])
-@pytest.mark.parametrize("floors", [(None, None), (0.5, None), (None, 0.8), (0.5, 0.8)])
-def test_likelihood_is_the_integral_of_the_density(x_is_limit, y_is_limit, floors):
+@pytest.mark.parametrize("truncations", [(None, None), (0.5, None), (None, 0.8), (0.5, 0.8)])
+def test_likelihood_is_the_integral_of_the_density(x_is_limit, y_is_limit, truncations):
     nodes, weights = np.polynomial.legendre.leggauss(80)
     normal = stats.multivariate_normal([0.1, 0.4], [[1.44, 0.6 * 1.2 * 0.9], [0.648, 0.81]])
 
-    def span(floor, top):
-        low = np.log(floor) if floor else -9
+    def span(truncation, top):
+        low = np.log(truncation) if truncation else -9
         return low + (top - low) * (nodes + 1) / 2, weights * (top - low) / 2
 
     def total(first, second):
         grid = np.stack(np.meshgrid(first[0], second[0], indexing="ij"), axis=-1)
         return first[1] @ normal.pdf(grid).reshape(grid.shape[:2]) @ second[1]
 
-    axes = list(zip((1.7, 1.1), (x_is_limit, y_is_limit), floors, strict=True))
+    axes = list(zip((1.7, 1.1), (x_is_limit, y_is_limit), truncations, strict=True))
     observed = [
-        span(floor, np.log(value)) if is_limit else (np.log([value]), np.array([1 / value]))
-        for value, is_limit, floor in axes
+        span(truncation, np.log(value)) if is_limit else (np.log([value]), np.array([1 / value]))
+        for value, is_limit, truncation in axes
     ]
-    expected = total(*observed) / total(*(span(floor, 9) for floor in floors))
-    data = [measured([v], upper_limit=flag, selection_limit=floor) for v, flag, floor in axes]
+    expected = total(*observed) / total(*(span(truncation, 9) for truncation in truncations))
+    data = [
+        measured([v], upper_limit=flag, selection_limit=truncation) for v, flag, truncation in axes
+    ]
     model = BivariateModel(Lognormal(0.1, 1.2), Lognormal(0.4, 0.9), Gaussian(0.6))
     assert np.exp(log_likelihood(model, alike_groups(*data))) == pytest.approx(expected, rel=1e-4)
 

@@ -7,7 +7,7 @@ from scipy import optimize, stats
 from phistar.bivariate import (
     Exponential,
     Lognormal,
-    Schechter,
+    SchechterMarginal,
     Weibull,
     fit_marginal,
     gehan_test,
@@ -17,7 +17,7 @@ from phistar.bivariate import (
 
 FAMILIES = [
     (Lognormal(1.0, 0.8, L_min=2.0), stats.lognorm(0.8, 2.0, np.e)),
-    (Schechter(3.0, 1.5, L_min=2.0), stats.gamma(2.5, 2.0, 3.0)),
+    (SchechterMarginal(3.0, 1.5, L_min=2.0), stats.gamma(2.5, 2.0, 3.0)),
     (Weibull(3.0, 2.2, L_min=2.0), stats.weibull_min(2.2, 2.0, 3.0)),
     (Exponential(3.0, L_min=2.0), stats.expon(2.0, 3.0)),
 ]

@@ -9,7 +9,8 @@ from astropy.table import MaskedColumn
 
 from benchmarks.timing import peak_megabytes
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.counting.binning import LOG2_ERROR, LOG2_EXCESS
+from phistar.clustering.counting.binning import LOG2_EXCESS
+from phistar.clustering.counting.kernel import LOG2_ERROR
 from phistar.errors import PhistarError
 
 RP, PI = np.geomspace(0.5, 30, 9), np.linspace(0, 40, 9)

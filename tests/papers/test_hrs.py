@@ -46,7 +46,7 @@ def test_the_sample_is_the_papers(real):
     assert (len(real["late"]), len(real["early"])) == (260, 62)
     assert pytest.approx(4538.8, abs=0.05) == VOLUME
     for name, expected in {"late": [7, 9, 11], "early": [31, 32, 35]}.items():
-        assert [real[name].flags(f"limit_{band}").sum() for band in BANDS] == expected
+        assert [real[name].where(f"limit_{band}").sum() for band in BANDS] == expected
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_late_type_marginals_and_copulas(real):
         assert k.L_min / 1e10 == pytest.approx(minimum, abs=6e-5)
     for family, misfit in {"lognormal": 0.78e-3, "schechter": 2.13e-3}.items():
         fit = fits.marginals[MarginalChoice("x", family, "ecdf")]
-        assert fit.misfit == pytest.approx(misfit, abs=6e-6)
+        assert fit.rms == pytest.approx(misfit, abs=6e-6)
     gaussian = fits.models[problem.standard]
     assert gaussian.model.y.L_min == 0
     gains = {choice.copula: fits.models[choice].aic - gaussian.aic for choice in problem.copulas}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from phistar.settings.sky import FootprintSettings
-from phistar.simulate.neyman_scott import SIZES, Cone, draw_clumps
+from phistar.simulate.neyman_scott import SIZES, Cone, draw_clusters
 from phistar.survey.frames import unit_vectors
 from phistar.survey.masks import make_footprint
 
@@ -31,10 +31,10 @@ def test_a_footprint_in_both_hemispheres_gets_the_whole_sky():
 def test_no_clump_that_is_left_out_has_members_in_the_cone():
     rng = np.random.default_rng(1)
     cone = Cone.around(footprint_of({"ra": [350, 10], "dec": [30, 40]}))
-    clumps = draw_clumps(150, rng, r0=5, gamma=1.8)
-    kept = cone.reached_by(clumps)
-    assert len(kept.centres[0]) < 0.02 * len(clumps.centres[0])
-    for size, every, some in zip(SIZES, clumps.centres, kept.centres, strict=True):
+    clusters = draw_clusters(150, rng, r0=5, gamma=1.8)
+    kept = cone.overlapping(clusters)
+    assert len(kept.centres[0]) < 0.02 * len(clusters.centres[0])
+    for size, every, some in zip(SIZES, clusters.centres, kept.centres, strict=True):
         members = rng.normal(every[~np.isin(every[:, 0], some[:, 0])], size)
         cosines = members @ cone.axis / np.linalg.norm(members, axis=1)
         assert np.all(cosines < np.cos(cone.half_angle))

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from phistar.errors import PhistarError
-from phistar.simulate.neyman_scott import draw_clumps
+from phistar.simulate.neyman_scott import draw_clusters
 
 LAW = {"r0": 4.0, "gamma": 1.8}
 EDGES = np.array([0.5, 1, 2, 4, 8])
@@ -23,26 +23,26 @@ def cartesian(positions):
 
 @pytest.mark.parametrize("gamma", [1.5, 1.8, 2.2])
 def test_the_exact_correlation_follows_the_power_law(gamma):
-    clumps = draw_clumps(1, np.random.default_rng(1), r0=5, gamma=gamma)
+    clusters = draw_clusters(1, np.random.default_rng(1), r0=5, gamma=gamma)
     separation = np.geomspace(0.5, 25, 50)
     np.testing.assert_allclose(
-        clumps.correlation(separation), (separation / 5) ** -gamma, rtol=0.02
+        clusters.correlation(separation), (separation / 5) ** -gamma, rtol=0.02
     )
 
 
 def test_two_types_share_the_clumps_each_with_its_bias():
-    rng, density, reach = np.random.default_rng(2), 2e-3, 250
-    clumps = draw_clumps(reach, rng, **LAW)
+    rng, density, depth = np.random.default_rng(2), 2e-3, 250
+    clusters = draw_clusters(depth, rng, **LAW)
     one, two = (
-        cartesian(clumps.populate(lambda r: np.full_like(r, density), everywhere, rng, bias=bias))
+        cartesian(clusters.populate(lambda r: np.full_like(r, density), everywhere, rng, bias=bias))
         for bias in (1.0, 0.6)
     )
-    inner = one[np.linalg.norm(one, axis=1) < reach - EDGES[-1]]
+    inner = one[np.linalg.norm(one, axis=1) < depth - EDGES[-1]]
     shells = 4 / 3 * np.pi * np.diff(EDGES**3)
     power_law = 4 * np.pi * 4**1.8 * np.diff(EDGES**1.2) / 1.2 / shells
     for partners, bias in ((one, 1.0), (two, 0.6)):
         pairs = np.diff(KDTree(inner).count_neighbors(KDTree(partners), EDGES))
-        mean_density = len(partners) / (4 / 3 * np.pi * reach**3)
+        mean_density = len(partners) / (4 / 3 * np.pi * depth**3)
         correlation = pairs / (len(inner) * mean_density * shells) - 1
         np.testing.assert_allclose(correlation, bias * power_law, rtol=0.1)
 
@@ -55,7 +55,7 @@ def test_the_mean_density_is_the_one_asked_for_in_redshift_space():
 
     counts = []
     for _ in range(60):
-        positions = draw_clumps(100, rng, r0=1.5, gamma=1.8).populate(
+        positions = draw_clusters(100, rng, r0=1.5, gamma=1.8).populate(
             lambda r: 0.02 * np.exp(-r / 30), half_seen_in_the_north, rng, bias=0.8, finger_length=8
         )
         assert positions.dec.min() > 0
@@ -69,7 +69,7 @@ def test_the_mean_density_is_the_one_asked_for_in_redshift_space():
 
 def test_fingers_of_god_spread_close_pairs_along_the_line_of_sight():
     rng, length = np.random.default_rng(4), 3.0
-    positions = draw_clumps(200, rng, r0=8, gamma=2.6).populate(
+    positions = draw_clusters(200, rng, r0=8, gamma=2.6).populate(
         lambda r: np.full_like(r, 5e-4), everywhere, rng, finger_length=length
     )
     directions = cartesian(positions) / positions.distance[:, None]
@@ -81,4 +81,4 @@ def test_fingers_of_god_spread_close_pairs_along_the_line_of_sight():
 def test_a_bias_above_one_is_refused():
     rng = np.random.default_rng(5)
     with pytest.raises(PhistarError, match="between 0 and 1"):
-        draw_clumps(10, rng, **LAW).populate(np.ones_like, everywhere, rng, bias=1.25)
+        draw_clusters(10, rng, **LAW).populate(np.ones_like, everywhere, rng, bias=1.25)

@@ -35,11 +35,11 @@ class Scenario:
         covariance = [[1, self.rho], [self.rho, 1]]
         score = rng.multivariate_normal([0, 0], covariance, 10 * self.size)
         # Every limit scales with the square of the distance.
-        dimming = 2 * np.log(rng.uniform(15**3, 25**3, (len(score), 1)) ** (1 / 3) / 21) / SIGMA
-        floor = np.where(self.cut, dimming - 0.25, -np.inf)
+        modulus = 2 * np.log(rng.uniform(15**3, 25**3, (len(score), 1)) ** (1 / 3) / 21) / SIGMA
+        floor = np.where(self.cut, modulus - 0.25, -np.inf)
         kept = np.flatnonzero((score > floor).all(axis=1))
         score, floor = score[kept], floor[kept]
-        threshold = dimming[kept] + rng.normal(0, 0.3, score.shape)
+        threshold = modulus[kept] + rng.normal(0, 0.3, score.shape)
         if self.limits_follow_x:
             threshold[:, 1] += 0.7 * score[:, 0]
         axes = []

@@ -26,7 +26,7 @@ def redshift_slice(sample: Sample, bounds: tuple[float, float] | None) -> Sample
 
 def corrected(sample: Sample, settings: LuminosityFunctionSettings) -> Sample:
     """The sample with the evolution taken out that the luminosity function assumes."""
-    return without_density_evolution(sample.with_rate(settings.Q), settings.P)
+    return without_density_evolution(sample.at_Q(settings.Q), settings.P)
 
 
 class SkyRegions:

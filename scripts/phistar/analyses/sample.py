@@ -36,8 +36,8 @@ def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
     if sample is not None:
         scale, footprint = sample.selection.scale, sample.selection.footprint
         area = f"Area: {footprint.area * SQUARE_DEGREES:,.2f} deg² = {footprint.area:.5g} sr"
-        share = footprint.effective_area / footprint.area
-        lines.append(area + (f", {share:.1%} complete" if footprint.maps else ""))
+        fraction = footprint.effective_area / footprint.area
+        lines.append(area + (f", {fraction:.1%} complete" if footprint.maps else ""))
         ranges = {
             "Redshift": sample.redshift,
             "Magnitude" if scale.is_magnitude else "log Jy": scale.to_user(sample.log_flux),

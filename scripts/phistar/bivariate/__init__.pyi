@@ -9,7 +9,7 @@ from .fit import fit_bivariate as fit_bivariate
 from .marginal_fit import fit_marginal as fit_marginal
 from .marginals import Exponential as Exponential
 from .marginals import Lognormal as Lognormal
-from .marginals import Schechter as Schechter
+from .marginals import SchechterMarginal as SchechterMarginal
 from .marginals import Weibull as Weibull
 from .measurements import Measurements as Measurements
 from .measurements import measured as measured

@@ -27,7 +27,7 @@ class Bootstrapped[Result]:
     fraction: float = 1.0
     """A replicate's size over the sample's: below 1 in the m-out-of-n bootstrap."""
 
-    def share(self, result: Result) -> float:
+    def size_ratio(self, result: Result) -> float:
         """The size of the data behind one of the results, over the sample's."""
         return 1.0 if result is self.best else self.fraction
 

@@ -1,4 +1,4 @@
-"""A few thousand weighted stand-ins for any number of galaxies, so that a fit costs little.
+"""A few thousand weighted pseudo-points for any number of galaxies, so that a fit costs little.
 
 Galaxies are sorted into cells of the logarithms of their d values. Those of a crowded cell give way
 to 2^d points with the same count, mean and covariance, so the sum of a smooth function changes only
@@ -19,9 +19,9 @@ from phistar.bivariate.newton import Range, Real, maximise
 
 # The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
 SMALLEST_GAP = 1e-3
-# Fewer rows than this are summed sooner than they are condensed.
+# Fewer rows than this are summed sooner than they are compressed.
 FEWEST_ROWS = 1000
-# Stand-ins may misstate ln L by this times √N, which moves a fit by a few per cent of its errors.
+# Pseudo-points may misstate ln L by this times √N: a fit moves by a few per cent of its errors.
 TOLERANCE = 0.01
 MOST_HALVINGS = 6
 
@@ -42,31 +42,31 @@ def maximise_sum(
     *,
     what: str,
 ) -> tuple[Floats, float]:
-    """`maximise` for a log likelihood, on stand-ins if the galaxies then bear them out."""
+    """`maximise` for a log likelihood, on pseudo-points if the galaxies then bear them out."""
 
     def best_for(groups: Grouped) -> tuple[Floats, float]:
         return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
 
     galaxies = alike_groups(*axes)
     for coarseness in 0.5 ** np.arange(MOST_HALVINGS + 1):
-        if (stand_ins := condensed(galaxies, axes, coarseness)) is galaxies:
+        if (pseudo_points := compressed(galaxies, axes, coarseness)) is galaxies:
             break
-        point, height = best_for(stand_ins)
+        point, ln_likelihood = best_for(pseudo_points)
         with np.errstate(all="ignore"):
             exact = float(objective(galaxies, point[:, None, None])[0])
-        if abs(exact - height) < TOLERANCE * np.sqrt(galaxies.rows):
+        if abs(exact - ln_likelihood) < TOLERANCE * np.sqrt(galaxies.rows):
             return point, exact
         start = point.tolist()
     return best_for(galaxies)
 
 
-def condensed(
+def compressed(
     galaxies: Grouped,
     axes: Sequence[Measurements],
     coarseness: float,
     cuts: Sequence[Floats] = (np.zeros(0), np.zeros(0)),
 ) -> Grouped:
-    """Stand-ins for the groups of `axes`, or else the groups themselves if that saves little.
+    """Pseudo-points for the groups of `axes`, or else the groups themselves if that saves little.
 
     No cell spans one of an axis's `cuts`, so the function that is summed may jump there.
     """
@@ -79,13 +79,13 @@ def condensed(
         for data, at in zip(axes, cuts, strict=False)
     ]
     *observed, selected = (
-        _condensed_group(group, scales, width) for group in (*galaxies.observed, galaxies.selected)
+        _compressed_group(group, scales, width) for group in (*galaxies.observed, galaxies.selected)
     )
-    stand_ins = Grouped(observed, selected)
-    return stand_ins if stand_ins.rows < 0.8 * galaxies.rows else galaxies
+    pseudo_points = Grouped(observed, selected)
+    return pseudo_points if pseudo_points.rows < 0.8 * galaxies.rows else galaxies
 
 
-def _condensed_group(group: Group, scales: list[_Axis], width: float) -> Group:
+def _compressed_group(group: Group, scales: list[_Axis], width: float) -> Group:
     if len(group.weight) == 1:
         return group
     logs, spreads = _logarithms(group, scales)
@@ -95,21 +95,21 @@ def _condensed_group(group: Group, scales: list[_Axis], width: float) -> Group:
     points, total = _matching_moments(logs, group.weight, cell)
 
     corners = points.shape[-1]
-    shares = np.repeat(total / corners, corners)
-    stand_ins = Group(_from_logarithms(points.reshape(len(logs), -1), group, scales), shares)
-    stays = _sides_of_cuts(stand_ins, scales).reshape(-1, corners) == sides[first, None]
+    weights = np.repeat(total / corners, corners)
+    pseudo_points = Group(_from_logarithms(points.reshape(len(logs), -1), group, scales), weights)
+    stays = _sides_of_cuts(pseudo_points, scales).reshape(-1, corners) == sides[first, None]
     is_replaced = (np.bincount(cell) > corners) & stays.all(axis=1)
-    return _joined(group, ~is_replaced[cell], stand_ins, np.repeat(is_replaced, corners))
+    return _joined(group, ~is_replaced[cell], pseudo_points, np.repeat(is_replaced, corners))
 
 
 def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]:
     """A row for each value and floor. An upper limit is measured from its floor, if it has one."""
     rows = [
         (excess, scale.spread)
-        for (value, _, floor), scale in zip(group.axes, scales, strict=True)
+        for (value, _, truncation), scale in zip(group.axes, scales, strict=True)
         for excess in (
-            floor,
-            None if value is None else value - (scale.origin if floor is None else floor),
+            truncation,
+            None if value is None else value - (scale.origin if truncation is None else truncation),
         )
         if excess is not None
     ]
@@ -118,10 +118,14 @@ def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]
 
 def _from_logarithms(logs: Floats, like: Group, scales: list[_Axis]) -> tuple[Known, ...]:
     rows, axes = iter(np.exp(logs)), []
-    for (value, is_limit, floor), scale in zip(like.axes, scales, strict=True):
-        floor = None if floor is None else next(rows)
-        value = None if value is None else next(rows) + (scale.origin if floor is None else floor)
-        axes.append(Known(value, is_limit, floor))
+    for (value, is_limit, truncation), scale in zip(like.axes, scales, strict=True):
+        truncation = None if truncation is None else next(rows)
+        value = (
+            None
+            if value is None
+            else next(rows) + (scale.origin if truncation is None else truncation)
+        )
+        axes.append(Known(value, is_limit, truncation))
     return tuple(axes)
 
 
@@ -129,7 +133,7 @@ def _sides_of_cuts(group: Group, scales: list[_Axis]) -> Integers:
     """A number that is the same for rows that no cut divides."""
     sides = np.zeros(len(group.weight), dtype=np.int64)
     for known, scale in zip(group.axes, scales, strict=True):
-        for values in (known.value, known.floor):
+        for values in (known.value, known.truncation):
             if values is not None and len(scale.cuts):
                 sides = sides * (len(scale.cuts) + 1) + np.searchsorted(scale.cuts, values)
     return sides
@@ -166,7 +170,7 @@ def _joined(first: Group, of_first: Flags, second: Group, of_second: Flags) -> G
         return None if one is None else np.append(one[of_first], other[of_second])
 
     axes = (
-        Known(both(one.value, other.value), one.is_limit, both(one.floor, other.floor))
+        Known(both(one.value, other.value), one.is_limit, both(one.truncation, other.truncation))
         for one, other in zip(first.axes, second.axes, strict=True)
     )
     return Group(tuple(axes), both(first.weight, second.weight))

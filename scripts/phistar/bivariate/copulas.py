@@ -144,8 +144,8 @@ class Gumbel(Copula):
 
     def log_density(self, x: Real, y: Real) -> Real:
         a, b, norm = self._terms(x, y)
-        shares = np.log(a / norm) + np.log(b / norm)
-        return a + b - norm + (self.theta - 1) * shares + np.log1p((self.theta - 1) / norm)
+        fractions = np.log(a / norm) + np.log(b / norm)
+        return a + b - norm + (self.theta - 1) * fractions + np.log1p((self.theta - 1) / norm)
 
     def log_conditional(self, x: Real, y: Real) -> Real:
         a, _, norm = self._terms(x, y)
@@ -204,9 +204,9 @@ class Frank(Copula):
 
     def log_cdf(self, x: Real, y: Real) -> Real:
         u, v, below, above = self._terms(x, y)
-        share = self.theta * self._g(u) * self._g(v) / self._g(1.0)
-        small, large = np.log1p(-np.minimum(share, 0.5)), np.log((below + above) / self._g(1.0))
-        return np.log(np.where(share < 0.5, small, large) / -self.theta)
+        fraction = self.theta * self._g(u) * self._g(v) / self._g(1.0)
+        small, large = np.log1p(-np.minimum(fraction, 0.5)), np.log((below + above) / self._g(1.0))
+        return np.log(np.where(fraction < 0.5, small, large) / -self.theta)
 
     def log_survival(self, x: Real, y: Real) -> Real:
         return self.log_cdf(-x, -y)

@@ -96,7 +96,7 @@ def fit_copula(
             total = total + (log_observed(copula, *scores) - alone) @ count
         return total
 
-    point, height = maximise_sum(
+    point, ln_likelihood = maximise_sum(
         objective,
         [x.without_selection(), y.without_selection()],
         start.free,
@@ -105,7 +105,7 @@ def fit_copula(
     )
     return BivariateFit(
         BivariateModel(first, second, start.from_free(point)),
-        height + sum(fit.log_likelihood for fit in marginals),
+        ln_likelihood + sum(fit.log_likelihood for fit in marginals),
         len(point) + sum(fit.parameter_count for fit in marginals),
     )
 
@@ -127,14 +127,14 @@ def _fit_jointly(
             start.copula.from_free(point[end:]),
         )
 
-    point, height = maximise_sum(
+    point, ln_likelihood = maximise_sum(
         lambda galaxies, point: log_likelihood(model_at(point), galaxies),
         [x, y],
         first.point(start.x) + second.point(start.y) + start.copula.free,
         first.ranges + second.ranges + start.copula.ranges,
         what=f"The joint {start.copula.family} fit to {x.name!r} and {y.name!r}",
     )
-    return BivariateFit(model_at(point), height, len(point))
+    return BivariateFit(model_at(point), ln_likelihood, len(point))
 
 
 def _require_enough_in_both(x: Measurements, y: Measurements) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.bivariate.compression import condensed
+from phistar.bivariate.compression import compressed
 from phistar.bivariate.copulas import Copula
 from phistar.bivariate.groups import Group, Known, alike_groups
 from phistar.bivariate.likelihood import gaussianise, log_observed, log_selected
@@ -21,9 +21,9 @@ GRID_QUANTILES = np.array([0.03, 0.08, *np.arange(1, 7) / 7, 0.92, 0.97])
 # A score that no galaxy exceeds: the grid's last row and column are the marginals.
 TOP = 8.0
 ROWS_AT_ONCE = 256
-# Added to each residual's variance, as a share of their mean: the bootstrap understates the
+# Added to each residual's variance, as a fraction of their mean: the bootstrap understates the
 # variance in corners that hold hardly any galaxies.
-VARIANCE_FLOOR = 0.25
+ADDED_VARIANCE = 0.25
 
 
 def residual_grid(data: Measurements) -> Floats:
@@ -34,7 +34,7 @@ def residual_grid(data: Measurements) -> Floats:
 def copula_residuals(
     model: BivariateModel, x: Measurements, y: Measurements, grid: tuple[Floats, Floats]
 ) -> Floats:
-    """The share of galaxies with X ≤ a and Y ≤ b less its expectation, at each grid point.
+    """The fraction of galaxies with X ≤ a and Y ≤ b less its expectation, at each grid point.
 
     A galaxy with a limit counts by its probability under the model. The misfit of the marginals
     is removed to first order, as it is by ranks in the empirical copula.
@@ -43,17 +43,18 @@ def copula_residuals(
     a = np.append(model.x.score(grid[0]), TOP)[:, None, None]
     b = np.append(model.y.score(grid[1]), TOP)[None, :, None]
 
-    def total(share: Callable[..., Floats], group: Group) -> Floats:
+    def total(probability: Callable[..., Floats], group: Group) -> Floats:
         x, y = map(gaussianise, group.axes, (model.x, model.y), strict=True)
         parts = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(group.weight), ROWS_AT_ONCE))
         sums = [
-            share(copula, x.take(rows), y.take(rows), a, b) @ group.weight[rows] for rows in parts
+            probability(copula, x.take(rows), y.take(rows), a, b) @ group.weight[rows]
+            for rows in parts
         ]
         return np.asarray(np.sum(sums, axis=0))
 
     # The tighter the relation, the faster the chances below change.
     coarseness = 2 * np.cos(np.pi / 2 * copula.tau)
-    galaxies = condensed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
+    galaxies = compressed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
     with np.errstate(all="ignore"):
         excess = sum(total(_observed, group) for group in galaxies.observed)
         excess -= total(_expected, galaxies.selected)
@@ -69,25 +70,25 @@ def goodness_of_fit(residuals: Floats, deviations: Floats) -> float:
     Residuals are divided by their scatter, which gives weight to the tails, where copulas differ.
     """
     squares = np.concatenate([residuals[None], deviations]) ** 2
-    variance = squares.mean(axis=0) + VARIANCE_FLOOR * squares.mean()
+    variance = squares.mean(axis=0) + ADDED_VARIANCE * squares.mean()
     statistic = (squares / variance).sum(axis=(1, 2))
     return float(np.mean(statistic >= statistic[0]))
 
 
 def _observed(copula: Copula, x: Known, y: Known, a: Floats, b: Floats) -> Floats:
     """P(X ≤ a, Y ≤ b) for each galaxy, given what was measured."""
-    share = np.ones(1)
+    probability = np.ones(1)
     if x.is_limit or y.is_limit:
         lowered = _lowered(x, a), _lowered(y, b)
-        share = np.exp(log_observed(copula, *lowered) - log_observed(copula, x, y))
-    return np.where(_can_be_below(x, a) & _can_be_below(y, b), np.fmax(share, 0), 0.0)
+        probability = np.exp(log_observed(copula, *lowered) - log_observed(copula, x, y))
+    return np.where(_can_be_below(x, a) & _can_be_below(y, b), np.fmax(probability, 0), 0.0)
 
 
 def _expected(copula: Copula, x: Known, y: Known, a: Floats, b: Floats) -> Floats:
     """P(X ≤ a, Y ≤ b) for each galaxy, given only that it was selected."""
-    first, second = Known(a, True, x.floor), Known(b, True, y.floor)
-    share = np.exp(log_observed(copula, first, second) - log_selected(copula, x, y))
-    return np.where(_can_be_below(first, a) & _can_be_below(second, b), share, 0.0)
+    first, second = Known(a, True, x.truncation), Known(b, True, y.truncation)
+    probability = np.exp(log_observed(copula, first, second) - log_selected(copula, x, y))
+    return np.where(_can_be_below(first, a) & _can_be_below(second, b), probability, 0.0)
 
 
 def _lowered(scores: Known, ceiling: Floats) -> Known:
@@ -97,4 +98,4 @@ def _lowered(scores: Known, ceiling: Floats) -> Known:
 def _can_be_below(scores: Known, ceiling: Floats) -> Flags:
     if not scores.is_limit:
         return np.asarray(scores.value <= ceiling)
-    return ceiling > (-np.inf if scores.floor is None else scores.floor)
+    return ceiling > (-np.inf if scores.truncation is None else scores.truncation)

@@ -12,16 +12,18 @@ from phistar.bivariate.newton import Real
 class Known(NamedTuple):
     """One quantity in a group, as values or as scores: all detections, or all upper limits.
 
-    `floor` is the selection limit. It is None where the group's terms do not depend on it.
+    `truncation` is the selection limit. It is None where the group's terms do not depend on it.
     """
 
     value: Real
     is_limit: bool
-    floor: Real | None = None
+    truncation: Real | None = None
 
     def take(self, rows: slice | Flags) -> Known:
-        value, floor = (None if each is None else each[rows] for each in (self.value, self.floor))
-        return Known(value, self.is_limit, floor)
+        value, truncation = (
+            None if each is None else each[rows] for each in (self.value, self.truncation)
+        )
+        return Known(value, self.is_limit, truncation)
 
 
 class Group(NamedTuple):
@@ -51,13 +53,17 @@ def alike_groups(*axes: Measurements) -> Grouped:
         for rows in members
         if len(rows)
     ]
-    floors = tuple(Known(None, False, data.selection_limit) for data in axes)
-    has_floors = any(data.selection_limit is not None for data in axes)
-    return Grouped(observed, Group(floors, count if has_floors else count.sum(keepdims=True)))
+    truncations = tuple(Known(None, False, data.selection_limit) for data in axes)
+    is_truncated = any(data.selection_limit is not None for data in axes)
+    return Grouped(
+        observed, Group(truncations, count if is_truncated else count.sum(keepdims=True))
+    )
 
 
 def _known(data: Measurements, rows: Integers) -> Known:
-    is_limit, floor = bool(data.is_limit[rows[0]]), data.selection_limit
+    is_limit, truncation = bool(data.is_limit[rows[0]]), data.selection_limit
     return Known(
-        data.value[rows], is_limit, floor[rows] if is_limit and floor is not None else None
+        data.value[rows],
+        is_limit,
+        truncation[rows] if is_limit and truncation is not None else None,
     )

@@ -12,10 +12,10 @@ from phistar.bivariate.newton import Real
 
 def gaussianise(known: Known, marginal: Marginal) -> Known:
     """Values and floors as normal scores."""
-    value, floor = (
-        None if each is None else marginal.score(each) for each in (known.value, known.floor)
+    value, truncation = (
+        None if each is None else marginal.score(each) for each in (known.value, known.truncation)
     )
-    return Known(value, known.is_limit, floor)
+    return Known(value, known.is_limit, truncation)
 
 
 def log_observed(copula: Copula, x: Known, y: Known) -> Real:
@@ -24,11 +24,11 @@ def log_observed(copula: Copula, x: Known, y: Known) -> Real:
     Two detections give the copula's density, one limit its conditional distribution, and two
     limits its CDF. A limit on a value that passed a selection limit confines it between the two.
     """
-    if x.is_limit and x.floor is not None:
-        below_limit = log_observed(copula, x._replace(floor=None), y)
-        below_floor = log_observed(copula, Known(x.floor, True), y)
-        return below_limit + np.log(np.maximum(-np.expm1(below_floor - below_limit), 1e-300))
-    if y.is_limit and y.floor is not None:
+    if x.is_limit and x.truncation is not None:
+        below_limit = log_observed(copula, x._replace(truncation=None), y)
+        below_truncation = log_observed(copula, Known(x.truncation, True), y)
+        return below_limit + np.log(np.maximum(-np.expm1(below_truncation - below_limit), 1e-300))
+    if y.is_limit and y.truncation is not None:
         return log_observed(copula, y, x)
     if x.is_limit and y.is_limit:
         return copula.log_cdf(x.value, y.value)
@@ -41,18 +41,19 @@ def log_observed(copula: Copula, x: Known, y: Known) -> Real:
 
 def log_selected(copula: Copula, x: Known, y: Known) -> Real:
     """ln of the chance that a galaxy passes its selection limits."""
-    floors = [axis.floor for axis in (x, y) if axis.floor is not None]
-    if len(floors) == 2:
-        return copula.log_survival(*floors)
-    return special.log_ndtr(-floors[0]) if floors else 0.0
+    truncations = [axis.truncation for axis in (x, y) if axis.truncation is not None]
+    if len(truncations) == 2:
+        return copula.log_survival(*truncations)
+    return special.log_ndtr(-truncations[0]) if truncations else 0.0
 
 
 def log_likelihood(model: BivariateModel, galaxies: Grouped) -> Real:
     """Σ ln [P(what was observed) / P(selected)] over the galaxies."""
     copula, marginals = model.copula, (model.x, model.y)
-    floors, count = galaxies.selected
+    truncations, count = galaxies.selected
     total = -np.sum(
-        log_selected(copula, *map(gaussianise, floors, marginals, strict=True)) * count, axis=-1
+        log_selected(copula, *map(gaussianise, truncations, marginals, strict=True)) * count,
+        axis=-1,
     )
     for axes, count in galaxies.observed:
         terms = log_observed(copula, *map(gaussianise, axes, marginals, strict=True))

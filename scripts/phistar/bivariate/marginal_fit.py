@@ -50,7 +50,7 @@ class MarginalFit:
     parameter_count: int
     minimum_at_edge: bool
     """Whether L_min ran up to the smallest value, there being no interior optimum."""
-    misfit: float | None = None
+    rms: float | None = None
     """Of an `ecdf` fit: √Σ(F − F̂)² / N, our reading of Appendix A's undefined "rms"."""
 
     @property
@@ -86,14 +86,14 @@ def fit_marginal(
         return marginal_log_likelihood(space.marginal(point), galaxies)
 
     data, first = data.without_selection(), space.point(start)
-    what, misfit = f"The {family} fit to {data.name!r}", None
+    what, rms = f"The {family} fit to {data.name!r}", None
     if method == "likelihood":
-        point, height = maximise_sum(log_likelihood, [data], first, space.ranges, what=what)
+        point, ln_likelihood = maximise_sum(log_likelihood, [data], first, space.ranges, what=what)
     else:
-        point, misfit = _fit_to_steps(kaplan_meier(data), space, first, what)
-        height = float(log_likelihood(alike_groups(data), point))
+        point, rms = _fit_to_steps(kaplan_meier(data), space, first, what)
+        ln_likelihood = float(log_likelihood(alike_groups(data), point))
     at_edge = fit_minimum and bool(point[-1] <= space.ranges[-1].lower)
-    return MarginalFit(space.marginal(point), height, len(point), at_edge, misfit)
+    return MarginalFit(space.marginal(point), ln_likelihood, len(point), at_edge, rms)
 
 
 def _fit_to_steps(
@@ -117,8 +117,10 @@ def _averaged_over_runs(
     value: Floats, target: Floats, weight: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Runs of about equal weight, which are short in the tails."""
-    reached = np.cumsum(weight)
-    starts = np.unique(np.searchsorted(reached, np.arange(STEP_RUNS) * reached[-1] / STEP_RUNS))
+    cumulative = np.cumsum(weight)
+    starts = np.unique(
+        np.searchsorted(cumulative, np.arange(STEP_RUNS) * cumulative[-1] / STEP_RUNS)
+    )
     total = np.add.reduceat(weight, starts)
     means = np.add.reduceat(weight * [np.log(value), target], starts, axis=1) / total
     return np.exp(means[0]), means[1], total

@@ -113,7 +113,7 @@ class Lognormal(Marginal):
 
 
 @dataclass(frozen=True)
-class Schechter(Marginal):
+class SchechterMarginal(Marginal):
     """The gamma distribution, p ∝ t^α e^(−t) in t = (L − L_min)/L*. It needs α > −1."""
 
     L_star: Real
@@ -226,5 +226,5 @@ class Weibull(Exponential):
 
 
 MARGINALS: dict[str, type[Marginal]] = {
-    marginal.family: marginal for marginal in (Lognormal, Schechter, Weibull, Exponential)
+    marginal.family: marginal for marginal in (Lognormal, SchechterMarginal, Weibull, Exponential)
 }

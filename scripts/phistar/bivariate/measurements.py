@@ -29,9 +29,9 @@ class Measurements:
         return len(self.value)
 
     def subset(self, rows: Flags | Integers) -> Measurements:
-        floor = None if self.selection_limit is None else self.selection_limit[rows]
+        truncation = None if self.selection_limit is None else self.selection_limit[rows]
         return Measurements(
-            self.name, self.value[rows], self.is_limit[rows], floor, self.count[rows]
+            self.name, self.value[rows], self.is_limit[rows], truncation, self.count[rows]
         )
 
     def resampled(self, multiplicities: Floats | Integers) -> Measurements:
@@ -84,17 +84,17 @@ def measured(
     flag = _beside(value, 0 if upper_limit is None else upper_limit, f"{name!r} has limit flags")
     _refuse((flag != 0) & (flag != 1), f"The upper-limit flag of {name!r} is neither 0 nor 1")
     is_limit = flag == 1
-    floor = None
+    truncation = None
     if selection_limit is not None:
         selection_limit = floats(selection_limit, getattr(values, "unit", None))
-        floor = _beside(value, selection_limit, f"{name!r} has selection limits")
-        _refuse(~(floor >= 0), f"The selection limit of {name!r} is missing or negative")
+        truncation = _beside(value, selection_limit, f"{name!r} has selection limits")
+        _refuse(~(truncation >= 0), f"The selection limit of {name!r} is missing or negative")
         _refuse(
-            np.where(is_limit, value <= floor, value < floor),
+            np.where(is_limit, value <= truncation, value < truncation),
             f"{name!r} is below its selection limit",
             "Such galaxies cannot be in the sample: check the limit's unit, or cut them.",
         )
-    return Measurements(name, value, is_limit, floor, np.ones(len(value)))
+    return Measurements(name, value, is_limit, truncation, np.ones(len(value)))
 
 
 def _beside(value: Floats, other: ArrayLike, what: str) -> Floats:

@@ -34,7 +34,7 @@ class BivariateModel:
         return np.asarray(self.x.density_per_dex(x) * self.y.density_per_dex(y) * dependence)
 
     def conditional_quantile(self, x: ArrayLike, probability: ArrayLike) -> Floats:
-        """The y below which this share of the galaxies at x lie; 0.5 gives the median relation."""
+        """The y below which this fraction of the galaxies at x lie; 0.5 is the median relation."""
         if np.any(np.abs(np.asarray(probability) - 0.5) > 0.5):
             raise PhistarError(f"A probability lies from 0 to 1, unlike {probability!r}.")
         score = self.x.score(np.asarray(x, dtype=float))

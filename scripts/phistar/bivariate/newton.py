@@ -95,12 +95,12 @@ def _climb(
         values = evaluate(target + offsets)
         if not values[0] >= value - 1e-9:
             trials = point + STEP_FRACTIONS[:, None] * (target - point)
-            heights = np.nan_to_num(evaluate(trials), nan=-np.inf, posinf=-np.inf)
-            if heights.max() <= value:
+            trial_values = np.nan_to_num(evaluate(trials), nan=-np.inf, posinf=-np.inf)
+            if trial_values.max() <= value:
                 if gain < 1e-3:
                     return point, value
                 break
-            target = trials[heights.argmax()]
+            target = trials[trial_values.argmax()]
             values = evaluate(target + offsets)
         point = target
     raise FitError("the likelihood has no maximum that these data determine")

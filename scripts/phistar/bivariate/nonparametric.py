@@ -19,7 +19,7 @@ class KaplanMeier:
     cdf: Floats
     """P(L ≤ value)."""
     cdf_below: Floats
-    """P(L < value). Its first entry is the share that the limits put below every detection."""
+    """P(L < value). Its first entry is the fraction that the limits put below every detection."""
     cdf_error: Floats
 
     @property

@@ -24,7 +24,7 @@ Errors = Literal["jackknife", "matched_jackknife", "bootstrap"]
 
 REGION_BOOTSTRAPS = 500
 # ξ falls below a power law at about this many Mpc, so J₃ stops growing.
-J3_REACH = 30.0
+J3_LARGEST_SCALE = 30.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Correlation:
 
         The methods differ in how much of a change in a region's weight passes to the pairs that
         it shares with another: all in the jackknife, and half in the bootstrap. The matched
-        jackknife passes the share that makes those pairs' shot noise come out right.
+        jackknife passes the fraction that makes those pairs' shot noise come out right.
         """
         if errors not in (known := get_args(Errors)):
             raise PhistarError(f"There are no errors {errors!r}. {suggestion(errors, known)}")
@@ -64,8 +64,8 @@ class Correlation:
             draws = [bootstrap_multiplicities(regions, seed, n) for n in range(REGION_BOOTSTRAPS)]
             resamples = self._reweighted(np.array(draws) - 1.0, 0.5, estimator)
             return Resampled.from_bootstrap(self.wp(estimator), resamples, units=regions)
-        share = 1.0 if errors == "jackknife" else regions / (2 + np.sqrt(2) * (regions - 1))
-        resamples = self._reweighted(-np.eye(regions), share, estimator)
+        fraction = 1.0 if errors == "jackknife" else regions / (2 + np.sqrt(2) * (regions - 1))
+        resamples = self._reweighted(-np.eye(regions), fraction, estimator)
         return Resampled.from_jackknife(self.wp(estimator), resamples)
 
     def wp_over_galaxies(
@@ -75,9 +75,10 @@ class Correlation:
         resamples = self._project(estimate_xi(estimator, dd, dr, self.rr.normalised))
         return Resampled.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
 
-    def _reweighted(self, changes: Floats, share: float, estimator: Estimator) -> Floats:
+    def _reweighted(self, changes: Floats, fraction: float, estimator: Estimator) -> Floats:
         dd, dr, rr = (
-            counts.found.reweighted(changes, share) / counts.possible.reweighted(changes, share)
+            counts.found.reweighted(changes, fraction)
+            / counts.possible.reweighted(changes, fraction)
             for counts in (self.dd, self.dr, self.rr)
         )
         return self._project(estimate_xi(estimator, dd, dr, rr))
@@ -95,7 +96,7 @@ def correlate(
     j3: ArrayLike | None = None,
     threads: int = 1,
     shard: tuple[int, int] = (0, 1),
-    progress: Callable[[str, float], None] = lambda name, share: None,
+    progress: Callable[[str, float], None] = lambda name, fraction: None,
 ) -> Correlation:
     """Count DD, DR and RR. Options are those of `count_pairs`; `progress` is told which count."""
     regions = 0 if randoms.region is None else 1 + int(randoms.region.max(initial=0))
@@ -113,5 +114,5 @@ def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: 
     rp, pi = (
         np.convolve(floats(edges, "Mpc"), [0.5, 0.5], "valid") for edges in (rp_edges, pi_edges)
     )
-    separation = np.minimum(np.hypot(rp[:, None], pi), J3_REACH)
+    separation = np.minimum(np.hypot(rp[:, None], pi), J3_LARGEST_SCALE)
     return np.asarray(r0**gamma * separation ** (3 - gamma) / (3 - gamma))

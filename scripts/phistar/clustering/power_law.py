@@ -28,12 +28,12 @@ _ACROSS, _ALONG = _quadrature(6), _quadrature(24)
 class Separations:
     """How a survey's random pairs are shared among separations, in Mpc.
 
-    `share_across` counts only the pairs whose members lie in different regions.
+    `fraction_across` counts only the pairs whose members lie in different regions.
     """
 
     separation: Floats
-    share: Floats
-    share_across: Floats
+    fraction: Floats
+    fraction_across: Floats
 
     @classmethod
     def among(cls, position: Floats, weight: Floats, region: Integers) -> Separations:
@@ -51,7 +51,7 @@ class Separations:
 
     def shared_variance(self, r0: float, gamma: float) -> float:
         """The variance of the density fluctuation that all regions share: their mean mutual ξ."""
-        return float((self.separation / r0) ** -gamma @ self.share_across)
+        return float((self.separation / r0) ** -gamma @ self.fraction_across)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Window:
         if self.separations is None:
             return np.zeros(np.shape(gamma))
         slope = np.asarray(gamma)[..., None]
-        return np.asarray(self.separations.separation**-slope @ self.separations.share)
+        return np.asarray(self.separations.separation**-slope @ self.separations.fraction)
 
     def shape(self, gamma: ArrayLike) -> Floats:
         """w_p up to a factor, averaged over the area of each bin."""

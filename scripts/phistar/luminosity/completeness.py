@@ -15,13 +15,13 @@ def mean_v_over_vmax(
     volume, vmax = sample.selection.volume, sample.vmax
     enclosed = volume(sample.redshift) - volume(sample.z_min)
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
-    share = sample.weight / sample.weight.sum()
-    mean = float(share @ ratio)
-    return mean, uncertainty_of(sample, share * (ratio - mean), region)
+    fraction = sample.weight / sample.weight.sum()
+    mean = float(fraction @ ratio)
+    return mean, uncertainty_of(sample, fraction * (ratio - mean), region)
 
 
-def rauzy_tc(sample: Sample, heights: Floats) -> Floats:
-    """T_c for trial limits that are `heights` dex brighter than the survey's.
+def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:
+    """T_c for trial limits that are `log_flux_ratios` dex brighter than the survey's.
 
     A galaxy's rank in luminosity, among nearer galaxies that would be visible at its distance, is
     uniform whatever the density field. T_c sums the ranks to a unit normal, and falls below −3
@@ -31,13 +31,15 @@ def rauzy_tc(sample: Sample, heights: Floats) -> Floats:
     order = np.argsort(sample.luminosity_limits()[0])
     faint = sample.luminosity_limits()[0][order]
     x, weight = sample.log_luminosity[order], sample.weight[order]
-    height = sample.log_flux[order] - sample.selection.faint
+    log_flux_ratio = sample.log_flux[order] - sample.selection.faint
     by_luminosity = np.argsort(x)
     rank = np.empty_like(by_luminosity)
     rank[by_luminosity] = np.arange(len(x))
     depth = (sample.selection.bright - sample.selection.faint) / 2
-    trials = _between_values(np.asarray(heights, dtype=float), np.unique(height))
-    total, variance = _sum_ranks(faint, height, weight, rank, x[by_luminosity], trials, depth)
+    trials = _between_values(np.asarray(log_flux_ratios, dtype=float), np.unique(log_flux_ratio))
+    total, variance = _sum_ranks(
+        faint, log_flux_ratio, weight, rank, x[by_luminosity], trials, depth
+    )
     return np.asarray(total / np.sqrt(np.where(variance > 0, variance, np.nan)))
 
 
@@ -51,7 +53,7 @@ def _between_values(trials: Floats, values: Floats) -> Floats:
 @kernel()
 def _sum_ranks(
     faint: Floats,
-    height: Floats,
+    log_flux_ratio: Floats,
     weight: Floats,
     rank: Integers,
     sorted_x: Floats,
@@ -62,28 +64,28 @@ def _sum_ranks(
     count = len(faint)
     tree = np.zeros(count + 1)
     total, variance = np.zeros(len(trials)), np.zeros(len(trials))
-    floor = np.zeros(len(trials), dtype=np.int64)
-    oldest = ceiling = 0
+    faintest = np.zeros(len(trials), dtype=np.int64)
+    oldest = brightest = 0
     for i in range(count):
         _add(tree, rank[i], weight[i])
         while faint[oldest] < faint[i] - depth:
             _add(tree, rank[oldest], -weight[oldest])
             oldest += 1
-        while ceiling < count and sorted_x[ceiling] <= faint[i] + depth:
-            ceiling += 1
-        if rank[i] >= ceiling or weight[i] == 0:
+        while brightest < count and sorted_x[brightest] <= faint[i] + depth:
+            brightest += 1
+        if rank[i] >= brightest or weight[i] == 0:
             continue
-        below_ceiling = _sum_below(tree, ceiling)
-        brighter = below_ceiling - _sum_below(tree, rank[i]) - weight[i] / 2
+        below_brightest = _sum_below(tree, brightest)
+        brighter = below_brightest - _sum_below(tree, rank[i]) - weight[i] / 2
         for t in range(len(trials)):
-            if trials[t] > height[i]:
+            if trials[t] > log_flux_ratio[i]:
                 continue
-            while floor[t] < rank[i] and sorted_x[floor[t]] < faint[i] + trials[t]:
-                floor[t] += 1
-            compared = below_ceiling - _sum_below(tree, floor[t])
-            share = weight[i] / (compared + weight[i])
-            total[t] += share * (brighter - compared / 2)
-            variance[t] += share * weight[i] * (compared - weight[i]) / 12
+            while faintest[t] < rank[i] and sorted_x[faintest[t]] < faint[i] + trials[t]:
+                faintest[t] += 1
+            compared = below_brightest - _sum_below(tree, faintest[t])
+            fraction = weight[i] / (compared + weight[i])
+            total[t] += fraction * (brighter - compared / 2)
+            variance[t] += fraction * weight[i] * (compared - weight[i]) / 12
     return total, variance
 
 

@@ -75,7 +75,7 @@ def shared_structure(sample: Sample, region: Integers | None) -> SharedStructure
 
 
 def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
-    """Squared chords, and the share of all pairs at each: within one region, and across two.
+    """Squared chords, and the fraction of all pairs at each: within one region, and across two.
 
     Near galaxies are paired with far ones, so that their clustering leaves no mark.
     """
@@ -88,18 +88,20 @@ def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
     pairs = sum_by_region(is_across, step, np.ones(len(step)), regions=2, bins=ANGLES)
     typical = np.bincount(step, squared, ANGLES) / np.maximum(pairs.sum(axis=0), 1)
     # A jackknife compares the two kinds, so their totals must carry no sampling noise.
-    share_within = 1 / (region.max() + 1)
-    totals = np.array([[share_within], [1 - share_within]])
+    fraction_within = 1 / (region.max() + 1)
+    totals = np.array([[fraction_within], [1 - fraction_within]])
     return typical, totals * pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
 
 
 def _mean_correlation(
-    middle: Floats, depth_variance: Floats, squared_chord: Floats, shares: Floats
+    middle: Floats, depth_variance: Floats, squared_chord: Floats, fractions: Floats
 ) -> Floats:
-    """Σ share × ξ for each row of `shares`, by two shells. A shell is a Gaussian in depth."""
+    """Σ share × ξ for each row of `fractions`, by two shells. A shell is a Gaussian in depth."""
     width_squared = WIDTHS[:, None, None] ** 2
     blurred = width_squared + depth_variance[:, None] + depth_variance
     along = np.exp(-((middle[:, None] - middle) ** 2) / (2 * blurred))
     along *= HEIGHTS[:, None, None] * np.sqrt(width_squared / blurred)
     exponent = (np.outer(middle, middle) / (2 * width_squared))[..., None] * squared_chord
-    return np.asarray(np.einsum("wab,wabk->kab", along, np.exp(-exponent.clip(max=50)) @ shares.T))
+    return np.asarray(
+        np.einsum("wab,wabk->kab", along, np.exp(-exponent.clip(max=50)) @ fractions.T)
+    )

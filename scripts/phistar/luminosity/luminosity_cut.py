@@ -8,7 +8,7 @@ from phistar.luminosity.models import Model
 from phistar.survey.sample import Sample
 
 # Both must be exceeded: the first allows for chance, and the second for a model's poor fit.
-MOST_MISSING, MOST_SHARE_MISSING = 15, 0.005
+MOST_MISSING, MAX_FRACTION_MISSING = 15, 0.005
 GALAXIES_TRIED = 2000
 
 
@@ -39,9 +39,9 @@ def require_uncut(
         model.integral(faint, np.maximum(faint, ends[0])),
         model.integral(np.minimum(bright, ends[1]), bright),
     )
-    shares = np.mean(beyond / np.where(possible > 0, possible, np.inf), axis=1)
-    if np.any(is_cut := shares > max(MOST_SHARE_MISSING, MOST_MISSING / len(fitted))):
-        end, missing = scale.to_user(ends[shares.argmax()]), shares.max() * len(fitted)
+    fractions = np.mean(beyond / np.where(possible > 0, possible, np.inf), axis=1)
+    if np.any(is_cut := fractions > max(MAX_FRACTION_MISSING, MOST_MISSING / len(fitted))):
+        end, missing = scale.to_user(ends[fractions.argmax()]), fractions.max() * len(fitted)
         raise CutOffError(
             f"the galaxies end at {scale.name} = {end:.2f}, but the fit expects {missing:.0f} "
             f"beyond. If that is a cut, {advice}",

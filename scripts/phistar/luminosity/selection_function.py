@@ -51,7 +51,7 @@ class SurveyCone:
         )
 
     def too_bright(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
-        """The share of S(z) that the bright limit removes."""
+        """The fraction of S(z) that the bright limit removes."""
         if not np.isfinite(self.selection.bright):
             return np.zeros(np.shape(redshift))
         ends = np.array([redshift, self.farthest_seen(redshift)])

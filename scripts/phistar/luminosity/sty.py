@@ -70,17 +70,20 @@ def fit_sty(
 
     predict: Callable[[Model], float]
     if vmax_edges is None:
-        shares, predict = count_weights(sample) * likelihood.in_bounds, likelihood.expected_count
+        contributions, predict = (
+            count_weights(sample) * likelihood.in_bounds,
+            likelihood.expected_count,
+        )
     else:
-        shares, predict = _vmax_normalisation(sample, model, vmax_edges)
+        contributions, predict = _vmax_normalisation(sample, model, vmax_edges)
     slope = np.zeros(len(free))
     slope[free] = jacobian(lambda shape: np.log(predict(with_shape(shape))), shape)
-    influence[0] = (shares / shares.sum() - slope @ influence) / LN10
+    influence[0] = (contributions / contributions.sum() - slope @ influence) / LN10
     # Only the amplitude depends on the density.
-    shared = shared_structure(sample, region).variance(shares / shares.sum() / LN10)
+    shared = shared_structure(sample, region).variance(contributions / contributions.sum() / LN10)
 
     return StyFit(
-        model.scaled(shares.sum() / predict(model)),
+        model.scaled(contributions.sum() / predict(model)),
         Uncertainty.from_influence(influence, region).with_structure(shared),
         len(likelihood.weight),
         likelihood(model),
@@ -139,5 +142,5 @@ def _vmax_normalisation(sample: Sample, model: Model, edges: Floats) -> Normalis
     by_bin = np.zeros(len(edges))
     by_bin[filled] = emphasis / (upper - lower)
     index = bin_index(sample.log_luminosity, np.r_[binned.lower, binned.upper[-1]])
-    shares = by_bin[index] * number_densities(sample)
-    return shares, lambda trial: float(emphasis @ trial.bin_average(lower, upper))
+    contributions = by_bin[index] * number_densities(sample)
+    return contributions, lambda trial: float(emphasis @ trial.bin_average(lower, upper))

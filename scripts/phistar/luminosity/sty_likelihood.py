@@ -41,25 +41,25 @@ class StyLikelihood:
         if (count := self.used.sum()) < FEWEST_GALAXIES:
             raise FitError(f"only {count} of {len(x)} galaxies lie in the luminosity `range`")
         self.weight = sample.weight[self.used]
-        faint, height = faint[self.used], np.maximum(x - faint, 0)[self.used]
+        faint, log_flux_ratio = faint[self.used], np.maximum(x - faint, 0)[self.used]
 
         # The rows span the survey's volume as well as its galaxies, for `expected_count`.
         near, far = selection.luminosity_limits(selection.redshift_range)[0]
         self._limits = _nodes(
             np.clip(near, faint.min() - 1, faint.min()), np.clip(far, faint.max(), high)
         )
-        self._heights = _nodes(0, min(window, high - self._limits[0]))
-        self._share_out((faint - self._limits[0]) / STEP, height / STEP + 1)
+        self._log_flux_ratios = _nodes(0, min(window, high - self._limits[0]))
+        self._assign_to_grid((faint - self._limits[0]) / STEP, log_flux_ratio / STEP + 1)
 
         shell_edges = np.append(self._limits, self._limits[-1] + STEP) - STEP / 2 - selection.faint
-        self._shells = np.diff(selection.volume(selection.redshift_at_dimming(shell_edges)))
+        self._shells = np.diff(selection.volume(selection.redshift_at_modulus(shell_edges)))
         self._widths = self._quadrature(
             *np.clip([low - self._limits, high - self._limits], 0, window)
         )
         self._scatter = None
         if sample.log_luminosity_error is not None:
             error = sample.log_luminosity_error[self.used]
-            self._scatter = scattering_matrix(height, error, self._heights)
+            self._scatter = scattering_matrix(log_flux_ratio, error, self._log_flux_ratios)
 
     def __call__(self, model: Model) -> float:
         return float(self._node_weight @ self.ln_probability(model))
@@ -79,10 +79,10 @@ class StyLikelihood:
 
     def _observed_density(self, model: Model) -> Floats:
         """φ after errors, with a row for each faint limit and a column for each height."""
-        rows, columns = len(self._limits), len(self._heights)
+        rows, columns = len(self._limits), len(self._log_flux_ratios)
         span = columns if self._scatter is None else len(self._scatter)
         steps = np.arange(rows + span - 1) - (span - columns) // 2
-        ln_density = model.ln_density(self._limits[0] + self._heights[0] + STEP * steps)
+        ln_density = model.ln_density(self._limits[0] + self._log_flux_ratios[0] + STEP * steps)
         true = sliding_window_view(np.exp(np.clip(ln_density, -300, 300)), span)
         return true if self._scatter is None else np.ascontiguousarray(true) @ self._scatter
 
@@ -92,23 +92,25 @@ class StyLikelihood:
         A second set gives a positive floor for the integral.
         """
         start, stop = (
-            np.clip((height[:, None] - self._heights) / STEP, -0.5, 0.5)
-            for height in (lowest, highest)
+            np.clip((log_flux_ratio[:, None] - self._log_flux_ratios) / STEP, -0.5, 0.5)
+            for log_flux_ratio in (lowest, highest)
         )
         weights = np.zeros(start.shape)
-        for shift, share in LAGRANGE.items():
-            weights += np.roll(share.integ()(stop) - share.integ()(start), shift, axis=1)
+        for shift, polynomial in LAGRANGE.items():
+            weights += np.roll(polynomial.integ()(stop) - polynomial.integ()(start), shift, axis=1)
         return STEP * np.array([weights, np.maximum(weights, 0) / 2])
 
-    def _share_out(self, row: Floats, column: Floats) -> None:
+    def _assign_to_grid(self, row: Floats, column: Floats) -> None:
         """Share each weight among the nine nearest nodes, which interpolates ln p by parabolas."""
-        columns = len(self._heights)
+        columns = len(self._log_flux_ratios)
         nearest_row, nearest_column = np.rint(row), np.rint(column)
         node = (nearest_row * columns + nearest_column).astype(np.intp)
-        across = {right: share(column - nearest_column) for right, share in LAGRANGE.items()}
+        across = {
+            right: polynomial(column - nearest_column) for right, polynomial in LAGRANGE.items()
+        }
         grid = np.zeros(len(self._limits) * columns)
-        for down, share in LAGRANGE.items():
-            in_row = self.weight * share(row - nearest_row)
+        for down, polynomial in LAGRANGE.items():
+            in_row = self.weight * polynomial(row - nearest_row)
             for right, part in across.items():
                 grid += np.roll(np.bincount(node, in_row * part, grid.size), down * columns + right)
         self._occupied = np.divmod(np.flatnonzero(grid), columns)

@@ -25,7 +25,7 @@ def swml_lf(
 ) -> BinnedLF:
     """Iterate n_k = N_k / Σ_i (w_i H_ik / Σ_j H_ij n_j), and scale to the number of galaxies.
 
-    H_ik is the share of bin k that is visible at galaxy i's redshift. Flat steps overstate it
+    H_ik is the fraction of bin k that is visible at galaxy i's redshift. Flat steps overstate it
     where φ is steep, so `within` may give the shape inside each bin. Bins that no galaxy's
     limits link to the rest have no estimate, and are NaN.
     """
@@ -39,10 +39,10 @@ def swml_lf(
         raise FitError("no galaxies lie in the luminosity range")
     part, index = sample.subset(chosen), index[chosen]
 
-    points, share = _shape_in_bins(edges, within)
+    points, fraction = _shape_in_bins(edges, within)
     group, faint = _group_by_limit(part.luminosity_limits()[0])
     bright = faint + selection.bright - selection.faint
-    visible = _share_below(bright, points, share) - _share_below(faint, points, share)
+    visible = _fraction_below(bright, points, fraction) - _fraction_below(faint, points, fraction)
 
     def table(rows: Integers, columns: Integers, values: Floats, width: int) -> Floats:
         return sum_by_region(rows, columns, values, regions=rows.max() + 1, bins=width)
@@ -54,7 +54,7 @@ def swml_lf(
     number = _iterate(observed, visible)
 
     middles = (points[:, 1:] + points[:, :-1]) / 2
-    volume = (volume_at(selection, middles) * np.diff(share)).sum(axis=1)
+    volume = (volume_at(selection, middles) * np.diff(fraction)).sum(axis=1)
     counted = count_weights(part) * linked[index]
     expected = number * volume / (number @ volume)
 
@@ -98,7 +98,7 @@ def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:
 
 
 def _shape_in_bins(edges: Floats, within: Model | None) -> tuple[Floats, Floats]:
-    """Points across each bin, and the share of the bin's galaxies that are fainter than each."""
+    """Points across each bin, and the fraction of the bin's galaxies that are fainter than each."""
     points = np.linspace(edges[:-1], edges[1:], PARTS_PER_BIN + 1, axis=1)
     middles = (points[:, 1:] + points[:, :-1]) / 2
     ln_density = np.zeros(middles.shape) if within is None else within.ln_density(middles)
@@ -108,8 +108,10 @@ def _shape_in_bins(edges: Floats, within: Model | None) -> tuple[Floats, Floats]
     return points, running / running[:, -1:]
 
 
-def _share_below(limit: Floats, points: Floats, share: Floats) -> Floats:
-    return np.transpose([np.interp(limit, *in_bin) for in_bin in zip(points, share, strict=True)])
+def _fraction_below(limit: Floats, points: Floats, fraction: Floats) -> Floats:
+    return np.transpose(
+        [np.interp(limit, *in_bin) for in_bin in zip(points, fraction, strict=True)]
+    )
 
 
 def _linked_bins(observed: Floats, visible: Floats) -> Flags:

@@ -71,10 +71,12 @@ def data_folder() -> Path:
 
 
 def _locate(file: Any, info: ValidationInfo) -> Any:
-    if not isinstance(file, str) or info.context is None:  # a job's params are located already
+    if not isinstance(file, str):
         return file
     if file.startswith(DATA_PREFIX):
         return data_folder() / file.removeprefix(DATA_PREFIX)
+    if info.context is None:  # no survey file to be relative to
+        return Path(file).expanduser()
     return Path(info.context["folder"], Path(file).expanduser()).resolve()
 
 

@@ -107,7 +107,7 @@ class CompletenessTable(Settings):
 
 
 class RedshiftSuccess(Settings):
-    """The share of targets with a redshift, [1 + exp(a (column − b))]^−c.
+    """The fraction of targets with a redshift, [1 + exp(a (column − b))]^−c.
 
     Without a, b and c, they are fitted to the targets.
     """
@@ -133,9 +133,9 @@ class CompletenessSettings(Settings):
     imaging: CompletenessTable | None = None
     redshift_success: RedshiftSuccess | None = None
     flux_bins: int | None = Field(None, ge=1, le=1000)
-    """Measure the share of targets with a redshift in this many bins of flux."""
+    """Measure the fraction of targets with a redshift in this many bins of flux."""
     sky_nside: int | None = Field(None, ge=1, le=1024)
-    """Measure how that share varies over the sky, in HEALPix pixels of this nside."""
+    """Measure how that fraction varies over the sky, in HEALPix pixels of this nside."""
     cap: float | None = Field(None, ge=1)
 
     @model_validator(mode="after")

@@ -104,16 +104,16 @@ class InputClustering(Settings):
 
 
 class MissingRedshifts(Settings):
-    """The share of sources without a redshift, ∝ flux^−slope, and lower in the north."""
+    """The fraction of sources without a redshift, ∝ flux^−slope, and lower in the north."""
 
     share: float = Field(ge=0, le=0.3)
     flux_slope: float = Field(1.0, ge=0, le=3)
     sky_contrast: float = Field(0.0, ge=0, le=1)
-    """The share varies as 1 − sky_contrast × sin b, with b the Galactic latitude."""
+    """The fraction varies as 1 − sky_contrast × sin b, with b the Galactic latitude."""
 
 
 class PhotometricRedshifts(Settings):
-    """The share of sources whose redshift has a Gaussian error in ln z."""
+    """The fraction of sources whose redshift has a Gaussian error in ln z."""
 
     share: float = Field(ge=0, le=0.7)
     relative_error: float = Field(gt=0, le=1)

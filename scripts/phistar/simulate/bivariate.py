@@ -21,7 +21,7 @@ def mock_pair(
 ) -> tuple[Measurements, Measurements]:
     """One mock galaxy for each real one, with its selection limits and its sensitivity."""
     axes = (x, model.x), (y, model.y)
-    floors = [
+    truncations = [
         np.full(len(data), -LARGEST_SCORE)
         if data.selection_limit is None
         else marginal.score(data.selection_limit)
@@ -29,7 +29,7 @@ def mock_pair(
     ]
     mocks = []
     for (data, marginal), score in zip(
-        axes, _draw_scores(model.copula, *floors, rng=rng), strict=True
+        axes, _draw_scores(model.copula, *truncations, rng=rng), strict=True
     ):
         value, threshold = marginal.value_at(score), _draw_thresholds(data, rng)
         mocks.append(replace(data, value=np.maximum(value, threshold), is_limit=value < threshold))

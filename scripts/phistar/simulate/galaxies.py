@@ -22,14 +22,14 @@ from phistar.settings.simulation import (
 )
 from phistar.settings.survey import Survey
 from phistar.simulate import laws
-from phistar.simulate.neyman_scott import Clumps, Cone, draw_clumps
+from phistar.simulate.neyman_scott import Clusters, Cone, draw_clusters
 from phistar.survey.footprint import Footprint
 from phistar.survey.masks import make_footprint
 from phistar.survey.observables import flux_limits, scale_of
 
 _THIN_SHELLS = 4096
 # Galaxies further than this many photometric errors beyond a limit never scatter across it.
-_SCATTER_REACH = 5.0
+_SCATTER_SIGMAS = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class _Universe:
     overdensity: Floats
     """Within each thin shell."""
     cone: Cone
-    clumps: Clumps | None
+    clusters: Clusters | None
 
 
 def draw_galaxies(
@@ -138,12 +138,14 @@ def _draw_universe(
         low, high = structure.redshift
         overdensity[(redshift[:-1] >= low) & (redshift[1:] <= high)] *= structure.density
 
-    cone, clumps = Cone.around(footprint), None
+    cone, clusters = Cone.around(footprint), None
     if clustering := settings.clustering:
-        reach = float(np.interp(depth, redshift, distance))
-        clumps = cone.reached_by(draw_clumps(reach, rng, r0=clustering.r0, gamma=clustering.gamma))
+        radius = float(np.interp(depth, redshift, distance))
+        clusters = cone.overlapping(
+            draw_clusters(radius, rng, r0=clustering.r0, gamma=clustering.gamma)
+        )
     return _Universe(
-        survey, settings, cosmology, footprint, redshift, distance, overdensity, cone, clumps
+        survey, settings, cosmology, footprint, redshift, distance, overdensity, cone, clusters
     )
 
 
@@ -157,28 +159,28 @@ def _draw_type(
         raise PhistarError("simulation: give M_star with magnitude limits, log_L_star with flux")
     function = laws.CumulativeFunction.of(kind.luminosity_function)
     evolution = kind.luminosity_evolution or EvolutionSettings()
-    dimming = laws.distance_dimming(universe.cosmology, grid, scale.wavelength)
-    dimming += 0.4 * laws.k_correction(form, grid)
-    dimming -= laws.brightening(evolution, universe.cosmology, grid)
+    modulus = laws.distance_modulus(universe.cosmology, grid, scale.wavelength)
+    modulus += 0.4 * laws.k_correction(form, grid)
+    modulus -= laws.brightening(evolution, universe.cosmology, grid)
 
     faint, bright = flux_limits(survey.limits)
     scatter = universe.settings.scatter / abs(scale.user_per_dex)
     widest_slope = np.sqrt(3) * (kind.k_scatter or 0)
 
-    def drawn_range(redshift: Floats, dimming: Floats) -> tuple[Floats, Floats]:
-        margin = _SCATTER_REACH * scatter + 0.4 * widest_slope * np.abs(redshift - form.pivot)
-        return dimming + faint - margin, dimming + bright + margin
+    def drawn_range(redshift: Floats, modulus: Floats) -> tuple[Floats, Floats]:
+        margin = _SCATTER_SIGMAS * scatter + 0.4 * widest_slope * np.abs(redshift - form.pivot)
+        return modulus + faint - margin, modulus + bright + margin
 
-    faintest, brightest = drawn_range(grid, dimming)
+    faintest, brightest = drawn_range(grid, modulus)
     density = function.brighter_than(faintest) - function.brighter_than(brightest)
     density *= (kind.density_evolution or InputDensityEvolution()).factor(grid)
     ra, dec, redshift = _draw_positions(universe, density, kind.relative_bias, rng)
 
-    own_dimming = np.interp(redshift, grid, dimming)
-    log_luminosity = function.draw(*drawn_range(redshift, own_dimming), rng)
+    own_modulus = np.interp(redshift, grid, modulus)
+    log_luminosity = function.draw(*drawn_range(redshift, own_modulus), rng)
     k_slope = rng.uniform(-widest_slope, widest_slope, len(redshift))
     k_offset = k_slope * (redshift - form.pivot)
-    log_flux = rng.normal(log_luminosity - own_dimming - 0.4 * k_offset, scatter)
+    log_flux = rng.normal(log_luminosity - own_modulus - 0.4 * k_offset, scatter)
     k = laws.k_correction(form, redshift) + k_offset
     numbers = np.full(len(redshift), number)
     galaxies = Galaxies(ra, dec, redshift, log_flux, log_luminosity, numbers, k_slope, k)
@@ -192,20 +194,20 @@ def _draw_positions(
     distance, footprint = universe.distance, universe.footprint
     in_shell = (density[:-1] + density[1:]) / 2 * universe.overdensity
     per_steradian = in_shell * np.diff(distance**3) / 3
-    # Among the clumps, the footprint is applied last: to the cone, or to the sky for the field.
+    # Among the clusters, the footprint is applied last: to the cone, or to the sky for the field.
     filled = bias * universe.cone.solid_angle + (1 - bias) * 4 * np.pi
-    clumped = distance[1:] <= (universe.clumps.reach if universe.clumps else 0)
-    expected = per_steradian * np.where(clumped, filled, footprint.effective_area)
+    clustered = distance[1:] <= (universe.clusters.depth if universe.clusters else 0)
+    expected = per_steradian * np.where(clustered, filled, footprint.effective_area)
     if not expected.sum() < MAX_ROWS:
         raise PhistarError(
             f"simulation: this would draw {expected.sum():.2g} galaxies; the limit is {MAX_ROWS:,}"
         )
 
-    shell = np.repeat(np.arange(len(expected)), rng.poisson(np.where(clumped, 0, expected)))
+    shell = np.repeat(np.arange(len(expected)), rng.poisson(np.where(clustered, 0, expected)))
     drawn = np.cbrt(rng.uniform(distance[shell] ** 3, distance[shell + 1] ** 3))
     ra, dec = footprint.draw(len(shell), rng)
-    if universe.clumps and (clustering := universe.settings.clustering):
-        near = universe.clumps.populate(
+    if universe.clusters and (clustering := universe.settings.clustering):
+        near = universe.clusters.populate(
             lambda radius: np.r_[0, in_shell, 0][np.searchsorted(distance, radius)],
             footprint.completeness,
             rng,

@@ -70,7 +70,7 @@ def flat_cosmology(H0: float, Om0: float) -> FlatLambdaCDM:
     return FlatLambdaCDM(H0=H0, Om0=Om0)
 
 
-def distance_dimming(
+def distance_modulus(
     cosmology: FlatLambdaCDM, redshift: Floats, wavelength: float | None
 ) -> Floats:
     """log L − log flux without K: 0.4 DM, or log10(4π D_L² ν Jy / L☉) at a wavelength in µm."""

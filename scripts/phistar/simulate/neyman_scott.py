@@ -1,7 +1,7 @@
 """Clustered positions with a known correlation function: a Neyman–Scott process.
 
-Galaxies scatter about unclustered centres in Gaussian clumps. If the clumps of size s have
-density n and hold a share f of the galaxies, then exactly
+Galaxies scatter about unclustered centres in Gaussian clusters. If the clusters of size s have
+density n and hold a fraction f of the galaxies, then exactly
 
     ξ(r) = Σ a exp(−r² / 4s²),    a = f² / [n (4π s²)^(3/2)].
 
@@ -37,12 +37,12 @@ class Positions:
 
 
 @dataclass(frozen=True)
-class Clumps:
-    """One realisation of the clumps' centres, which all types of galaxy share."""
+class Clusters:
+    """One realisation of the clusters' centres, which all types of galaxy share."""
 
-    reach: float
+    depth: float
     amplitudes: Floats
-    shares: Floats
+    fractions: Floats
     centres: tuple[Floats, ...]
 
     def correlation(self, separation: Floats) -> Floats:
@@ -59,25 +59,27 @@ class Clumps:
         bias: float = 1.0,
         finger_length: float = 0.0,
     ) -> Positions:
-        """Draw one type of galaxy out to `reach`; the number drawn is itself random.
+        """Draw one type of galaxy out to `depth`; the number drawn is itself random.
 
         Its mean density per Mpc³ is density(distance) × completeness(ra, dec), the second being 0
-        outside the footprint and at most 1. A share 1 − bias is unclustered, so that its
+        outside the footprint and at most 1. A fraction 1 − bias is unclustered, so that its
         correlation function is bias² ξ. Each galaxy moves along the line of sight by a Gaussian
         of width `finger_length` = σ_v / H0 before it is selected.
         """
         if not 0 <= bias <= 1:
             raise PhistarError(f"A simulated bias must lie between 0 and 1, not {bias}.")
-        grid = np.linspace(0, self.reach, 2049)
+        grid = np.linspace(0, self.depth, 2049)
         profile = density(grid)
         batches = [_field(grid, (1 - bias) * profile, rng)]
-        for size, share, amplitude, centres in zip(
-            SIZES, self.shares, self.amplitudes, self.centres, strict=True
+        for size, fraction, amplitude, centres in zip(
+            SIZES, self.fractions, self.amplitudes, self.centres, strict=True
         ):
-            # Fill each clump for the highest density within its extent, then thin it.
+            # Fill each cluster for the highest density within its extent, then thin it.
             extent = EXTENT * math.hypot(size, finger_length)
             ceiling = _highest_within(grid, profile, np.linalg.norm(centres, axis=1), extent)
-            members = rng.poisson(bias * ceiling * share / _centre_density(size, share, amplitude))
+            members = rng.poisson(
+                bias * ceiling * fraction / _centre_density(size, fraction, amplitude)
+            )
             points = np.repeat(centres, members, axis=0) + rng.normal(0, size, (members.sum(), 3))
             shifts = rng.normal(0, finger_length, len(points))
             points *= (1 + shifts / np.linalg.norm(points, axis=1))[:, None]
@@ -93,24 +95,24 @@ class Clumps:
         return Positions(ra[seen], dec[seen], np.sqrt(x**2 + y**2 + z**2)[seen])
 
 
-def draw_clumps(reach: float, rng: np.random.Generator, *, r0: float, gamma: float) -> Clumps:
-    """Clumps over the whole sky out to `reach` Mpc, for ξ(r) = (r / r0)^−γ."""
+def draw_clusters(depth: float, rng: np.random.Generator, *, r0: float, gamma: float) -> Clusters:
+    """Clusters over the whole sky out to `depth` Mpc, for ξ(r) = (r / r0)^−γ."""
     amplitudes = 2 * math.log(2) / math.gamma(gamma / 2) * (2 * SIZES / r0) ** -gamma
     # The largest size stands in for all larger ones.
     amplitudes[-1] /= 1 - 2**-gamma
-    # Any shares give the same ξ. These keep the clumps of every size numerous.
-    shares = (amplitudes * SIZES**3) ** 0.2
-    shares /= shares.sum()
+    # Any shares give the same ξ. These keep the clusters of every size numerous.
+    fractions = (amplitudes * SIZES**3) ** 0.2
+    fractions /= fractions.sum()
     centres = []
-    for size, share, amplitude in zip(SIZES, shares, amplitudes, strict=True):
-        radius = reach + EXTENT * SIZES[-1]
-        count = rng.poisson(_centre_density(size, share, amplitude) * 4 / 3 * np.pi * radius**3)
+    for size, fraction, amplitude in zip(SIZES, fractions, amplitudes, strict=True):
+        radius = depth + EXTENT * SIZES[-1]
+        count = rng.poisson(_centre_density(size, fraction, amplitude) * 4 / 3 * np.pi * radius**3)
         centres.append(_isotropic(radius * np.cbrt(rng.random(count)), rng))
-    return Clumps(reach, amplitudes, shares, tuple(centres))
+    return Clusters(depth, amplitudes, fractions, tuple(centres))
 
 
-def _centre_density(size: float, share: float, amplitude: float) -> float:
-    return float(share**2 / (amplitude * (4 * np.pi * size**2) ** 1.5))
+def _centre_density(size: float, fraction: float, amplitude: float) -> float:
+    return float(fraction**2 / (amplitude * (4 * np.pi * size**2) ** 1.5))
 
 
 def _isotropic(distance: Floats, rng: np.random.Generator) -> Floats:
@@ -153,12 +155,12 @@ class Cone:
     def solid_angle(self) -> float:
         return float(2 * np.pi * (1 - np.cos(self.half_angle)))
 
-    def reached_by(self, clumps: Clumps) -> Clumps:
-        """The clumps that can have members inside."""
+    def overlapping(self, clusters: Clusters) -> Clusters:
+        """The clusters that can have members inside."""
         kept = []
-        for size, centres in zip(SIZES, clumps.centres, strict=True):
+        for size, centres in zip(SIZES, clusters.centres, strict=True):
             distance = np.linalg.norm(centres, axis=1)
             angle = np.arccos(np.clip(centres @ self.axis / distance, -1, 1))
             gap = distance * np.sin(np.clip(angle - self.half_angle, 0, np.pi / 2))
             kept.append(centres[gap < EXTENT * size])
-        return replace(clumps, centres=tuple(kept))
+        return replace(clusters, centres=tuple(kept))

@@ -55,7 +55,7 @@ class Uncertainty:
         return type(self)(jacobian @ self.poisson @ jacobian.T, jackknife, structure)
 
     def with_structure(self, variance: float, *, of: int = 0) -> Self:
-        """With a variance from shared structure in one of the estimates."""
+        """With a variance from cosmic variance in one of the estimates."""
         structure = np.zeros_like(self.poisson)
         structure[of, of] = variance
         return replace(self, structure=structure)

@@ -14,11 +14,11 @@ from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.footprint import SQUARE_DEGREES, Footprint
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.unstated_cuts import MAX_SHARE_EMPTY, share_left_empty
+from phistar.survey.unstated_cuts import MAX_FRACTION_EMPTY, fraction_left_empty
 
-MAX_SHARE_OUTSIDE = 0.1
-MAX_SHARE_REPEATED = 0.005
-MAX_SHARE_BRIGHTENING = 0.01
+MAX_FRACTION_OUTSIDE = 0.1
+MAX_FRACTION_REPEATED = 0.005
+MAX_FRACTION_BRIGHTENING = 0.01
 
 
 def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
@@ -41,14 +41,14 @@ def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -
         sample.ra + np.e * sample.dec + np.pi * sample.log_flux + sample.redshift
     )
     repeats = np.count_nonzero(np.diff(fingerprints) == 0)
-    if repeats > MAX_SHARE_REPEATED * len(sample):
+    if repeats > MAX_FRACTION_REPEATED * len(sample):
         cause = f"{source}: {repeats} rows repeat another's position, redshift and brightness"
         refuse(settings.skip_checks, "repeats", cause)
 
 
 def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) -> None:
     outside = np.count_nonzero(~inside)
-    if outside > max(MAX_SHARE_OUTSIDE * len(inside), 3):
+    if outside > max(MAX_FRACTION_OUTSIDE * len(inside), 3):
         cause = f"{source}: {outside} of {len(inside)} galaxies lie outside the footprint"
         cause += "; check its frame and the columns' units"
         refuse(settings.skip_checks, "outside_footprint", cause)
@@ -61,14 +61,14 @@ def check_footprint_filled(
     count = min(len(ra) // 25, 100)
     if count < 2:
         return
-    empty = share_left_empty(footprint.even_points(1 << 14), count, ra, dec)
-    if empty > MAX_SHARE_EMPTY:
+    empty = fraction_left_empty(footprint.even_points(1 << 14), count, ra, dec)
+    if empty > MAX_FRACTION_EMPTY:
         area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
         cause = f"{source}: the galaxies leave {empty:.0%} of the footprint's {area} empty"
         refuse(settings.skip_checks, "empty_footprint", cause)
 
 
-def check_limit_reached(
+def check_counts_at_limit(
     settings: SampleSettings, source: str, log_flux: Floats, faint: float, scale: Scale
 ) -> None:
     """Counts rise toward a true flux limit; they do not fall to nothing just above it."""
@@ -78,18 +78,18 @@ def check_limit_reached(
         counts = np.bincount(np.minimum(above / width, 1000).astype(int))
         short |= counts.max() >= 30 and counts[0] < 0.1 * counts.max()
     if short:
-        reached = scale.apparent(float(np.quantile(log_flux, 0.01)))
-        cause = f"{source}: the limit is {scale.apparent(faint)}, but the data end near {reached}"
+        faintest = scale.apparent(float(np.quantile(log_flux, 0.01)))
+        cause = f"{source}: the limit is {scale.apparent(faint)}, but the data end near {faintest}"
         refuse(settings.skip_checks, "flux_limit", cause)
 
 
-def check_dimming(sample: Sample) -> None:
+def check_fading(sample: Sample) -> None:
     """A visible range is one interval only if galaxies fade with redshift."""
     some = sample.k_coefficients[:: len(sample.k_coefficients) // 2000 + 1]
     redshifts = np.linspace(*sample.selection.redshift_range, 64)
-    dimming = np.array([sample.selection.dimming(np.full(len(some), z), some) for z in redshifts])
-    brightening = np.diff(dimming, axis=0) < 0
-    if brightening.any(axis=0).mean() > MAX_SHARE_BRIGHTENING:
+    modulus = np.array([sample.selection.modulus(np.full(len(some), z), some) for z in redshifts])
+    brightening = np.diff(modulus, axis=0) < 0
+    if brightening.any(axis=0).mean() > MAX_FRACTION_BRIGHTENING:
         turn = redshifts[brightening.any(axis=1).argmax()]
         raise PhistarError(
             f"with this K-correction and evolution, galaxies brighten beyond z = {turn:.2g}; "

@@ -1,4 +1,4 @@
-"""The share of galaxies that a survey records, from which their weights follow."""
+"""The fraction of galaxies that a survey records, from which their weights follow."""
 
 from dataclasses import dataclass
 
@@ -56,16 +56,16 @@ def redshift_completeness(
             return redshift_success(magnitude, *curve.parameters)
         return redshift_success(magnitude, *fit_redshift_success(magnitude, has_redshift).best)
     if settings.flux_bins:
-        return _share_by_flux(log_flux, has_redshift, settings.flux_bins)
+        return _success_by_flux(log_flux, has_redshift, settings.flux_bins)
     return np.ones(len(targets))
 
 
-def _share_by_flux(log_flux: Floats, has_redshift: Flags, bins: int) -> Floats:
-    """The share with a redshift, in bins of flux that hold equal numbers of targets."""
+def _success_by_flux(log_flux: Floats, has_redshift: Flags, bins: int) -> Floats:
+    """The fraction with a redshift, in bins of flux that hold equal numbers of targets."""
     edges = np.quantile(log_flux, np.linspace(0, 1, bins + 1)[1:-1])
     which = np.searchsorted(edges, log_flux)
-    share: Floats = np.bincount(which, has_redshift)[which] / np.bincount(which)[which]
-    return share
+    fraction: Floats = np.bincount(which, has_redshift)[which] / np.bincount(which)[which]
+    return fraction
 
 
 def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> SkyMap:
@@ -77,8 +77,8 @@ def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> S
     size = 12 * nside**2
     pixel = SkyMap("icrs", np.ones(size)).pixels(ra, dec)
     targets = np.bincount(pixel, minlength=size)
-    share = np.bincount(pixel, restored, size) / np.maximum(targets, 1)
-    return SkyMap("icrs", np.where(targets > 0, share, 1.0))
+    fraction = np.bincount(pixel, restored, size) / np.maximum(targets, 1)
+    return SkyMap("icrs", np.where(targets > 0, fraction, 1.0))
 
 
 @dataclass(frozen=True, eq=False)

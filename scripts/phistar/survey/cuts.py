@@ -80,7 +80,7 @@ def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None)
         checks.check_ids(settings, selected.rows, settings.columns.id)
     if selected.sample is not None:
         checks.check_repeated_rows(settings, catalogue.source, selected.sample)
-        checks.check_dimming(selected.sample)
+        checks.check_fading(selected.sample)
         check_limits_filled(
             selected.sample, f"{catalogue.source}: the sample", settings.skip_checks
         )
@@ -189,7 +189,7 @@ def _cut_to_targets(
     # The margin keeps a value that equals a limit but for the rounding of a change of unit.
     within = (log_flux >= faint - 1e-12) & (log_flux <= bright + 1e-12)
     cuts.require(f"within the {measure} limits", within)
-    checks.check_limit_reached(
+    checks.check_counts_at_limit(
         settings, cuts.source, log_flux[cuts.kept], faint, scale_of(settings)
     )
 

@@ -56,8 +56,10 @@ class Cells:
     def place(self, along: Floats, across: Floats) -> Positions:
         """Map the unit square onto the cells, preserving area."""
         columns, rows = np.nonzero(self.inside)
-        reached = np.r_[0, np.cumsum(self.areas[columns, rows])]
-        cell, fraction = np.divmod(np.interp(along * reached[-1], reached, range(len(reached))), 1)
+        cumulative = np.r_[0, np.cumsum(self.areas[columns, rows])]
+        cell, fraction = np.divmod(
+            np.interp(along * cumulative[-1], cumulative, range(len(cumulative))), 1
+        )
         cell = np.minimum(cell.astype(int), len(columns) - 1)
         column, row = columns[cell], rows[cell]
         longitude = self.longitudes[column] + fraction * np.diff(self.longitudes)[column]
@@ -109,7 +111,7 @@ class Footprint(ABC):
         return completeness
 
     def completeness(self, ra: Floats, dec: Floats) -> Floats:
-        """The share of galaxies that the survey keeps at each position; 0 outside."""
+        """The fraction of galaxies that the survey keeps at each position; 0 outside."""
         return self._covers(ra, dec) * self._mapped(ra, dec)
 
     def contains(self, ra: Floats, dec: Floats) -> Flags:

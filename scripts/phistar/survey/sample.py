@@ -85,10 +85,10 @@ class Sample:
     def luminosity_limits(self, redshift: ArrayLike | None = None) -> tuple[Floats, Floats]:
         """Each galaxy's faintest and brightest visible log_luminosity, at its own z or another."""
         if redshift is None:
-            dimming = self.log_luminosity - self.log_flux
+            modulus = self.log_luminosity - self.log_flux
         else:
-            dimming = self.selection.dimming(redshift, self.k_coefficients) + self.flux_offset
-        return self.selection.faint + dimming, self.selection.bright + dimming
+            modulus = self.selection.modulus(redshift, self.k_coefficients) + self.flux_offset
+        return self.selection.faint + modulus, self.selection.bright + modulus
 
     def subset(self, chosen: Flags | Integers) -> Self:
         """Some of the galaxies, under the same selection."""
@@ -137,7 +137,7 @@ class Sample:
         selected = self.log_luminosity - self.flux_offset + before - after
         return self._seen_through(replace(self.selection, evolution=evolution), selected)
 
-    def with_rate(self, Q: float | None) -> Self:
+    def at_Q(self, Q: float | None) -> Self:
         """At another rate of luminosity evolution, if one is given, by the same law and pivot."""
         evolution = self.selection.evolution
         return (
@@ -163,14 +163,14 @@ class Sample:
 
     def with_selection(self, selection: Selection) -> Self:
         """Luminosities and visible ranges under another cosmology, evolution or flux limit."""
-        selected = self.log_flux + selection.dimming(self.redshift, self.k_coefficients)
+        selected = self.log_flux + selection.modulus(self.redshift, self.k_coefficients)
         return self._seen_through(selection, selected)
 
     def _seen_through(self, selection: Selection, selected: Floats) -> Self:
         """`selected` are the log luminosities in the measure by which the survey was selected."""
-        z_max = selection.redshift_at_dimming(selected - selection.faint, self.k_coefficients)
+        z_max = selection.redshift_at_modulus(selected - selection.faint, self.k_coefficients)
         if np.isfinite(selection.bright):
-            z_min = selection.redshift_at_dimming(selected - selection.bright, self.k_coefficients)
+            z_min = selection.redshift_at_modulus(selected - selection.bright, self.k_coefficients)
         else:
             z_min = np.full(len(self), selection.redshift_range[0])
         return replace(

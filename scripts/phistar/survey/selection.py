@@ -71,8 +71,8 @@ class Selection:
 
     def luminosity_limits(self, redshift: ArrayLike) -> tuple[Floats, Floats]:
         """The faintest and brightest log_luminosity seen at a redshift, with the mean K(z)."""
-        dimming = self.dimming(redshift)
-        return self.faint + dimming, self.bright + dimming
+        modulus = self.modulus(redshift)
+        return self.faint + modulus, self.bright + modulus
 
     def k_correction(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
         """K(z) in magnitudes: the mean, or each galaxy's from its row of `coefficients`."""
@@ -85,16 +85,16 @@ class Selection:
         k: Floats = below + fraction * (above - below)
         return k
 
-    def dimming(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
+    def modulus(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
         """log_luminosity − log_flux at a redshift."""
-        common = interpolate(self._dimming_without_k, redshift)
+        common = interpolate(self._modulus_without_k, redshift)
         return common + 0.4 * self.k_correction(redshift, coefficients)
 
-    def redshift_at_dimming(self, dimming: Floats, coefficients: Floats | None = None) -> Floats:
-        """The inverse of `dimming`, held within the survey's redshift range."""
+    def redshift_at_modulus(self, modulus: Floats, coefficients: Floats | None = None) -> Floats:
+        """The inverse of `modulus`, held within the survey's redshift range."""
         rows = self.mean_k_coefficients[None] if coefficients is None else coefficients
-        curves = self._dimming_without_k, self.k_basis, rows
-        return limiting_redshift(dimming, *curves, self.redshift_range)
+        curves = self._modulus_without_k, self.k_basis, rows
+        return limiting_redshift(modulus, *curves, self.redshift_range)
 
     def _shared_k(self, coefficients: Floats | None) -> Floats:
         return self.k_basis @ (
@@ -102,7 +102,7 @@ class Selection:
         )
 
     @cached_property
-    def _dimming_without_k(self) -> Floats:
+    def _modulus_without_k(self) -> Floats:
         distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.scale.zero_point
-        dimming: Floats = distance - self.evolution.brightening(REDSHIFTS, self.distances)
-        return dimming
+        modulus: Floats = distance - self.evolution.brightening(REDSHIFTS, self.distances)
+        return modulus

@@ -12,10 +12,10 @@ from phistar.settings.checks import Check, refuse
 from phistar.survey.footprint import Positions
 from phistar.survey.sample import Sample
 
-MAX_SHARE_EMPTY = 0.2
-MAX_MISSING, MAX_SHARE_MISSING = 25, 0.01
+MAX_FRACTION_EMPTY = 0.2
+MAX_MISSING, MAX_FRACTION_MISSING = 25, 0.01
 # Real surveys fade a little at their faint limit, which T_c reports.
-MAX_SHARE_MISSING_FAINT = 0.1
+MAX_FRACTION_MISSING_FAINT = 0.1
 # In h⁻³ Mpc³. A smaller volume may be empty because it is a void.
 LARGEST_VOID = 50_000
 GALAXIES_TRIED = 4000
@@ -54,13 +54,13 @@ def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection
     if regions < 2:
         return
     some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
-    empty = share_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec)
-    if empty > MAX_SHARE_EMPTY:
+    empty = fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec)
+    if empty > MAX_FRACTION_EMPTY:
         cause = f"{what} leaves {empty:.0%} of the sky empty: give a field as the `footprint`"
         refuse(skipped, "empty_footprint", cause)
 
 
-def share_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
+def fraction_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
     """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
     labels = equal_area_regions(*tracers, regions).label(ra, dec)
     filled = np.bincount(labels, minlength=regions)
@@ -84,7 +84,7 @@ def _redshift_gap(sample: Sample) -> tuple[float, float] | None:
 def _flux_gap(sample: Sample) -> str | None:
     selection = sample.selection
     faint, bright = edges_of(sample.log_flux, within=(selection.faint, selection.bright))
-    if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_SHARE_MISSING_FAINT):
+    if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_FRACTION_MISSING_FAINT):
         return f"fainter than {selection.scale.apparent(faint.outer)}"
     if _is_cut(sample, bright, lambda flux: {"bright": flux}):
         return f"brighter than {selection.scale.apparent(bright.outer)}"
@@ -95,7 +95,7 @@ def _is_cut(
     sample: Sample,
     edge: Edge,
     limits_at: Callable[[float], dict[str, Any]],
-    tolerated: float = MAX_SHARE_MISSING,
+    tolerated: float = MAX_FRACTION_MISSING,
 ) -> bool:
     """Judged by the Vmax that galaxies with the mean K(z) lose if a limit moves to the edge."""
     selection = sample.selection

@@ -87,7 +87,7 @@ def recovery_table(validation: Validation, *, fitted: bool) -> ResultTable:
         f"Recovery of the inputs over {validation.mocks} SIMULATED mocks, drawn from {source}.",
         {"parameter": list(validation.recoveries), **columns},
         notes={
-            "coverage": "the share of 1 sigma intervals that hold the input; 0.68 is right",
+            "coverage": "the fraction of 1 sigma intervals that hold the input; 0.68 is right",
             "units": "as in summary.json",
             "failures": validation.failures[:10],
         },

@@ -76,9 +76,9 @@ class FittedTrial:
             footprint = replace(footprint, are_randoms=True)
         galaxies = draw_galaxies(self.survey, rng, footprint=footprint)
         galaxies = galaxies.subset(np.argsort(galaxies.log_flux))
-        reached = np.cumsum(self.weights)
-        ranks = (np.arange(len(galaxies)) + 0.5) / len(galaxies) * reached[-1]
-        weight = np.maximum(self.weights[np.searchsorted(reached, ranks)], 1)
+        cumulative = np.cumsum(self.weights)
+        ranks = (np.arange(len(galaxies)) + 0.5) / len(galaxies) * cumulative[-1]
+        weight = np.maximum(self.weights[np.searchsorted(cumulative, ranks)], 1)
         kept = rng.permutation(np.flatnonzero(rng.random(len(weight)) * weight < 1))
         galaxies = galaxies.subset(kept)
         error = self.survey.simulation.scatter / abs(self.selection.scale.user_per_dex)
@@ -192,7 +192,7 @@ def _with_jswml(sample: Sample, block: JswmlSettings, found: dict[str, Any]) -> 
     return {
         "luminosity_function": {"model": name, **fitted},
         "density_evolution": {"P": found[f"{method}.P"], "law": "exponential"},
-        "luminosity_evolution": vars(sample.with_rate(found[f"{method}.Q"]).selection.evolution),
+        "luminosity_evolution": vars(sample.at_Q(found[f"{method}.Q"]).selection.evolution),
         "shells": {"bins": block.redshift_bins, "volume": volume} if volume else None,
     }
 

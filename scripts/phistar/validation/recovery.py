@@ -18,7 +18,7 @@ class Recovery:
     mean_error: float
     """The mean of the quoted 1σ errors; NaN if none is quoted."""
     coverage: float
-    """The share of the 68% intervals that hold the input; NaN if none is quoted."""
+    """The fraction of the 68% intervals that hold the input; NaN if none is quoted."""
     count: int
     failed: int
 

@@ -44,7 +44,9 @@ def test_equals_the_dense_iteration(seed, reach):
         delta = solution.observed[row] / expected * expected.sum() / solution.observed[row].sum()
         dense = substitute(visibility, visibility.region != region, volume, evolution)
         np.testing.assert_allclose(delta, dense, rtol=1e-5)
-    np.testing.assert_allclose(solution.mass * solution.exposure, solution.observed, rtol=1e-5)
+    np.testing.assert_allclose(
+        solution.weighted_volume * solution.exposure, solution.observed, rtol=1e-5
+    )
 
 
 def test_a_row_does_not_depend_on_its_batch():
@@ -52,14 +54,14 @@ def test_a_row_does_not_depend_on_its_batch():
     volume = np.diff(np.arange(21.0) ** 3)
     together = solve_shells(visibility, volume, omitted=(NO_REGION, 0, 1, 2))
     alone = solve_shells(visibility, volume, omitted=(1,))
-    np.testing.assert_array_equal(together.mass[2], alone.mass[0])
+    np.testing.assert_array_equal(together.weighted_volume[2], alone.weighted_volume[0])
 
 
 def test_an_empty_shell_has_no_mass():
     full = random_visibility(np.random.default_rng(4), count=1000, shells=8, reach=9.0)
     visibility = Visibility(*(column[full.shell != 3] for column in vars(full).values()))
     solution = solve_shells(visibility, np.ones(8))
-    assert solution.mass[0, 3] == 0
+    assert solution.weighted_volume[0, 3] == 0
     assert solution.exposure[0, 3] > 0
 
 

@@ -24,7 +24,7 @@ def volume(z):
     return AREA / 3 * COSMOLOGY.comoving_distance(z).value ** 3
 
 
-def dimming(z, k_slope, Q):
+def modulus(z, k_slope, Q):
     return COSMOLOGY.distmod(z).value + (k_slope - Q) * (z - 0.1)
 
 
@@ -37,7 +37,7 @@ def sample():
         "RA": rng.uniform(0, 10, len(z)),
         "DEC": rng.uniform(0, 2, len(z)),
         "Z": z,
-        "R": rng.normal(-19.5, 1.5, len(z)) + dimming(z, k_slope, 0.7),
+        "R": rng.normal(-19.5, 1.5, len(z)) + modulus(z, k_slope, 0.7),
         "W": rng.uniform(1, 2, len(z)),
         "K0": 0 * z,
         "K1": k_slope,
@@ -57,8 +57,8 @@ class Dense:
 
     def __init__(self, sample, shells, P, Q):
         self.W, self.k_slope, self.Q = sample.weight, sample.k_coefficients[:, 1], Q
-        self.M = -2.5 * sample.log_flux - dimming(sample.redshift, self.k_slope, Q)
-        apparent = self.M[:, None] + dimming(REDSHIFTS, self.k_slope[:, None], Q)
+        self.M = -2.5 * sample.log_flux - modulus(sample.redshift, self.k_slope, Q)
+        apparent = self.M[:, None] + modulus(REDSHIFTS, self.k_slope[:, None], Q)
         enclosed = volume(REDSHIFTS)
         reach = np.array([np.interp([BRIGHT, FAINT], m, enclosed) for m in apparent])
         edges = volume(shells.edges)
@@ -82,12 +82,15 @@ class Dense:
 
         grid = np.linspace(self.M.min(), self.M.max(), 3001)
         cumulative = np.append(0, np.cumsum(phi((grid[1:] + grid[:-1]) / 2) * np.diff(grid)))
-        modulus = dimming(self.z, self.k_slope[:, None], self.Q)
-        seen = np.interp(FAINT - modulus, grid, cumulative)
-        seen -= np.interp(BRIGHT - modulus, grid, cumulative)
-        mass = self.V * self.P_j * self.delta
+        moduli = modulus(self.z, self.k_slope[:, None], self.Q)
+        seen = np.interp(FAINT - moduli, grid, cumulative)
+        seen -= np.interp(BRIGHT - moduli, grid, cumulative)
+        weighted_volume = self.V * self.P_j * self.delta
         # The library's φ is per dex.
-        return np.mean(self.W * np.log(2.5 * (self.D @ mass) * phi(self.M) / (seen @ mass)))
+        return np.mean(
+            self.W
+            * np.log(2.5 * (self.D @ weighted_volume) * phi(self.M) / (seen @ weighted_volume))
+        )
 
 
 def test_density_volumes_and_lf_equal_the_dense_formulas(sample):
@@ -167,7 +170,7 @@ def test_a_lone_distant_galaxy_does_not_get_a_shell_of_its_own(sample):
     """No nearer galaxy could be seen there, so that shell's density would grow without end."""
     nearby = sample.subset(sample.z_max < 0.25)
     moved = nearby.with_redshifts(np.append(0.295, nearby.redshift[1:]))
-    density = fit_radial_density(moved.with_rate(0.7), redshift_bins=28)
+    density = fit_radial_density(moved.at_Q(0.7), redshift_bins=28)
     assert density.shells.edges[-2] < 0.25
     assert np.all(np.isfinite(density.delta))
 

@@ -139,7 +139,7 @@ def _marginal_record(
     else:
         # For the same distances the misfit goes as 1/√N, and a replicate may be smaller.
         record |= _measure(
-            fit.select(lambda each: {"misfit": each.misfit * fit.share(each) ** 0.5})
+            fit.select(lambda each: {"misfit": each.rms * fit.size_ratio(each) ** 0.5})
         )
     return record | ({"note": Measurement(AT_EDGE)} if fit.best.minimum_at_edge else {})
 
@@ -147,7 +147,7 @@ def _marginal_record(
 def _delta_aic(both: Bootstrapped[Any]) -> Record:
     """A fit less its reference. A likelihood grows with the data: a replicate may be smaller."""
     return _measure(
-        both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.share(two)})
+        both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.size_ratio(two)})
     )
 
 

@@ -100,7 +100,7 @@ def _kaplan_meier(problem: PairProblem) -> ResultTable:
         names = "value", "cdf", "cdf_error", "cdf_below"
         parts.append({"axis": np.full(len(kept), axis)} | {n: vars(steps)[n][kept] for n in names})
     return ResultTable(
-        "The Kaplan-Meier share of the sample at or below (cdf), and below (cdf_below), each "
+        "The Kaplan-Meier fraction of the sample at or below (cdf), and below (cdf_below), each "
         f"detected value, with Greenwood's error. Over {MOST_STEPS} values are thinned evenly.",
         stacked(parts),
     )

@@ -48,9 +48,9 @@ def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: 
 
     _contours(joint, np.log10(grid["x"]), np.log10(grid["y"]), grid["per_dex"], LEVELS)
     at = np.log10(curve["x"])
-    for share, alpha in ((68, 0.3), (95, 0.14)):
-        band = np.log10([curve[f"low_{share}"], curve[f"high_{share}"]])
-        conditional.fill_between(at, *band, color=BLUE, alpha=alpha, lw=0, label=f"{share}%")
+    for percent, alpha in ((68, 0.3), (95, 0.14)):
+        band = np.log10([curve[f"low_{percent}"], curve[f"high_{percent}"]])
+        conditional.fill_between(at, *band, color=BLUE, alpha=alpha, lw=0, label=f"{percent}%")
     conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median", zorder=3)
     for axes in (joint, conditional):
         draw_galaxies(axes, x, y, data)
@@ -68,8 +68,8 @@ def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: 
 def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measurement) -> None:
     """Contours of the density table in the plane of normal scores, headed by ρ."""
     _contours(axes, grid["z_x"], grid["z_y"], grid["per_z"], LEVELS[3:])
-    reach = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
-    axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+    extent = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
+    axes.set(xlim=(-extent, extent), ylim=(-extent, extent))
     digits = 1 - int(np.floor(np.log10(rho.error or 1)))
     axes.set_title(f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"))
 
@@ -127,8 +127,10 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
         histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Share per dex")
         # Schechter and Weibull fits can diverge at L_min.
         histogram.set_ylim(0, 1.4 * (mass / np.diff(edges)).max())
-        cumulative.set(xlabel=_log_label(*labels[axis]), ylabel="Cumulative share", ylim=(0, 1.02))
-        departure.set(xlabel="Kaplan–Meier cumulative share", ylabel="Fit − Kaplan–Meier")
+        cumulative.set(
+            xlabel=_log_label(*labels[axis]), ylabel="Cumulative fraction", ylim=(0, 1.02)
+        )
+        departure.set(xlabel="Kaplan–Meier cumulative fraction", ylabel="Fit − Kaplan–Meier")
     grid[0, 1].legend(loc="lower right")
     return figure
 

@@ -105,7 +105,7 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
     known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
 
     def read(quantity: Quantity, values: Floats) -> Measurements:
-        flag, floor = quantity.upper_limit, quantity.selection_limit
+        flag, truncation = quantity.upper_limit, quantity.selection_limit
         is_limit = rows.where(flag) if flag else np.zeros(len(rows), dtype=bool)
         if blank := np.count_nonzero(is_limit & np.isnan(values)):
             cause = f"is empty in {blank} rows that {flag!r} marks as limits"
@@ -113,9 +113,9 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
         data = measured(
             values[known],
             upper_limit=is_limit[known],
-            selection_limit=_in_unit_of(rows, quantity.column, floor)[known]
-            if isinstance(floor, str)
-            else floor,
+            selection_limit=_in_unit_of(rows, quantity.column, truncation)[known]
+            if isinstance(truncation, str)
+            else truncation,
             name=quantity.column,
         )
         data.require_enough()

@@ -27,7 +27,7 @@ def count_sample(
     *,
     shard: tuple[int, int] = (0, 1),
     threads: int = 1,
-    progress: Callable[[str, float], None] = lambda name, share: None,
+    progress: Callable[[str, float], None] = lambda name, fraction: None,
 ) -> Counted:
     """One shard of DD, DR and RR, by region."""
     facts, galaxies, randoms = prepared

@@ -86,13 +86,13 @@ def _observed(sample: Sample) -> Profile:
     """
     tail = 0.5 ** np.arange(1, 8) / OBSERVED_SHELLS
     tail = tail[tail * len(sample) >= FEWEST_IN_SHELL]
-    shares = np.r_[np.linspace(0, 1, OBSERVED_SHELLS + 1), tail, 1 - tail]
+    fractions = np.r_[np.linspace(0, 1, OBSERVED_SHELLS + 1), tail, 1 - tail]
     between = borders(sample.redshift)
     # The profile is tabulated, and must not be zero in the step that holds an outermost galaxy.
     between[[0, -1]] = np.clip(between[[0, -1]] * [0.997, 1.003], *sample.selection.redshift_range)
     if len(between) < 3:
         raise PhistarError("`radial: observed` needs galaxies at more than one redshift")
-    places = np.searchsorted(between[1:-1], np.quantile(sample.redshift, shares))
+    places = np.searchsorted(between[1:-1], np.quantile(sample.redshift, fractions))
     edges = between[np.unique(np.append(places, len(between) - 1))]
     shape = _where_visible(sample, sample.vmax)
     steps = np.linspace(edges[:-1], edges[1:], 65)

@@ -58,7 +58,7 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     scan, evolution, widened = _fit_within_grid(sample, settings, region, scan)
     _require_constraint(evolution.lf_redshift, settings)
 
-    sample = sample.with_rate(evolution.lf_redshift.best[1])
+    sample = sample.at_Q(evolution.lf_redshift.best[1])
     edges = luminosity_edges(
         sample, LuminosityFunctionSettings(range=settings.range, bins=settings.bins)
     )

@@ -11,7 +11,7 @@ from phistar.results import Measurement, ResultTable, Summary, leaves
 from phistar.settings.jswml import JswmlSettings
 from phistar.survey.sample import Sample
 
-# Nearer than this share of the galaxies, or farther, Δ is mostly noise.
+# Nearer than this fraction of the galaxies, or farther, Δ is mostly noise.
 TAIL = 0.01
 
 
@@ -52,8 +52,8 @@ def compare_overdensity(
     covered = distance.min(axis=1) <= np.diff(np.sort(redshift)).max()
     reference = np.where(covered, delta[distance.argmin(axis=1)], np.nan)
 
-    share = np.cumsum(ours["observed"]) / ours["observed"].sum()
-    used = (share > TAIL) & (share < 1 - TAIL) & (reference > 0)
+    fraction = np.cumsum(ours["observed"]) / ours["observed"].sum()
+    used = (fraction > TAIL) & (fraction < 1 - TAIL) & (reference > 0)
     if used.sum() < 3:
         raise PhistarError(
             f"The reference density {label!r} does not cover the sample's redshifts."

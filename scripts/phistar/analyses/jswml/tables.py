@@ -207,7 +207,7 @@ def _grid_table(result: JswmlResult) -> ResultTable:
 
 def _luminosity_density_table(result: JswmlResult, settings: JswmlSettings) -> ResultTable:
     light = luminosity_density_by_redshift(
-        result.found, result.region, result.evolution.unseen, 2 * settings.slices
+        result.found, result.region, result.evolution.cosmic_scatter, 2 * settings.slices
     )
     unit, description, factor = "solLum Mpc-3", "Luminosity density", 1.0
     if _scale(result).is_magnitude and settings.solar_magnitude is None:

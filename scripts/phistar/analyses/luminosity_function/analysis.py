@@ -109,7 +109,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
 
 
 def _jswml(sample: Sample, edges: Floats, region: Integers) -> BinnedLF | None:
-    """Shared structure moves it through its amplitude, which follows the number of galaxies."""
+    """Cosmic variance moves it through its amplitude, which follows the number of galaxies."""
     try:
         binned = jswml_lf(sample, edges, region=region)
     except FitError as error:
@@ -140,7 +140,7 @@ def _slices(
     slices = []
     for bounds, is_corrected in as_seen + [(bounds, True) for bounds in settings.corrected_slices]:
         part = redshift_slice(sample, bounds)
-        part = corrected(part, settings) if is_corrected else part.with_rate(0.0)
+        part = corrected(part, settings) if is_corrected else part.at_Q(0.0)
         binned = vmax_lf(part, edges, region=regions(part))
         slices.append(SliceLF(part.selection.redshift_range, is_corrected, binned))
     return slices

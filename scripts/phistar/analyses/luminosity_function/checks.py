@@ -34,16 +34,19 @@ def check_completeness(sample: Sample, region: Integers) -> Completeness:
     last = min(
         float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
     )
-    heights = np.linspace(0, last, TRIAL_LIMITS)
+    log_flux_ratios = np.linspace(0, last, TRIAL_LIMITS)
     means, errors = [], []
-    for limit in faint + heights:
+    for limit in faint + log_flux_ratios:
         mean, uncertainty = mean_v_over_vmax(
             sample.with_faint_limit(limit), region=region[sample.log_flux >= limit]
         )
         means.append(mean)
         errors.append(uncertainty.error[0])
     return Completeness(
-        faint + heights, rauzy_tc(sample, heights), np.array(means), np.array(errors)
+        faint + log_flux_ratios,
+        rauzy_tc(sample, log_flux_ratios),
+        np.array(means),
+        np.array(errors),
     )
 
 

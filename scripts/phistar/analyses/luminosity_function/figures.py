@@ -87,8 +87,8 @@ def completeness_figure(result: LuminosityResult) -> Figure:
     top.axhspan(-3, 3, color=GREY, alpha=0.15, linewidth=0)
     top.axhline(0, color=GREY, linewidth=0.8)
     top.plot(limit, tests.t_c, "o-")
-    reach = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
-    top.set(ylabel="Rauzy's $T_c$", ylim=(-reach, reach))
+    extent = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
+    top.set(ylabel="Rauzy's $T_c$", ylim=(-extent, extent))
     bottom.axhline(0.5, color=GREY, linewidth=0.8)
     bottom.errorbar(limit, tests.v_over_vmax, tests.v_over_vmax_error, fmt="o", elinewidth=0.8)
     bottom.set(

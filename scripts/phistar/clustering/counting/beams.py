@@ -12,29 +12,29 @@ from phistar.arrays import Floats, Integers, kernel
 
 
 @kernel()
-def reach_of(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.float32]:
+def search_radii(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.float32]:
     """Chords between unit vectors that none of a point's pairs in range exceeds.
 
     Row 0 holds where the point is the nearer of the two, and row 1 always. Both members lie r_p / 2
     from the line of sight, and the widest pair has the partner level with the point, or nearer by
     π = pi_max. Next to the observer, a pair can span the whole sky.
     """
-    reach = np.empty((2, len(position)), np.float32)
+    search_radius = np.empty((2, len(position)), np.float32)
     offset_squared = rp_max**2 / 4
     for index in range(len(position)):
         distance = position[index, 3] * (1 - 1e-5)
         along = math.sqrt(max(distance**2 - offset_squared, 0.0))
         nearer = math.sqrt((along - pi_max) ** 2 + offset_squared)
         across_squared = rp_max**2 + max(pi_max**2 - (distance - nearer) ** 2, 0.0)
-        reach[0, index] = rp_max / distance if along > pi_max / 2 else 2.001
-        reach[1, index] = (
+        search_radius[0, index] = rp_max / distance if along > pi_max / 2 else 2.001
+        search_radius[1, index] = (
             math.sqrt(across_squared / (distance * nearer)) if along > pi_max else 2.001
         )
-    return reach
+    return search_radius
 
 
 @kernel()
-def split(position: Floats, members: Integers, limit: float, reach: float) -> Integers:
+def split(position: Floats, members: Integers, limit: float, search_radius: float) -> Integers:
     """Reorder `members` into compact beams, and return the indices that bound them.
 
     A beam of n points and radius R is halved while n R / (R + reach) exceeds `limit`: that is
@@ -48,7 +48,7 @@ def split(position: Floats, members: Integers, limit: float, reach: float) -> In
         kept = 0
         if len(beam) > limit:
             axis, middle, radius = _widest_axis(position, beam)
-            if len(beam) * radius > limit * (radius + reach):
+            if len(beam) * radius > limit * (radius + search_radius):
                 kept = _partition(position[:, axis], beam, middle, spare)
         if 0 < kept < len(beam):
             pending.append(bounds[-1] + kept)
@@ -72,8 +72,8 @@ def cones(position: Floats, members: Integers, bounds: Integers) -> Floats:
 
 
 @kernel()
-def within_reach(
-    position: Floats, reach: NDArray[np.float32], candidates: Integers, cone: Floats
+def within_radius(
+    position: Floats, search_radius: NDArray[np.float32], candidates: Integers, cone: Floats
 ) -> Integers:
     """Those of `candidates` that may have a partner in the cone."""
     kept = np.empty(len(candidates) + 1, candidates.dtype)
@@ -81,7 +81,9 @@ def within_reach(
     count = np.uint64(0)
     for index in candidates:
         kept[count] = index
-        count += np.uint64(_chord_squared(position, index, x, y, z) <= (radius + reach[index]) ** 2)
+        count += np.uint64(
+            _chord_squared(position, index, x, y, z) <= (radius + search_radius[index]) ** 2
+        )
     return kept[:count]
 
 

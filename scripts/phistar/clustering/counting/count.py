@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
-from phistar.clustering.counting.beams import cones, reach_of, split, within_reach
+from phistar.clustering.counting.beams import cones, search_radii, split, within_radius
 from phistar.clustering.counting.binning import in_range, make_binning
 from phistar.clustering.counting.kernel import Beams, Job, Side, count_bundle
 from phistar.clustering.counting.pair_counts import PairCounts, Tally
@@ -101,7 +101,7 @@ class _Counter:
         cells = math.prod(self.job.binning.shape)
         # With one side resampled, each member has its own histogram, to be weighted afterwards.
         by_member = self.replicates > 0 and not len(self.job.other.multiplicity)
-        nearby = self._within_reach(patch, self.everything)
+        nearby = self._within_radius(patch, self.everything)
         # Lanes have to be cleared and folded, which only many pairs repay.
         many_pairs = len(patch) * len(nearby) > 1400 * cells * self.regions
         lanes = LANES if many_pairs and not self.replicates else 1
@@ -130,11 +130,11 @@ class _Counter:
             return
         for start, stop in pairwise(bounds):
             part = members[start:stop]
-            yield from self._bundles(part, self._within_reach(part, candidates), size)
+            yield from self._bundles(part, self._within_radius(part, candidates), size)
 
-    def _within_reach(self, members: Integers, candidates: Integers) -> Integers:
+    def _within_radius(self, members: Integers, candidates: Integers) -> Integers:
         cone = cones(self.job.own.position, members, np.array([0, len(members)]))[0]
-        return within_reach(self.job.other.position, self.job.reach[-1], candidates, cone)
+        return within_radius(self.job.other.position, self.job.search_radius[-1], candidates, cone)
 
     def _count_bundle(
         self, members: Integers, candidates: Integers, histograms: Floats, rows: Floats
@@ -145,8 +145,8 @@ class _Counter:
         near, far = position[members[[len(members) // 6, 5 * len(members) // 6]], 3]
         window = self.job.binning.pi_edges[-1]
         windows = 1 + 1.5 * (far - near) / window
-        reach = float(self.job.reach[0, candidates[len(candidates) // 2]])
-        bounds = split(position, members, BEAM_COST * windows, reach)
+        search_radius = float(self.job.search_radius[0, candidates[len(candidates) // 2]])
+        bounds = split(position, members, BEAM_COST * windows, search_radius)
         beams = Beams(members, bounds, cones(position, members, bounds))
         count_bundle(self.job, beams, candidates, histograms, rows)
 
@@ -182,10 +182,15 @@ def _prepare(
         if values.shape != in_range(volumes).shape or not np.all((values >= 0) & (values < np.inf)):
             raise PhistarError("j3 needs one finite value, 0 or more, per (r_p bin, π bin).")
         in_range(volumes)[:] = 4 * np.pi * values
-    reach = reach_of(other.position, binning.rp_edges[-1], binning.pi_edges[-1])
+    search_radius = search_radii(other.position, binning.rp_edges[-1], binning.pi_edges[-1])
     everything = np.arange(len(other), dtype=np.uint32)
     job = Job(
-        _side(own), _side(other), auto, reach[:1] if auto else reach, binning, volumes.ravel()
+        _side(own),
+        _side(other),
+        auto,
+        search_radius[:1] if auto else search_radius,
+        binning,
+        volumes.ravel(),
     )
     return _Counter(job, everything, regions, replicates)
 

@@ -81,14 +81,15 @@ class Side(NamedTuple):
 class Job(NamedTuple):
     """One count: beams of `own` meet candidates from `other`.
 
-    Candidates nearer than a beam's point have a shorter reach than those beyond it, so each half
-    has its own row of `reach` and its own pass. Within one catalogue the first finds every pair.
+    Candidates nearer than a beam's point are sought to a smaller radius than those beyond it, so
+    each half has its own row of `search_radius` and its own pass. Within one catalogue the first
+    finds every pair.
     """
 
     own: Side
     other: Side
     auto: bool
-    reach: NDArray[np.float32]
+    search_radius: NDArray[np.float32]
     binning: Binning
     # 4π J₃ for each cell, or empty.
     j3: Floats
@@ -127,8 +128,8 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
         for axis in range(3):
             bundle.coordinates[axis, slot] = other.position[index, axis] - centre[axis]
         bundle.coordinates[3, slot] = other.position[index, 3]
-        for half in range(len(job.reach)):
-            bundle.coordinates[4 + half, slot] = job.reach[half, index]
+        for half in range(len(job.search_radius)):
+            bundle.coordinates[4 + half, slot] = job.search_radius[half, index]
         bundle.weight[slot] = other.weight[index]
         region = other.region[index] if len(other.region) else 0
         bundle.offset[slot] = region * lanes * cell_count
@@ -138,7 +139,7 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
     for number, cone in enumerate(cones):
         first, last = bounds[number], bounds[number + 1]
         sums = histograms.ravel(), rows[first:last]
-        for half in range(len(job.reach)):
+        for half in range(len(job.search_radius)):
             size = _narrow(bundle, half, centre, cone, flags, kept, beam)
             for slot in range(uint64(size)):
                 beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
@@ -160,12 +161,12 @@ def _narrow(
 ) -> int:
     """Copy the candidates within reach of a cone from `bundle` to `beam`, and count them."""
     source, target, size = bundle.coordinates, beam.coordinates, len(flags)
-    reach = source[4 + half]
+    search_radius = source[4 + half]
     x, y, z, radius = _relative(cone, centre)
     padded = float32(radius + 1e-5 * (radius + abs(x) + abs(y) + abs(z)))
     for slot in range(uint64(size)):
         dx, dy, dz = source[0, slot] - x, source[1, slot] - y, source[2, slot] - z
-        limit = padded + reach[slot]
+        limit = padded + search_radius[slot]
         flags[slot] = dx * dx + dy * dy + dz * dz <= limit * limit
     count = uint64(0)
     for slot in range(uint64(size)):

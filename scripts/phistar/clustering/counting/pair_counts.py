@@ -57,7 +57,7 @@ class PairCounts:
 
     @property
     def normalised(self) -> Floats:
-        """`total` as a share of the weight of all possible pairs."""
+        """`total` as a fraction of the weight of all possible pairs."""
         return self.found.total / self.possible.total
 
     def __add__(self, other: Self) -> PairCounts:

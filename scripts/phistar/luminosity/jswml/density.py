@@ -42,7 +42,7 @@ class Shells:
         return np.diff(self.selection.volume(self.edges))
 
     def position(self, redshift: ArrayLike) -> Floats:
-        """The number of shells within a redshift; the last counts by its share of volume."""
+        """The number of shells within a redshift; the last counts by its fraction of volume."""
         return interpolate_evenly(redshift, self.selection.redshift_range, self._positions)
 
     def density_evolution(self, P: Floats | float) -> Floats:
@@ -69,7 +69,7 @@ class RadialDensity:
     P: float
     observed: Floats
     expected: Floats
-    mass: Floats
+    weighted_volume: Floats
     """Δ_j P_j V_j, in Mpc³."""
 
     @classmethod
@@ -77,13 +77,17 @@ class RadialDensity:
         cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
     ) -> RadialDensity:
         expected = shells.volume * solution.exposure[row]
-        return cls(shells, 0.0, solution.observed[row], expected, solution.mass[row]).with_rate(P)
+        return cls(
+            shells, 0.0, solution.observed[row], expected, solution.weighted_volume[row]
+        ).at_P(P)
 
-    def with_rate(self, P: float) -> RadialDensity:
+    def at_P(self, P: float) -> RadialDensity:
         """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
         expected = self.expected * self.shells.density_evolution(P - self.P)
         scale = self.observed.sum() / expected.sum()
-        return replace(self, P=P, expected=scale * expected, mass=self.mass / scale)
+        return replace(
+            self, P=P, expected=scale * expected, weighted_volume=self.weighted_volume / scale
+        )
 
     @property
     def delta(self) -> Floats:
@@ -91,7 +95,9 @@ class RadialDensity:
 
     def volume_within(self, position: Floats) -> Floats:
         """∫ Δ P dV out to a position in shells, in Mpc³."""
-        return interpolate_evenly(position, (0, len(self.mass)), np.append(0, np.cumsum(self.mass)))
+        return interpolate_evenly(
+            position, (0, len(self.weighted_volume)), np.append(0, np.cumsum(self.weighted_volume))
+        )
 
     def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
         near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
@@ -107,8 +113,8 @@ class RadialDensity:
 
         def volume_at(log_luminosity: Floats) -> Floats:
             return self.volume_between(
-                selection.redshift_at_dimming(log_luminosity - selection.bright),
-                selection.redshift_at_dimming(log_luminosity - selection.faint),
+                selection.redshift_at_modulus(log_luminosity - selection.bright),
+                selection.redshift_at_modulus(log_luminosity - selection.faint),
             )
 
         return binned_lf(

@@ -51,7 +51,7 @@ class EvolutionFit:
     """4πJ₃ in Mpc³."""
     correlated_shells: float
     """How many neighbouring shells fluctuate as one; 1 where 4πJ₃ is given."""
-    unseen: Floats
+    cosmic_scatter: Floats
     """The r.m.s. overdensity of each shell that all regions share, so that no jackknife sees it."""
 
 
@@ -76,9 +76,11 @@ def fit_evolution(
 
     chi2 = density_term + slice_term[:, None]
     plain = _by_curvature(grid, chi2[0])
-    unseen, response = _shell_response(scan, grid, plain.best, clustering)
-    unseen *= np.sqrt(length)
-    pulls = np.vstack([_jackknife_pulls(grid, chi2[1:], plain.best), unseen[:, None] * response])
+    cosmic_scatter, response = _shell_response(scan, grid, plain.best, clustering)
+    cosmic_scatter *= np.sqrt(length)
+    pulls = np.vstack(
+        [_jackknife_pulls(grid, chi2[1:], plain.best), cosmic_scatter[:, None] * response]
+    )
     resampled = replace(plain, modes=pulls @ plain.covariance)
     # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
     shortfall = plain.error / np.where(grid.free, resampled.error, 1)
@@ -91,7 +93,7 @@ def fit_evolution(
     # The priors decide much here, so its errors are the posterior's width and not a scatter.
     mean_probability = _by_curvature(grid, posterior)
     return EvolutionFit(
-        P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, unseen
+        P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, cosmic_scatter
     )
 
 
@@ -134,11 +136,11 @@ def _shell_response(
     volume = scan.shells.volume
     missed = variance - jackknife_error(scan.observed[1:] / expected[1:]) ** 2
     missed_clustering = np.average(missed * volume, weights=(volume * variance) ** -2.0)
-    unseen = np.sqrt(np.clip(missed_clustering, 0, clustering) / volume)
+    cosmic_scatter = np.sqrt(np.clip(missed_clustering, 0, clustering) / volume)
 
     slope = grid.gradient(ln_expected[0], best).T
     slope -= np.average(slope, axis=0, weights=1 / variance)
-    return unseen, slope / variance[:, None]
+    return cosmic_scatter, slope / variance[:, None]
 
 
 def _by_curvature(grid: Grid, chi2: Floats) -> Estimate:

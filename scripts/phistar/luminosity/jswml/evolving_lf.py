@@ -42,11 +42,11 @@ def measure_evolving_lf(
     shells, (P, Q) = scan.shells, fit.lf_redshift.best
     lf, jackknife, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
-    # A shell's overdensity moves the normalisation by its share of the galaxies.
-    shared = np.outer(fit.unseen * density.expected / density.expected.sum(), lf.phi)
+    # A shell's overdensity moves the normalisation by its fraction of the galaxies.
+    shared = np.outer(fit.cosmic_scatter * density.expected / density.expected.sum(), lf.phi)
     stepped = (
-        (sample, density.with_rate(P + STEP)),
-        (later := sample.with_rate(Q + STEP), fit_in_shells(later, shells, P=P)),
+        (sample, density.at_P(P + STEP)),
+        (later := sample.at_Q(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
     modes = np.vstack([jackknife_modes(jackknife), shared]) + fit.lf_redshift.modes @ slopes
@@ -69,9 +69,9 @@ class LuminosityDensity:
 
 
 def luminosity_density_by_redshift(
-    found: EvolvingLF, region: Integers, unseen: Floats, slices: int
+    found: EvolvingLF, region: Integers, cosmic_scatter: Floats, slices: int
 ) -> LuminosityDensity:
-    """Σ W L / V in each slice, divided by the share of all light that the slice can show.
+    """Σ W L / V in each slice, divided by the fraction of all light that the slice can show.
 
     The model is the sum of W L / V_i over all galaxies, times 10^(0.4 P z) and the brightening:
     10^(0.4 (P + Q) z) for linear evolution (Loveday et al. 2015, Eq. 6).
@@ -82,11 +82,13 @@ def luminosity_density_by_redshift(
     bounds = np.unique(np.linspace(0, len(shells.redshift) - 1, slices + 1).round().astype(int))
     visibility = shells.visibility(sample, region)
     light = sample.weight * 10**sample.log_luminosity
-    share = light / density.corrected_vmax(sample)
+    emissivity = light / density.corrected_vmax(sample)
     brightening = 10 ** selection.evolution.brightening(shells.redshift, selection.distances)
-    model = share.sum() * shells.density_evolution(density.P) * brightening
+    model = emissivity.sum() * shells.density_evolution(density.P) * brightening
 
-    near, far = (_reaching(end, share, len(model)) for end in (visibility.near, visibility.far))
+    near, far = (
+        _sum_within(end, emissivity, len(model)) for end in (visibility.near, visibility.far)
+    )
     seen = shells.volume * (far - near)
     regions = len(found.jackknife)
     by_region = np.bincount(region * len(seen) + visibility.shell, light, regions * len(seen))
@@ -95,16 +97,16 @@ def luminosity_density_by_redshift(
     def in_slices(values: Floats) -> Floats:
         return np.add.reduceat(values[..., : bounds[-1]], bounds[:-1], axis=-1)
 
-    volume = in_slices(seen) / share.sum()
+    volume = in_slices(seen) / emissivity.sum()
     parts = in_slices(observed) / volume
     measured = parts.sum(axis=0)
-    shared = measured * np.sqrt(in_slices((seen * unseen) ** 2)) / in_slices(seen)
+    shared = measured * np.sqrt(in_slices((seen * cosmic_scatter) ** 2)) / in_slices(seen)
     error = np.hypot(jackknife_error((measured - parts) / (1 - 1 / regions)), shared)
     redshift, model = (in_slices(seen * of) / in_slices(seen) for of in (shells.redshift, model))
     return LuminosityDensity(shells.edges[bounds], redshift, measured, error, model)
 
 
-def _reaching(position: Floats, values: Floats, shells: int) -> Floats:
+def _sum_within(position: Floats, values: Floats, shells: int) -> Floats:
     """Σ value × (the fraction of each shell that lies within the position)."""
     shell = np.minimum(position.astype(np.intp), shells - 1)
     whole = np.append(np.cumsum(np.bincount(shell, values, shells)[:0:-1])[::-1], 0)

@@ -44,11 +44,11 @@ class Visibility:
 class Solution:
     """One row for each omitted region and one column for each shell.
 
-    `mass` is m_j, whose scale is free, `observed` is W_j, and `exposure` is Σ_i W_i S_ij / V_i:
-    the number of galaxies per unit of m_j that the shell can show.
+    `weighted_volume` is m_j, whose scale is free, `observed` is W_j, and `exposure` is
+    Σ_i W_i S_ij / V_i: the number of galaxies per unit of m_j that the shell can show.
     """
 
-    mass: Floats
+    weighted_volume: Floats
     observed: Floats
     exposure: Floats
 
@@ -69,33 +69,37 @@ def solve_shells(
         raise PhistarError(f"JSWML takes at most {MAX_SHELLS} redshift bins, not {shells}.")
     left_out = np.array(omitted, dtype=visibility.region.dtype)
     observed = _observed(visibility.shell, visibility.weight, visibility.region, left_out, shells)
-    mass = np.where(observed > 0, volume if start is None else start, 0.0)
+    weighted_volume = np.where(observed > 0, volume if start is None else start, 0.0)
     runs = _sorted_runs(visibility, shells)
 
-    exposure = np.empty_like(mass)
+    exposure = np.empty_like(weighted_volume)
     active = np.arange(len(omitted))
     for _ in range(MAX_STEPS):
-        slope, curvature = _derivatives(runs, left_out[active], mass[active])
-        step = _newton_step(mass[active], observed[active], slope, curvature)
-        exposure[active] = slope - np.matmul(curvature, (mass[active] * step)[..., None])[..., 0]
-        mass[active] *= np.exp(step)
+        slope, curvature = _derivatives(runs, left_out[active], weighted_volume[active])
+        step = _newton_step(weighted_volume[active], observed[active], slope, curvature)
+        exposure[active] = (
+            slope - np.matmul(curvature, (weighted_volume[active] * step)[..., None])[..., 0]
+        )
+        weighted_volume[active] *= np.exp(step)
         active = active[~(np.abs(step).max(axis=1) < LAST_STEP)]
         if not len(active):
             scale = ((exposure * volume).sum(axis=1) / observed.sum(axis=1))[:, None]
-            return Solution(mass * scale, observed, exposure / scale)
+            return Solution(weighted_volume * scale, observed, exposure / scale)
     raise FitError(
         "JSWML did not converge: too few galaxies could be seen in more than one redshift bin. "
         "Narrow the redshift limits, or use fewer redshift bins."
     )
 
 
-def _newton_step(mass: Floats, observed: Floats, slope: Floats, curvature: Floats) -> Floats:
+def _newton_step(
+    weighted_volume: Floats, observed: Floats, slope: Floats, curvature: Floats
+) -> Floats:
     """The change in ln m, shortened so that no shell moves by more than a factor e."""
-    expected = mass * slope
-    hessian = -mass[:, :, None] * curvature * mass[:, None, :]
+    expected = weighted_volume * slope
+    hessian = -weighted_volume[:, :, None] * curvature * weighted_volume[:, None, :]
     # This term pins the free scale, and the small ridge keeps empty shells where they are.
     hessian += expected[:, :, None] * expected[:, None, :] / observed.sum(axis=1)[:, None, None]
-    diagonal = np.arange(mass.shape[1])
+    diagonal = np.arange(weighted_volume.shape[1])
     hessian[:, diagonal, diagonal] += expected + 1e-9
     step = np.linalg.solve(hessian, (observed - expected)[..., None])[..., 0]
     return np.asarray(step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True)))
@@ -122,9 +126,9 @@ def _sorted_runs(visibility: Visibility, shells: int) -> Runs:
     )
 
 
-def _derivatives(runs: Runs, omitted: Integers, mass: Floats) -> tuple[Floats, Floats]:
+def _derivatives(runs: Runs, omitted: Integers, weighted_volume: Floats) -> tuple[Floats, Floats]:
     """Σ_i W_i S_ij / V_i and Σ_i W_i S_ij S_ik / V_i²."""
-    enclosed = np.pad(np.cumsum(mass, axis=1), ((0, 0), (1, 0)))
+    enclosed = np.pad(np.cumsum(weighted_volume, axis=1), ((0, 0), (1, 0)))
     slope, curvature = _edge_derivatives(*runs, omitted, enclosed)
     # A shell's mass is enclosed by every edge beyond it.
     slope = np.cumsum(slope[:, :0:-1], axis=1)[:, ::-1]
@@ -150,13 +154,13 @@ def _run_moments(
     weight: Floats,
     region: Integers,
     omitted: int,
-    masses: tuple[float, float, float],
+    volumes: tuple[float, float, float],
 ) -> tuple[tuple[float, ...], tuple[tuple[float, ...], ...]]:
     """Σ W u / V and Σ W u uᵀ / V², where u = (1, near, far) and V = u · masses."""
     a = an = af = b = bn = bf = bnn = bnf = bff = 0.0
     for i in range(len(weight)):
         n, f = near[i], far[i]
-        inverse = 1 / (masses[0] + n * masses[1] + f * masses[2])
+        inverse = 1 / (volumes[0] + n * volumes[1] + f * volumes[2])
         inverse = inverse if region[i] != omitted else 0.0
         once = weight[i] * inverse
         twice = once * inverse
@@ -194,13 +198,13 @@ def _edge_derivatives(
         plus, minus = (last, first, last + 1), (first, first + 1, last)
         for row in range(rows):
             within = enclosed[row]
-            masses = (
+            volumes = (
                 within[last] - within[first],
                 within[first] - within[first + 1],
                 within[last + 1] - within[last],
             )
             once, twice = _run_moments(
-                near[part], far[part], weight[part], region[part], omitted[row], masses
+                near[part], far[part], weight[part], region[part], omitted[row], volumes
             )
             for u in range(3):
                 slope[row, plus[u]] += once[u]

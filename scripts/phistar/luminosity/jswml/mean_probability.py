@@ -29,10 +29,10 @@ class MeanProbability:
         volume = density.volume_within(visibility.far) - density.volume_within(visibility.near)
         luminosity = sample.log_luminosity
         phi = smoothed_lf(luminosity, sample.weight / volume, (luminosity.min(), luminosity.max()))
-        numerator = np.log(density.mass[visibility.shell] * phi(luminosity))
+        numerator = np.log(density.weighted_volume[visibility.shell] * phi(luminosity))
 
         faint, bright = self._unevolved_limits - _brightening(sample, density.shells)
-        seen = phi.integral(faint, bright) @ density.mass
+        seen = phi.integral(faint, bright) @ density.weighted_volume
         denominator = np.average(np.log(seen), weights=self._weight)
         return float(np.mean(sample.weight * (numerator - denominator)))
 

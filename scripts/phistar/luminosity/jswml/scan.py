@@ -18,8 +18,8 @@ from phistar.survey.sample import Sample
 
 SLICE_BIN_WIDTH = 0.1  # dex, which is 0.25 mag
 FEWEST_IN_SLICE_BIN = 10
-# A bin must be complete for this share of the K-corrections; the rest may be wild.
-COMPLETE_SHARE = 0.99
+# A bin must be complete for this fraction of the K-corrections; the rest may be wild.
+COMPLETE_FRACTION = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def scan_evolution(
 
     The two redshift slices meet at the bin edge nearest to `split`, by default the median redshift.
     """
-    ends = [sample.with_rate(q) for q in np.unique(Q[[0, -1]])]
+    ends = [sample.at_Q(q) for q in np.unique(Q[[0, -1]])]
     shells = choose_shells(ends, redshift_bins)
     slices = _choose_slices(ends, shells, split or float(np.median(sample.redshift)))
     if len(Q) > 1 and len(slices.usable) < 2:
@@ -81,18 +81,24 @@ def scan_evolution(
     mean_ln_probability = MeanProbability(sample, shells)
     start = previous = None
     for cell, q in enumerate(Q):
-        evolved = sample.with_rate(q)
+        evolved = sample.at_Q(q)
         visibility = shells.visibility(evolved, region)
         solution = solve_shells(visibility, shells.volume, omitted=omitted, start=start)
         expected[:, cell] = shells.volume * solution.exposure
-        sums[:, :, cell] = _slice_sums(evolved, visibility, slices, omitted, solution.mass)
+        sums[:, :, cell] = _slice_sums(
+            evolved, visibility, slices, omitted, solution.weighted_volume
+        )
         if NO_REGION in omitted:
             row = omitted.index(NO_REGION)
             density = RadialDensity.from_solution(shells, solution, P=0.0, row=row)
             ln_probability[row, cell] = mean_ln_probability(evolved, visibility, density)
         # ln m is nearly linear in Q, so the next solution starts almost converged.
-        growth = 1.0 if previous is None else solution.mass / np.where(previous > 0, previous, 1)
-        start, previous = solution.mass * growth, solution.mass
+        growth = (
+            1.0
+            if previous is None
+            else solution.weighted_volume / np.where(previous > 0, previous, 1)
+        )
+        start, previous = solution.weighted_volume * growth, solution.weighted_volume
 
     shot_noise = float(sample.weight @ sample.weight / sample.weight.sum())
     phi, variance = sums
@@ -114,8 +120,8 @@ def complete_range(sample: Sample, near: float, far: float) -> tuple[float, floa
     """The log luminosities at which a galaxy of almost any K(z) is seen somewhere in a slice."""
     faint, bright = sample.luminosity_limits(near)[0], sample.luminosity_limits(far)[1]
     return (
-        float(np.quantile(faint, COMPLETE_SHARE, method="higher")),
-        float(np.quantile(bright, 1 - COMPLETE_SHARE, method="lower")),
+        float(np.quantile(faint, COMPLETE_FRACTION, method="higher")),
+        float(np.quantile(bright, 1 - COMPLETE_FRACTION, method="lower")),
     )
 
 
@@ -123,7 +129,7 @@ def _choose_slices(ends: Sequence[Sample], shells: Shells, near_split: float) ->
     split = 1 + int(np.abs(shells.edges[1:-1] - near_split).argmin())
     redshift = shells.edges[split]
     luminosities = [_evolved_to(redshift, end) for end in ends]
-    faintest, bright = complete_range(ends[0].with_rate(0.0), redshift, redshift)
+    faintest, bright = complete_range(ends[0].at_Q(0.0), redshift, redshift)
     brightest = min(bright, *(each.max() for each in luminosities))
 
     # A bin reaches to its neighbours' centres, so the outermost two only bound the others.
@@ -152,10 +158,14 @@ def _evolved_to(redshift: float, sample: Sample) -> Floats:
 
 
 def _slice_sums(
-    sample: Sample, visibility: Visibility, slices: _Slices, omitted: tuple[int, ...], mass: Floats
+    sample: Sample,
+    visibility: Visibility,
+    slices: _Slices,
+    omitted: tuple[int, ...],
+    weighted_volume: Floats,
 ) -> Floats:
     """Σ W/V and Σ (W/V)², by omitted region, slice and bin, with V taken within the slice."""
-    sums = _share_among_bins(
+    sums = _assign_to_bins(
         (_evolved_to(slices.redshift, sample) - slices.centres[0]) / SLICE_BIN_WIDTH,
         len(slices.centres),
         (visibility.shell, visibility.near, visibility.far),
@@ -163,26 +173,26 @@ def _slice_sums(
         slices.split,
         np.array(omitted),
         # The spare shell is for galaxies that are seen to the very end.
-        np.pad(mass, ((0, 0), (0, 1))).T.copy(),
+        np.pad(weighted_volume, ((0, 0), (0, 1))).T.copy(),
     )
     return sums[:, :, slices.usable].transpose(0, 3, 1, 2)
 
 
 @kernel()
-def _share_among_bins(
+def _assign_to_bins(
     place: Floats,
     bins: int,
     positions: tuple[Integers, Floats, Floats],
     galaxies: tuple[Floats, Integers],
     split: int,
     omitted: Integers,
-    mass: Floats,
+    weighted_volume: Floats,
 ) -> Floats:
     """Share each galaxy between the two nearest bin centres, which keeps χ² smooth in Q."""
     (shell, near, far), (weight, region) = positions, galaxies
-    within = np.zeros_like(mass)
-    for edge in range(1, len(mass)):
-        within[edge] = within[edge - 1] + mass[edge - 1]
+    within = np.zeros_like(weighted_volume)
+    for edge in range(1, len(weighted_volume)):
+        within[edge] = within[edge - 1] + weighted_volume[edge - 1]
     sums = np.zeros((2, 2, bins, len(omitted)))
     for i in range(len(place)):
         if not 0 <= place[i] < bins - 1:
@@ -194,8 +204,8 @@ def _share_among_bins(
         for row in range(len(omitted)):
             if region[i] == omitted[row]:
                 continue
-            volume = within[last, row] + (end - last) * mass[last, row]
-            volume -= within[first, row] + (start - first) * mass[first, row]
+            volume = within[last, row] + (end - last) * weighted_volume[last, row]
+            volume -= within[first, row] + (start - first) * weighted_volume[first, row]
             density = weight[i] / volume
             upper = density * (place[i] - lower_bin)
             sums[0, is_far, lower_bin, row] += density - upper

@@ -36,7 +36,7 @@ class SmoothedLF:
 def smoothed_lf(log_luminosity: Floats, density: Floats, bounds: tuple[float, float]) -> SmoothedLF:
     """φ(x) = Σ_i (W_i / V_i) G((x − x_i) / b) / b, where `density` is W_i / V_i.
 
-    The bandwidth is Scott's, b = 1.06 σ N^(−1/5). Near the bounds, φ is divided by the share of
+    The bandwidth is Scott's, b = 1.06 σ N^(−1/5). Near the bounds, φ is divided by the fraction of
     the kernel that lies within them.
     """
     inside = (log_luminosity >= bounds[0]) & (log_luminosity <= bounds[1])
@@ -46,13 +46,13 @@ def smoothed_lf(log_luminosity: Floats, density: Floats, bounds: tuple[float, fl
 
     place = (values - bounds[0]) / step
     node = np.minimum(place.astype(np.intp), NODES - 2)
-    upper_share = density * (place - node)
-    gridded = np.bincount(node, density - upper_share, NODES)
-    gridded += np.bincount(node + 1, upper_share, NODES)
+    upper_part = density * (place - node)
+    gridded = np.bincount(node, density - upper_part, NODES)
+    gridded += np.bincount(node + 1, upper_part, NODES)
 
-    reach = min(int(8 * bandwidth / step) + 1, NODES - 1)
-    gaussian = np.exp(-0.5 * (np.arange(-reach, reach + 1) * step / bandwidth) ** 2)
-    blurred = np.convolve(gridded, gaussian)[reach : reach + NODES]
+    margin = min(int(8 * bandwidth / step) + 1, NODES - 1)
+    gaussian = np.exp(-0.5 * (np.arange(-margin, margin + 1) * step / bandwidth) ** 2)
+    blurred = np.convolve(gridded, gaussian)[margin : margin + NODES]
     within = scipy.special.ndtr((bounds[1] - nodes) / bandwidth) - scipy.special.ndtr(
         (bounds[0] - nodes) / bandwidth
     )

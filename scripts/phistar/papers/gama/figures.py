@@ -23,15 +23,15 @@ def magnitude_differences_figure(table: ResultTable) -> Figure:
 
 
 def redshift_success_figure(table: ResultTable) -> Figure:
-    figure, axes = new_figure("The share of targets with a reliable redshift, and its fit.")
+    figure, axes = new_figure("The fraction of targets with a reliable redshift, and its fit.")
     bins = table.arrays
     centre, filled = (bins["min"] + bins["max"]) / 2, bins["targets"] > 0
-    targets, share = bins["targets"][filled], bins["redshifts"][filled] / bins["targets"][filled]
+    targets, fraction = bins["targets"][filled], bins["redshifts"][filled] / bins["targets"][filled]
     # Wilson's 1σ interval, which stays within 0 to 1.
-    middle = (share * targets + 0.5) / (targets + 1)
-    half = np.sqrt(share * (1 - share) * targets + 0.25) / (targets + 1)
+    middle = (fraction * targets + 0.5) / (targets + 1)
+    half = np.sqrt(fraction * (1 - fraction) * targets + 0.25) / (targets + 1)
     axes.vlines(centre[filled], middle - half, middle + half, color=BLACK, linewidth=0.8)
-    axes.plot(centre[filled], share, "o", color=BLACK, label="Targets")
+    axes.plot(centre[filled], fraction, "o", color=BLACK, label="Targets")
     fitted = ", ".join(f"${name} = {table.notes[name]:.2f}$" for name in "abc")
     axes.plot(centre[filled], bins["fit"][filled], color=BLUE, label=f"Fit: {fitted}")
     axes.set(xlabel=r"$r_{\rm fibre}$ [mag]", ylabel="Redshift success $C_z$", ylim=(0, 1.05))

@@ -39,7 +39,7 @@ def magnitude_differences(
 
 
 def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
-    """The share of targets with a reliable redshift, by fibre magnitude, and its fit."""
+    """The fraction of targets with a reliable redshift, by fibre magnitude, and its fit."""
     fibre, has_redshift = targets.magnitudes("FIBERMAG_R"), targets.where(RELIABLE)
     fit = fit_redshift_success(fibre, has_redshift)
     columns = _histograms(FIBRE_EDGES, {"targets": fibre, "redshifts": fibre[has_redshift]})
