@@ -92,7 +92,7 @@ def test_the_jackknife_equals_counting_again_without_a_region():
         correlate(*(points(each, each.region != gone) for each in (galaxies, randoms)), **BINS).wp()
         for gone in (0, 47)
     )
-    assert wp.deviations[0] - wp.deviations[47] == pytest.approx(
+    assert wp.modes["resampling"][0] - wp.modes["resampling"][47] == pytest.approx(
         (first - second) * (47 / 48) ** 0.5
     )
 

@@ -176,5 +176,5 @@ def test_ripples_do_not_sharpen_the_minimum():
 def test_the_tables_error_is_the_diagonal_of_the_total_covariance():
     found = analyse(deep_field(), settings(P=0.5, Q=1.4)).found
     full = found.lf.count > 300
-    total = np.linalg.norm(found.modes, axis=0)
-    assert found.lf.total_error[full] == pytest.approx(total[full], rel=0.15)
+    total = found.phi.error
+    assert found.lf.error[full] == pytest.approx(total[full], rel=0.15)

@@ -9,11 +9,10 @@ from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.analyses.luminosity_function.fit import fit_within_cuts
 from phistar.analyses.luminosity_function.photometric_redshifts import compare_with_poisson, realise
-from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.analyses.selection_function import analysis as selection_function
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
-from phistar.luminosity import jswml_lf
+from phistar.luminosity import Schechter, fit_sty, jswml_lf, swml_lf, vmax_lf
 from phistar.results import leaves
 from phistar.settings.luminosity import (
     DensityEvolutionSettings,
@@ -36,15 +35,38 @@ def analysis(sample):
     return luminosity_function.analyse(sample, SETTINGS)
 
 
-def test_four_estimators_give_the_input_per_magnitude(analysis):
+@pytest.mark.parametrize("estimator", ["1/Vmax", "SWML", "JSWML"])
+def test_each_binned_estimator_gives_the_input_in_every_bin(analysis, estimator):
     table = analysis.tables["binned"].to_astropy()
-    assert set(table["estimator"]) == {"1/Vmax", "SWML", "JSWML"}
-    rows = table[table["count"] > 50]
+    rows = table[(table["estimator"] == estimator) & (table["count"] > 0)]
+    assert (rows["M_min"][0], rows["M_max"][-1]) == pytest.approx((-23, -15), abs=0.3)
     truth = 0.4 * MOCK.mean_in_bins(-0.4 * rows["M_max"].value, -0.4 * rows["M_min"].value)
-    assert np.median(rows["phi"].value / truth) == pytest.approx(1, abs=0.04)
-    light = analysis.summary["luminosity_function"]["sty"]["log_luminosity_density"]
-    # φ* L* Γ(0.8, 10^−2.24) for the mock's parameters, in solar units.
-    assert abs(light.value - 7.459) < 3 * light.error
+    # In the logarithm, since a bin of few galaxies that is low has too small an error as well.
+    pulls = np.log(rows["phi"].value / truth) * rows["phi"].value / rows["phi_error"].value
+    assert np.abs(pulls).max() < 3.5
+    assert np.mean(pulls**2) < 2
+
+
+def swml_with_the_fitted_shape(sample, edges):
+    return swml_lf(sample, edges, within=fit_sty(sample, Schechter).model)
+
+
+@pytest.mark.parametrize("estimator", [vmax_lf, swml_with_the_fitted_shape, jswml_lf])
+def test_bins_at_the_limits_of_the_survey_are_unbiased(estimator):
+    """The flux limits cut through the first and the last bin."""
+    mock, edges = Mock(limits=(15, 16.5), redshift=(0.045, 0.07)), np.linspace(7.55, 8.75, 7)
+    found = [estimator(mock.sample(seed), edges) for seed in range(40)]
+    assert found[0].lower[0] > edges[0] and found[0].upper[-1] < edges[-1]
+    ratios = np.array([each.phi / mock.mean_in_bins(each.lower, each.upper) for each in found])
+    np.testing.assert_array_less(np.abs(ratios.mean(0) - 1), 3.5 * ratios.std(0) / np.sqrt(40))
+
+
+def test_sty_gives_the_input_parameters_and_luminosity_density(analysis):
+    found = analysis.summary["luminosity_function"]["sty"]
+    # The density is φ* L* Γ(0.8, 10^−2.24) for the mock's parameters, in solar units.
+    inputs = {"alpha": -1.2, "M_star": -20.6, "log_phi_star": -2.699}
+    for name, truth in (inputs | {"log_luminosity_density": 7.459}).items():
+        assert abs(found[name].value - truth) < 3 * found[name].error < 0.15, name
 
 
 def test_estimates_in_memory_are_those_of_the_workflow(sample, analysis):
@@ -96,10 +118,11 @@ def test_jackknife_regions_follow_the_completeness_on_the_sky(sample):
         def completeness(self, ra, dec):
             return np.where(ra < 30, 1, 0.25)
 
-    footprint = Patchy(**vars(sample.selection.footprint))
+    boxes = sample.selection.footprint
+    footprint = Patchy(area=boxes.area, effective_area=boxes.area, cells=boxes.cells)
     patchy = replace(sample, selection=replace(sample.selection, footprint=footprint))
     kept = patchy.subset((sample.ra < 30) | (sample.row % 4 == 0))
-    counts = np.bincount(SkyRegions(patchy, 4)(kept))
+    counts = np.bincount(kept.regions(4))
     assert counts == pytest.approx(counts.mean(), rel=0.1)
 
 
@@ -137,10 +160,11 @@ def test_jswml_errors_include_the_noise_of_the_density():
     found = []
     for seed in range(20):
         mock = narrow.sample(seed=seed)
-        found.append(jswml_lf(mock, edges, region=SkyRegions(mock, 16)(mock)))
+        found.append(jswml_lf(mock, edges, region=mock.regions(16)))
     scatter = np.std([each.phi for each in found], axis=0, ddof=1)
-    assert np.all(scatter / np.mean([each.total_error for each in found], axis=0) < 1.4)
-    assert np.max(scatter / np.mean([each.error for each in found], axis=0)) > 1.4
+    assert np.all(scatter / np.mean([each.error for each in found], axis=0) < 1.4)
+    poisson = np.mean([each.estimate.error_from("poisson") for each in found], axis=0)
+    assert np.max(scatter / poisson) > 1.4
 
 
 def test_even_a_slight_cut_by_a_population_ends_the_range(sample):

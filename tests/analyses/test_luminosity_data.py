@@ -55,11 +55,11 @@ def test_bright_galaxy_sample():
     found = fitted(sample, "rbgs")
     assert found["log_L_star"].value == pytest.approx(8.70, abs=0.02)
     assert found["sigma"].value == pytest.approx(0.73, abs=0.01)
-    poisson = fit_sty(sample, Saunders, fixed={"alpha": 1.29}).uncertainty.poisson_error
+    poisson = fit_sty(sample, Saunders, fixed={"alpha": 1.29}).uncertainty.error_from("poisson")
     assert poisson[[1, 3]] == pytest.approx([0.25, 0.06], rel=0.1)
     assert distance_from_published(sample) == pytest.approx(0.6, abs=0.15)
     evolution = fit_density_evolution(sample.in_redshift_range(0.01, 0.1))
-    assert evolution.rate == pytest.approx(4, abs=0.5)
+    assert evolution.value[0] == pytest.approx(4, abs=0.5)
 
 
 def test_2mrs():
@@ -70,9 +70,9 @@ def test_2mrs():
     settings = bundled_survey("twomrs").analyses.density_evolution
     fit = density_evolution.analyse(sample, settings).result.rows[0].P
     rate, poisson, jackknife = (
-        fit.rate,
-        fit.uncertainty.poisson_error[0],
-        fit.uncertainty.jackknife_error[0],
+        fit.value[0],
+        fit.error_from("poisson")[0],
+        fit.error_from("resampling")[0],
     )
     assert (rate, poisson) == pytest.approx((1.9, 0.8), abs=0.06)
     assert jackknife > 2 * poisson

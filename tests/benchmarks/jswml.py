@@ -7,7 +7,6 @@ from tests.benchmarks.timing import peak_megabytes, print_table, race
 from tests.studies.jswml import GAMA_SIM
 
 from phistar.analyses.jswml.analysis import grid_values, scan_sample
-from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.jswml.evolution import fit_evolution
 from phistar.papers.gama.simulate import mock_catalogue
 from phistar.resampling.replicates import replicate_rng
@@ -24,7 +23,7 @@ def simulated(scale):
 
 def ours(sample, settings):
     """Both methods' χ² on the whole grid, their minima and their errors."""
-    scan = scan_sample(sample, settings, SkyRegions(sample, settings.regions)(sample))
+    scan = scan_sample(sample, settings, sample.regions(settings.regions))
     return scan, fit_evolution(scan, grid_values(settings.P, settings.P_cells))
 
 
@@ -58,7 +57,7 @@ def solve_afresh(shells, visibility, kept, P):
 def main(quick=False):
     sample, settings = simulated(0.1 if quick else 1)
     scan, _ = ours(sample, settings)
-    region = SkyRegions(sample, settings.regions)(sample)
+    region = sample.regions(settings.regions)
     P, Q = grid_values(settings.P, settings.P_cells), scan.Q
     # Every cell costs NumPy about the same, so a few along the diagonal stand for all.
     picks = np.linspace(0, 1, 2 if quick else 5)

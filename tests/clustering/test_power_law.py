@@ -5,10 +5,11 @@ import pytest
 from scipy.integrate import dblquad
 from scipy.special import beta
 
-from phistar.clustering import Resampled, Separations, Window, bias_ratio, fit_power_law
+from phistar.clustering import Separations, Window, bias_ratio, fit_power_law
 from phistar.clustering.bias import bias_line
 from phistar.errors import FitError
 from phistar.resampling import jackknife_covariance
+from phistar.statistics.estimate import Estimate
 
 EDGES = np.geomspace(2, 13, 7)
 WINDOW = Window(EDGES[:-1], EDGES[1:], 30.0)
@@ -19,7 +20,7 @@ def noisy(wp, rng, *, resamples=25, share=0.02):
     lags = np.abs(np.subtract.outer(*2 * [np.arange(len(wp))]))
     covariance = 0.6**lags * np.outer(wp, wp) * share**2
     draws = rng.multivariate_normal(wp, covariance, 1 + resamples)
-    return Resampled.from_bootstrap(draws[0], draws[1:], units=resamples)
+    return Estimate.from_bootstrap(draws[0], draws[1:], units=resamples)
 
 
 @pytest.mark.parametrize("gamma", [0.8, 1.8, 2.9])
@@ -70,14 +71,18 @@ def test_errors_and_chi_square_allow_for_a_noisy_covariance():
 
 def test_jackknife_deviations_give_the_jackknife_covariance():
     resamples = np.random.default_rng(1).normal(size=(20, 3))
-    covariance = Resampled.from_jackknife(np.zeros(3), resamples).covariance
+    covariance = Estimate.from_jackknife(np.zeros(3), resamples).covariance
     assert covariance == pytest.approx(jackknife_covariance(resamples))
 
 
 def test_shared_noise_cancels_in_a_bias_ratio():
     wp = noisy(WINDOW.wp(4, 1.8), np.random.default_rng(1))
     other = noisy(WINDOW.wp(4, 1.8), np.random.default_rng(2), share=1e-4)
-    weaker = Resampled(0.64 * wp.value, 0.64 * wp.deviations + other.deviations, wp.independent)
+    weaker = Estimate(
+        0.64 * wp.value,
+        {"resampling": 0.64 * wp.modes["resampling"] + other.modes["resampling"]},
+        wp.resamples,
+    )
     first, second = (fit_power_law(each, WINDOW, gamma=1.8) for each in (wp, weaker))
     ratio = bias_ratio([(first, second)])
     assert ratio.value == pytest.approx(1.25, rel=1e-3)
@@ -86,7 +91,7 @@ def test_shared_noise_cancels_in_a_bias_ratio():
 
 def test_the_line_of_independent_biases_is_weighted_least_squares():
     position, bias, error = np.array([[-1, 0, 0.5, 1], [0.9, 1, 1.2, 1.1], [0.1, 0.05, 0.2, 0.1]])
-    points = [Resampled(bias[[n]], np.diag(error)[:, [n]], 4) for n in range(4)]
+    points = [Estimate(bias[[n]], {"resampling": np.diag(error)[:, [n]]}, 4) for n in range(4)]
     expected, covariance = np.polyfit(position, bias, 1, w=1 / error, cov="unscaled")
     line = bias_line(position, points)
     assert line.value == pytest.approx(expected[::-1])

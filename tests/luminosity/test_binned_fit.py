@@ -7,6 +7,7 @@ from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import fit_binned
 from phistar.luminosity.jswml.smoothed import smoothed_lf
 from phistar.luminosity.models import DoubleSchechter, Schechter
+from phistar.statistics.estimate import Estimate
 
 EDGES = np.linspace(5.5, 9.3, 20)
 
@@ -19,7 +20,8 @@ def binned(*components, count=100):
 
     bounds = 10 ** (np.column_stack([EDGES[:-1], EDGES[1:]]) - 8.3)
     phi = np.array([quad(per_luminosity, *pair)[0] for pair in bounds]) / np.diff(EDGES)
-    return BinnedLF(EDGES[:-1], EDGES[1:], np.full(len(phi), count), phi, 0.05 * phi, np.nan * phi)
+    estimate = Estimate(phi, {"poisson": np.diag(0.05 * phi)})
+    return BinnedLF(EDGES[:-1], EDGES[1:], np.full(len(phi), count), estimate, np.nan * phi)
 
 
 def test_wide_bins_do_not_bias_the_fit():

@@ -46,6 +46,6 @@ def test_rounded_magnitudes_do_not_look_incomplete():
 
 def test_mean_v_over_vmax_is_a_half_between_two_limits():
     sample = Mock(limits=(15, 17.5)).sample()
-    mean, uncertainty = mean_v_over_vmax(sample)
-    assert uncertainty.error[0] == pytest.approx((12 * len(sample)) ** -0.5, rel=0.03)
-    assert abs(mean - 0.5) < 3 * uncertainty.error[0]
+    mean = mean_v_over_vmax(sample)
+    assert mean.error[0] == pytest.approx((12 * len(sample)) ** -0.5, rel=0.03)
+    assert abs(mean.value[0] - 0.5) < 3 * mean.error[0]

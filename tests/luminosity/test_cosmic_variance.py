@@ -6,9 +6,8 @@ from scipy.spatial.distance import cdist
 from tests.studies.luminosity import Scenario, evolution, sty
 from tests.studies.luminosity_mocks import ClumpyField, Mock
 
-from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity import cosmic_variance as module
-from phistar.luminosity.cosmic_variance import HEIGHTS, WIDTHS, shared_structure, uncertainty_of
+from phistar.luminosity.cosmic_variance import HEIGHTS, WIDTHS, estimate_from_influence
 from phistar.survey.frames import unit_vectors
 
 
@@ -26,8 +25,9 @@ def test_the_variance_of_the_count_is_the_sum_over_pairs_in_different_regions(mo
     """Clumps set the amplitude to its cap, and are then shuffled away on the sky."""
     monkeypatch.setattr(module, "STRONGEST", 0.1)
     sample = ClumpyField(phi_star=0.004).sample(1)
-    region = SkyRegions(sample, 16)(sample)
-    found = shared_structure(sample, region).variance(np.ones(len(sample)))
+    region = sample.regions(16)
+    count = estimate_from_influence(len(sample), sample, region, np.ones(len(sample)))
+    found = count.error_from("cosmic_variance")[0] ** 2
 
     shuffled = np.random.default_rng(1).permutation(len(sample))
     position = unit_vectors(sample.ra, sample.dec)[shuffled] * sample.distance[:, None]
@@ -40,8 +40,10 @@ def test_an_unclustered_sample_gains_next_to_nothing():
     gains = []
     for seed in range(6):
         sample = Mock().sample(seed)
-        uncertainty = uncertainty_of(sample, sample.weight, SkyRegions(sample, 32)(sample))
-        gains.append(uncertainty.structure_error[0] / uncertainty.poisson_error[0])
+        uncertainty = estimate_from_influence(0, sample, sample.regions(32), sample.weight)
+        gains.append(
+            uncertainty.error_from("cosmic_variance")[0] / uncertainty.error_from("poisson")[0]
+        )
     assert np.mean(np.hypot(1, gains)) < 1.05
 
 

@@ -21,20 +21,20 @@ def test_equals_the_likelihood_integrated_galaxy_by_galaxy():
         return -np.log((1 + sample.redshift) ** exponent / total).sum()
 
     expected = minimize_scalar(cost, (0, 4)).x
-    assert fit_density_evolution(sample).rate == pytest.approx(expected, abs=0.01)
+    assert fit_density_evolution(sample).value[0] == pytest.approx(expected, abs=0.01)
 
 
 def test_a_slice_stops_each_integral_at_its_edge():
     fit = fit_density_evolution(Mock(phi_star=0.01, P=3.4).sample().in_redshift_range(0.02, 0.1))
-    assert abs(fit.rate - 3.4) < 3 * fit.uncertainty.error[0] < 2.5
+    assert abs(fit.value[0] - 3.4) < 3 * fit.error[0] < 2.5
 
 
 def test_luminosity_evolution_is_recovered_and_leaves_no_density_evolution():
     mock = Mock(phi_star=0.005, Q=1.5)
     fit = fit_luminosity_evolution(mock.sample())
-    assert abs(fit.rate - 1.5) < 3 * fit.uncertainty.error[0] < 0.5
-    corrected = mock.sample(evolution={"Q": fit.rate})
-    assert fit_density_evolution(corrected).rate == pytest.approx(0, abs=0.01)
+    assert abs(fit.value[0] - 1.5) < 3 * fit.error[0] < 0.5
+    corrected = mock.sample(evolution={"Q": fit.value[0]})
+    assert fit_density_evolution(corrected).value[0] == pytest.approx(0, abs=0.01)
 
 
 def test_contrast_is_one_under_the_true_evolution():

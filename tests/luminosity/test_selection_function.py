@@ -25,7 +25,7 @@ def test_slopes_and_variances_follow_the_published_equations():
         )
         assert stepwise.slope[k] == pytest.approx(slope)
         variance = 1 / ((slope - rate) ** -2).sum()
-        assert stepwise.uncertainty.poisson[k, k] == pytest.approx(variance)
+        assert stepwise.estimate.error_from("poisson")[k] ** 2 == pytest.approx(variance)
 
 
 @pytest.mark.parametrize(

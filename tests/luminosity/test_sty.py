@@ -47,7 +47,9 @@ def test_jackknife_is_close_to_refitting_without_each_region(sample):
         fit_sty(sample.subset(region != each), Schechter, bounds=BOUNDS).model.vector
         for each in range(12)
     ]
-    found = fit_sty(sample, Schechter, bounds=BOUNDS, region=region).uncertainty.jackknife_error
+    found = fit_sty(sample, Schechter, bounds=BOUNDS, region=region).uncertainty.error_from(
+        "resampling"
+    )
     assert found == pytest.approx(jackknife_error(refits), rel=0.1)
 
 

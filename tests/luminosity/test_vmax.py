@@ -4,7 +4,7 @@ from tests.studies.luminosity_mocks import Mock
 
 from phistar.errors import PhistarError
 from phistar.luminosity.binned import binned_lf
-from phistar.luminosity.vmax import vmax_lf, without_density_evolution
+from phistar.luminosity.vmax import vmax_lf
 from phistar.resampling.replicates import jackknife_error
 
 EDGES = np.linspace(6.0, 9.6, 10)
@@ -43,7 +43,7 @@ def test_density_evolution_is_divided_out():
     mock = Mock(P=4.0)
     sample, truth = mock.sample(), mock.mean_in_bins(EDGES[:-1], EDGES[1:])
     assert vmax_lf(sample, EDGES).phi[6] > 1.5 * truth[6]
-    binned = vmax_lf(without_density_evolution(sample, 4.0), EDGES)
+    binned = vmax_lf(sample.corrected(P=4.0), EDGES)
     assert abs(binned.phi[6] - truth[6]) < 3 * binned.error[6]
 
 
@@ -51,7 +51,7 @@ def test_jackknife_equals_leaving_each_region_out():
     sample = Mock(clustered=True).sample()
     region = (sample.ra // 10).astype(int)
     left_out = [vmax_lf(sample.subset(region != each), EDGES).phi * 6 / 5 for each in range(6)]
-    found = vmax_lf(sample, EDGES, region=region).jackknife_error
+    found = vmax_lf(sample, EDGES, region=region).estimate.error_from("resampling")
     assert found == pytest.approx(jackknife_error(left_out))
 
 

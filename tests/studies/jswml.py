@@ -90,7 +90,7 @@ def measure(survey, draw, rng):
     except FitError:
         return {}
     fit = result.evolution
-    by_curvature = map(Measurement, fit.lf_redshift.best, fit.curvature_error, strict=True)
+    by_curvature = map(Measurement, fit.lf_redshift.value, fit.curvature_error, strict=True)
     extra = {"lf_redshift_by_curvature": dict(zip("PQ", by_curvature, strict=True))}
     return dict(leaves({**summarise(result)["jswml"], **extra}))
 

@@ -12,7 +12,6 @@ from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.luminosity_function import analysis as luminosity_function
-from phistar.analyses.luminosity_samples import SkyRegions
 from phistar.luminosity.completeness import rauzy_tc
 from phistar.luminosity.models import Schechter
 from phistar.luminosity.selection_function import stepwise_selection
@@ -42,20 +41,20 @@ def sty_ignoring_errors(mock, sample):
 
 def bins(mock, sample):
     edges, chosen = sample.selection.scale.edges((-24, -15), 18), 13
-    region = SkyRegions(sample, SETTINGS.regions)(sample)
+    region = sample.regions(SETTINGS.regions)
     within = fit_sty(sample, Schechter).model
     truth = mock.mean_in_bins(edges[:-1], edges[1:])[chosen]
     for name, binned in {
         "1/Vmax": vmax_lf(sample, edges, region=region),
         "SWML": swml_lf(sample, edges, within=within, region=region),
     }.items():
-        relative = binned.phi[chosen] / truth, binned.total_error[chosen] / truth
+        relative = binned.phi[chosen] / truth, binned.error[chosen] / truth
         yield f"{name} over truth at M = −21.75", 1.0, *relative
 
 
 def selection(mock, sample):
     z = np.array([0.15])
-    region = SkyRegions(sample, SETTINGS.regions)(sample)
+    region = sample.regions(SETTINGS.regions)
     stepwise, truth = stepwise_selection(sample, region=region), mock.selection_function(z)[0]
     error = stepwise.propagate(lambda varied: varied(z)).error[0]
     yield "S(0.15) over truth", 1.0, stepwise(z)[0] / truth, error / truth

@@ -26,15 +26,6 @@ def real_catalogue(wildcards):
     return [] if survey_of(wildcards).simulation else catalogue_file(wildcards)
 
 
-def validation_code(wildcards):
-    """The analyses are imported by name, which a script's own digest does not follow."""
-    survey = survey_of(wildcards)
-    names = {
-        name for each in (None, *survey.populations) for name in survey.analyses_of(each).requested
-    }
-    return [code_digest(LIBRARY / f"analyses/{name}/analysis.py") for name in sorted(names)]
-
-
 def mock_batches(wildcards):
     batches = PLAN.batches("mocks", validation_of(wildcards).mocks, exact=True)
     return outputs_of(rules.validation_mocks, survey=wildcards.survey, batch=batches)

@@ -16,7 +16,6 @@ rule validation_model:
     params:
         survey=whole_survey,
         settings=validation_settings,
-        analyses=validation_code,
     script:
         "../../scripts/validation/validation_model.py"
 
@@ -37,7 +36,6 @@ rule validation_mocks:
         mem_mb=2000,
     params:
         seed=seed,
-        analyses=validation_code,
     script:
         "../../scripts/validation/validation_mocks.py"
 

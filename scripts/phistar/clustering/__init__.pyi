@@ -11,4 +11,3 @@ from .power_law import Separations as Separations
 from .power_law import Window as Window
 from .power_law import fit_power_law as fit_power_law
 from .randoms import galaxies_and_randoms as galaxies_and_randoms
-from .resampled import Resampled as Resampled

@@ -6,38 +6,38 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.clustering.power_law import PowerLawFit
-from phistar.clustering.resampled import Resampled
+from phistar.statistics.estimate import Estimate
 
 
-def relative_bias(fit: PowerLawFit, fiducial_r0: float) -> Resampled:
+def relative_bias(fit: PowerLawFit, fiducial_r0: float) -> Estimate:
     """b = (r0 / fiducial r0)^(γ/2), for a fit whose γ was held at the fiducial one."""
     bias = (fit.r0 / fiducial_r0) ** (fit.gamma / 2)
-    return fit.parameters.mapped(np.array([bias]), np.array([[bias * fit.gamma / 2 / fit.r0, 0]]))
+    return fit.parameters.mapped([bias * fit.gamma / 2 / fit.r0, 0], bias)
 
 
-def bias_ratio(pairs: Sequence[tuple[PowerLawFit, PowerLawFit]]) -> Resampled:
+def bias_ratio(pairs: Sequence[tuple[PowerLawFit, PowerLawFit]]) -> Estimate:
     """b₁ / b₂ from fits at one fixed γ, averaged over pairs of samples by inverse variance.
 
     With the same regions behind all fits, the error allows for the structure that the two
     samples share, and for the overlap of nested pairs.
     """
     first, second = (
-        Resampled.joined([relative_bias(fit, 1.0) for fit in side])
+        Estimate.joined([relative_bias(fit, 1.0) for fit in side])
         for side in zip(*pairs, strict=True)
     )
-    both = Resampled.joined([first, second])
+    both = Estimate.joined([first, second])
     ln_ratios = both.mapped(
-        np.log(first.value / second.value),
         np.hstack([np.diag(1 / first.value), np.diag(-1 / second.value)]),
+        np.log(first.value / second.value),
     )
     weight = ln_ratios.error**-2 / np.sum(ln_ratios.error**-2)
     ratio = np.exp(weight @ ln_ratios.value)
-    return ln_ratios.mapped(np.array([ratio]), ratio * weight[None])
+    return ln_ratios.mapped(ratio * weight, ratio)
 
 
-def bias_line(position: Floats, biases: Sequence[Resampled]) -> Resampled:
+def bias_line(position: Floats, biases: Sequence[Estimate]) -> Estimate:
     """The intercept and slope of the weighted straight line through relative biases."""
-    bias = Resampled.joined(biases)
+    bias = Estimate.joined(biases)
     response = np.linalg.pinv(np.vander(position, 2, increasing=True) / bias.error[:, None])
     response /= bias.error
-    return bias.mapped(response @ bias.value, response)
+    return bias.mapped(response, response @ bias.value)

@@ -16,9 +16,9 @@ from phistar.clustering.counting.count import count_pairs
 from phistar.clustering.counting.pair_counts import PairCounts
 from phistar.clustering.counting.points import Points
 from phistar.clustering.landy_szalay import Estimator, estimate_xi
-from phistar.clustering.resampled import Resampled
 from phistar.errors import PhistarError, suggestion
 from phistar.resampling.replicates import bootstrap_multiplicities
+from phistar.statistics.estimate import Estimate
 
 Errors = Literal["jackknife", "matched_jackknife", "bootstrap"]
 
@@ -48,7 +48,7 @@ class Correlation:
 
     def wp_over_regions(
         self, errors: Errors = "jackknife", *, estimator: Estimator = "landy_szalay", seed: int = 1
-    ) -> Resampled:
+    ) -> Estimate:
         """w_p, with errors from the regions that the points carried when they were counted.
 
         The methods differ in how much of a change in a region's weight passes to the pairs that
@@ -63,17 +63,17 @@ class Correlation:
         if errors == "bootstrap":
             draws = [bootstrap_multiplicities(regions, seed, n) for n in range(REGION_BOOTSTRAPS)]
             resamples = self._reweighted(np.array(draws) - 1.0, 0.5, estimator)
-            return Resampled.from_bootstrap(self.wp(estimator), resamples, units=regions)
+            return Estimate.from_bootstrap(self.wp(estimator), resamples, units=regions)
         fraction = 1.0 if errors == "jackknife" else regions / (2 + np.sqrt(2) * (regions - 1))
         resamples = self._reweighted(-np.eye(regions), fraction, estimator)
-        return Resampled.from_jackknife(self.wp(estimator), resamples)
+        return Estimate.from_jackknife(self.wp(estimator), resamples)
 
     def wp_over_galaxies(
         self, dd: Floats, dr: Floats, *, estimator: Estimator = "landy_szalay"
-    ) -> Resampled:
+    ) -> Estimate:
         """w_p, with errors from normalised counts of bootstraps of single galaxies (Eq. 31)."""
         resamples = self._project(estimate_xi(estimator, dd, dr, self.rr.normalised))
-        return Resampled.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
+        return Estimate.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
 
     def _reweighted(self, changes: Floats, fraction: float, estimator: Estimator) -> Floats:
         dd, dr, rr = (

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
-from phistar.clustering.resampled import Resampled
 from phistar.errors import FitError
+from phistar.statistics.derivatives import jacobian
+from phistar.statistics.estimate import Estimate
 
 GAMMAS = np.linspace(0.5, 4, 351)
 # Galaxies are all but uncorrelated beyond this many Mpc, where a power law would still count.
 CORRELATION_REACH = 60.0
-_STEP = 1e-4
 
 
 def _quadrature(order: int) -> tuple[Floats, Floats]:
@@ -110,7 +110,7 @@ class Window:
 class PowerLawFit:
     """`parameters` are r0 in Mpc, and γ."""
 
-    parameters: Resampled
+    parameters: Estimate
     chi_square: float
     degrees_of_freedom: int
 
@@ -124,7 +124,7 @@ class PowerLawFit:
 
 
 def fit_power_law(
-    wp: Resampled, window: Window, *, gamma: float | None = None, noisy_covariance: bool = True
+    wp: Estimate, window: Window, *, gamma: float | None = None, noisy_covariance: bool = True
 ) -> PowerLawFit:
     """Minimise χ² with the full covariance (Eq. 33), with γ free or held.
 
@@ -147,37 +147,38 @@ def fit_power_law(
         raise FitError("no power law of positive amplitude fits w_p")
     r0 = float((1 / amplitude - window.constraint(gamma)) ** (-1 / gamma))
 
-    steps = np.diag([r0 * _STEP, _STEP])[:free]
-    design = [
-        (window.wp(r0 + step[0], gamma + step[1]) - window.wp(r0 - step[0], gamma - step[1]))
-        / (2 * step.sum())
-        for step in steps
-    ]
+    def model(at: Floats) -> Floats:
+        return window.wp(r0 * at[0], at[1])
+
+    design = (jacobian(model, np.array([1, gamma])) / [r0, 1])[:, :free]
     response = np.zeros((2, len(measured)))
-    response[:free] = np.linalg.pinv(whiten @ np.transpose(design)) @ whiten
+    response[:free] = np.linalg.pinv(whiten @ design) @ whiten
     chi_square = float(np.sum((measured - amplitude * shape) ** 2))
     freedom = len(measured) - free
     if noisy_covariance:
-        count, left = wp.independent, wp.independent - freedom
+        count, left = wp.resamples, wp.resamples - freedom
         response *= np.sqrt((count - 1) * (count - 2) / ((left - 1) * (left - 2)))
         chi_square *= (left - 2) / (count - 1)
-    parameters = wp.mapped(np.array([r0, gamma]), response)
+    parameters = wp.mapped(response, [r0, gamma])
     if window.separations is not None:
         fluctuation = math.sqrt(window.separations.shared_variance(r0, gamma))
-        parameters = parameters.with_deviation(np.array([2 * fluctuation * r0 / gamma, 0]))
         tilt = np.linspace(-1, 1, len(measured)) * (len(measured) > 1) * window.wp(r0, gamma)
-        parameters = parameters.with_deviation(fluctuation * response @ tilt)
+        parameters = parameters.with_modes(
+            "cosmic_variance", fluctuation * np.array([[2 * r0 / gamma, 0], response @ tilt])
+        )
     return PowerLawFit(parameters, chi_square, freedom)
 
 
-def _whitener(wp: Resampled) -> Floats:
+def _whitener(wp: Estimate) -> Floats:
     """The matrix that turns residuals into independent ones of unit variance."""
     if not np.isfinite(wp.error).all():
         raise FitError(
             "a fitted bin has too few random pairs: add randoms, or narrow the bins' range"
         )
-    if wp.independent < len(wp.value) + 3 or np.linalg.matrix_rank(wp.deviations) < len(wp.value):
-        raise FitError(f"{wp.independent} resamples give no covariance of {len(wp.value)} bins")
+    if wp.resamples < len(wp.value) + 3 or np.linalg.matrix_rank(
+        np.vstack([*wp.modes.values()])
+    ) < len(wp.value):
+        raise FitError(f"{wp.resamples} resamples give no covariance of {len(wp.value)} bins")
     return np.linalg.inv(np.linalg.cholesky(wp.covariance))
 
 

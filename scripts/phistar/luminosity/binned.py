@@ -7,7 +7,7 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
-from phistar.statistics.estimate import total_error
+from phistar.statistics.estimate import Estimate
 
 # The Poisson mean that gives no counts 15.87% of the time: a one-sided 1σ limit.
 EMPTY_BIN_COUNT = 1.841
@@ -19,31 +19,23 @@ class BinnedLF:
     """φ per dex and Mpc³, averaged from `lower` to `upper`: the part of each bin that can be seen.
 
     A bin that cannot be seen at all has no width and φ = NaN. An empty one has φ = 0, and an
-    `upper_limit`, which is NaN elsewhere. `error` is Poisson's.
+    `upper_limit`, which is NaN elsewhere. `estimate` holds φ with its errors by source.
     """
 
     lower: Floats
     upper: Floats
     count: Integers
-    phi: Floats
-    error: Floats
+    estimate: Estimate
     upper_limit: Floats
-    jackknife_error: Floats | None = None
-    structure_error: Floats | None = None
 
     @property
-    def error_parts(self) -> dict[str, Floats]:
-        """As `Uncertainty.parts`."""
-        unknown, none = np.full_like(self.error, np.nan), np.zeros_like(self.error)
-        return {
-            "poisson_error": self.error,
-            "jackknife_error": unknown if self.jackknife_error is None else self.jackknife_error,
-            "structure_error": none if self.structure_error is None else self.structure_error,
-        }
+    def phi(self) -> Floats:
+        return self.estimate.value
 
     @property
-    def total_error(self) -> Floats:
-        return total_error(*self.error_parts.values())
+    def error(self) -> Floats:
+        """The 1σ error of φ, from all sources."""
+        return self.estimate.error
 
     @property
     def centre(self) -> Floats:
@@ -108,4 +100,4 @@ def binned_lf(
 
     phi = sum_in_bins(index, density, bins) / width
     error = np.sqrt(sum_in_bins(index, density**2, bins)) / width
-    return BinnedLF(lower, upper, count, phi, error, upper_limit)
+    return BinnedLF(lower, upper, count, Estimate(phi, {"poisson": np.diag(error)}), upper_limit)

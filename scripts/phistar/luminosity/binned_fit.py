@@ -1,6 +1,6 @@
 """Least-squares fits of a model, averaged over each bin, to a binned luminosity function."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -40,8 +40,8 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
             f"A {name} fit needs more than {len(start.vector)} luminosity bins with "
             f"{FEWEST_IN_BIN} galaxies, and there are {used.sum()}."
         )
-    # The error from structure is common to the bins, so it gives them no weight.
-    phi, sigma = lf.phi[used], replace(lf, structure_error=None).total_error[used]
+    # Cosmic variance is common to the bins, so it gives them no weight.
+    phi, sigma = lf.phi[used], lf.estimate.sampling_error[used]
 
     def predicted(vector: Floats) -> Floats:
         return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])

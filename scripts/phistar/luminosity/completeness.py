@@ -3,21 +3,19 @@
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
-from phistar.luminosity.cosmic_variance import uncertainty_of
-from phistar.statistics.estimate import Uncertainty
+from phistar.luminosity.cosmic_variance import estimate_from_influence
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 
 
-def mean_v_over_vmax(
-    sample: Sample, *, region: Integers | None = None
-) -> tuple[float, Uncertainty]:
+def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estimate:
     """The weighted mean of V/Vmax: 0.5 for a complete, uniform population with no evolution."""
     volume, vmax = sample.selection.volume, sample.vmax
     enclosed = volume(sample.redshift) - volume(sample.z_min)
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
     fraction = sample.weight / sample.weight.sum()
     mean = float(fraction @ ratio)
-    return mean, uncertainty_of(sample, fraction * (ratio - mean), region)
+    return estimate_from_influence(mean, sample, region, fraction * (ratio - mean))
 
 
 def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:

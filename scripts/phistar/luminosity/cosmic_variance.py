@@ -1,4 +1,4 @@
-"""The error from structure that spans the jackknife's regions, which no resampling can see.
+"""The cosmic variance of φ and of φ*: the error that a jackknife within the survey cannot see.
 
 If S_k is the summed influence of region k of K, the jackknife variance falls short by
 K/(K − 1) Σ_{k≠l} Cov(S_k, S_l): a sum of ξ over pairs of galaxies in different regions. The shape
@@ -7,13 +7,12 @@ that an unclustered sample gains next to nothing.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.resampling.replicates import sum_by_region
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.frames import unit_vectors
 from phistar.survey.sample import Sample
 
@@ -28,33 +27,43 @@ ANGLES = 24
 TRACERS = 200
 
 
-@dataclass(frozen=True)
-class SharedStructure:
+def with_cosmic_variance(
+    estimate: Estimate,
+    sample: Sample,
+    region: Integers | None,
+    influence: Floats,
+    *,
+    of: Integers | int = 0,
+) -> Estimate:
+    """Add to `estimate` the error from the density fluctuations that all regions share.
+
+    Parameters
+    ----------
+    region
+        Each galaxy's jackknife region. They should hold equal numbers. None adds nothing.
+    influence
+        What each galaxy adds to the estimate, in the estimate's unit.
+    of
+        The place in the estimate's vector that each galaxy adds to, or one place for all.
+    """
+    shell, covariance = _shell_covariance(sample, region)
+    size = len(estimate.value)
+    sums = sum_by_region(shell, np.mod(of, size), influence, regions=len(covariance), bins=size)
+    return estimate.with_modes("cosmic_variance", modes_of(sums.T @ covariance @ sums))
+
+
+def estimate_from_influence(
+    value: float, sample: Sample, region: Integers | None, influence: Floats
+) -> Estimate:
+    """One `value` with all three of its errors, from what each galaxy adds to it."""
+    estimate = Estimate.from_influence(value, influence, region)
+    return with_cosmic_variance(estimate, sample, region, influence)
+
+
+def _shell_covariance(sample: Sample, region: Integers | None) -> tuple[Integers, Floats]:
     """Each galaxy's radial shell, and the covariance of the overdensities that regions share."""
-
-    shell: Integers
-    covariance: Floats
-
-    def variance(self, influence: Floats) -> float:
-        """Of an estimate to which each galaxy adds its `influence`."""
-        return float(self.variance_of_bins(influence, np.zeros_like(self.shell), 1)[0])
-
-    def variance_of_bins(self, influence: Floats, index: Integers, bins: int) -> Floats:
-        """Of estimates in bins, each galaxy adding to that of its `index` alone."""
-        sums = sum_by_region(self.shell, index, influence, regions=len(self.covariance), bins=bins)
-        return np.asarray(np.maximum((sums * (self.covariance @ sums)).sum(axis=0), 0))
-
-
-def uncertainty_of(sample: Sample, influence: Floats, region: Integers | None) -> Uncertainty:
-    """All three errors of one estimate that depends on how the galaxies lie in depth."""
-    shared = shared_structure(sample, region).variance(influence)
-    return Uncertainty.from_influence(influence, region).with_structure(shared)
-
-
-def shared_structure(sample: Sample, region: Integers | None) -> SharedStructure:
-    """For regions that should hold equal numbers of galaxies. Without regions it adds nothing."""
     if region is None or len(sample) < 2 * SHELLS or not region.any():
-        return SharedStructure(np.zeros(len(sample), dtype=np.intp), np.zeros((1, 1)))
+        return np.zeros(len(sample), dtype=np.intp), np.zeros((1, 1))
     distance = sample.distance * sample.selection.distances.H0 / 100
     # Even steps in √r keep the nearest shells thin, where the faintest galaxies are.
     root = np.sqrt(distance) - np.sqrt(distance.min())
@@ -71,7 +80,7 @@ def shared_structure(sample: Sample, region: Integers | None) -> SharedStructure
     excess = (regions * counts.var(axis=0) - shot_noise) / np.where(total > 0, total, np.inf)
     expected = total @ np.diag(within - (within + across) / regions)
     amplitude = np.clip(excess.sum() / expected, 0, STRONGEST) if expected > 0 else 0.0
-    return SharedStructure(shell, amplitude * across * regions / (regions - 1))
+    return shell, amplitude * across * regions / (regions - 1)
 
 
 def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
@@ -96,7 +105,7 @@ def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
 def _mean_correlation(
     middle: Floats, depth_variance: Floats, squared_chord: Floats, fractions: Floats
 ) -> Floats:
-    """Σ share × ξ for each row of `fractions`, by two shells. A shell is a Gaussian in depth."""
+    """Σ fraction × ξ for each row of `fractions`, by two shells. A shell is a Gaussian in depth."""
     width_squared = WIDTHS[:, None, None] ** 2
     blurred = width_squared + depth_variance[:, None] + depth_variance
     along = np.exp(-((middle[:, None] - middle) ** 2) / (2 * blurred))

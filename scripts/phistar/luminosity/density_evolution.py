@@ -1,28 +1,26 @@
 """Evolution from where galaxies lie within their visible ranges (Saunders et al. 1990)."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
+import scipy
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
-from phistar.luminosity.cosmic_variance import uncertainty_of
-from phistar.statistics.estimate import Uncertainty
+from phistar.luminosity.cosmic_variance import estimate_from_influence
+from phistar.statistics.estimate import Estimate
 from phistar.survey.cosmology import REDSHIFTS, grid_position
+from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 
 FEWEST_GALAXIES = 10
-MOST_STEPS = 50
+TOLERANCE = 1e-3
+Q_STEP = 0.05
+LARGEST_LN_DENSITY = 32.0
 LARGEST_Q = 20.0
-
-
-@dataclass(frozen=True)
-class EvolutionFit:
-    """One rate of evolution."""
-
-    rate: float
-    uncertainty: Uncertainty
-    count: int
+_PER_P = DensityEvolution(P=1.0)
 
 
 class _RedshiftLikelihood:
@@ -32,11 +30,11 @@ class _RedshiftLikelihood:
     """
 
     def __init__(self, sample: Sample) -> None:
-        self._t = np.log1p(sample.redshift)
+        self._t = _PER_P.ln(sample.redshift)
         self._ends = grid_position(sample.z_min), grid_position(sample.z_max)
         nodes = REDSHIFTS[: grid_position(sample.selection.redshift_range[1])[0] + 2]
         self._shells = np.diff(sample.selection.volume(nodes))
-        self._shell_t = np.log1p((nodes[1:] + nodes[:-1]) / 2)
+        self._shell_t = _PER_P.ln((nodes[1:] + nodes[:-1]) / 2)
         # A range within one shell holds no information, and its moments are mostly rounding.
         self.weight = sample.weight * (self._ends[1][0] > self._ends[0][0] + 1)
         if (count := np.count_nonzero(self.weight)) < FEWEST_GALAXIES:
@@ -67,28 +65,22 @@ class _RedshiftLikelihood:
         return np.asarray(far - near)
 
 
-def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> EvolutionFit:
+def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> Estimate:
     """P in density ∝ (1 + z)^P, by maximum likelihood at the sample's luminosity evolution.
 
     Each integral stops at the edge of the redshift range, or at z_max if that comes first.
     Equation 15 of Wang & Rowan-Robinson (2010) omits the edge, which makes P very negative.
     """
     likelihood = _RedshiftLikelihood(sample)
-    longest_step = 2 / np.log1p(sample.redshift).mean()
-    exponent = 0.0
-    for _ in range(MOST_STEPS):
-        score, curvature = likelihood.derivatives(exponent)
-        step = score.sum() / curvature
-        exponent += float(np.clip(step, -longest_step, longest_step))
-        if abs(step) < 1e-3 * np.linalg.norm(score) / curvature:
-            uncertainty = uncertainty_of(sample, score / curvature, region)
-            return EvolutionFit(exponent, uncertainty, len(sample))
-    raise FitError("the fit of density evolution did not converge")
+    largest = LARGEST_LN_DENSITY / _PER_P.ln(sample.redshift.max())
+    exponent = _root(lambda P: likelihood.derivatives(P)[0], float(largest), "density evolution")
+    score, curvature = likelihood.derivatives(exponent)
+    return estimate_from_influence(exponent, sample, region, score / curvature)
 
 
 def fit_luminosity_evolution(
     sample: Sample, *, exponent: float = 0.0, region: Integers | None = None
-) -> EvolutionFit:
+) -> Estimate:
     """The Q, in the sample's law, at which the maximum-likelihood P equals `exponent`.
 
     The likelihood is conditional on the corrected luminosity, which changes with Q, so its
@@ -99,18 +91,21 @@ def fit_luminosity_evolution(
         evolved = sample.with_evolution(replace(sample.selection.evolution, Q=rate))
         return _RedshiftLikelihood(evolved).derivatives(exponent)[0]
 
-    rate, probe = 0.0, 0.05
-    for _ in range(MOST_STEPS):
-        score = score_at(rate)
-        decline = (score.sum() - score_at(rate + probe).sum()) / probe
-        if not decline > 0 or abs(rate) > LARGEST_Q:
-            break
-        step = score.sum() / decline
-        rate += float(np.clip(step, -2, 2))
-        if abs(step) < 0.03 * np.linalg.norm(score) / decline:
-            uncertainty = uncertainty_of(sample, score / decline, region)
-            return EvolutionFit(rate, uncertainty, len(sample))
-    raise FitError(f"no luminosity evolution with |Q| < {LARGEST_Q:g} accounts for these redshifts")
+    rate = _root(score_at, LARGEST_Q, f"luminosity evolution with |Q| < {LARGEST_Q:g}")
+    score = score_at(rate)
+    decline = (score.sum() - score_at(rate + Q_STEP).sum()) / Q_STEP
+    return estimate_from_influence(rate, sample, region, score / decline)
+
+
+def _root(scores: Callable[[float], Floats], largest: float, sought: str) -> float:
+    """The rate within ±`largest` at which the sum of the `scores` falls through zero."""
+    total = cache(lambda rate: float(scores(rate).sum()))
+    near, far = 0.0, np.sign(total(0.0)) * largest / 8
+    while total(near) * total(far) > 0:
+        if abs(far) >= largest:
+            raise FitError(f"no {sought} accounts for these redshifts")
+        near, far = far, 2 * far
+    return float(scipy.optimize.brentq(total, near, far, xtol=TOLERANCE))
 
 
 def density_contrast(sample: Sample, exponent: float, edges: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """A smooth form for the selection function (Wang & Rowan-Robinson 2010, Eq. 16)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -9,7 +9,7 @@ from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.selection_function import StepwiseSelection
 from phistar.statistics.derivatives import jacobian
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 
 SHAPE_PARAMETERS = 4
 
@@ -35,10 +35,10 @@ class DoublePowerLaw:
 
 @dataclass(frozen=True)
 class SelectionFit:
-    """`uncertainty` follows the model's fields. It is None if the fit ran into a bound."""
+    """`uncertainty` follows the model's fields. Its errors are NaN if the fit ran into a bound."""
 
     model: DoublePowerLaw
-    uncertainty: Uncertainty | None
+    uncertainty: Estimate
     chi_square: float
     degrees_of_freedom: int
 
@@ -49,7 +49,7 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
     The parameters are strongly degenerate. An exponential cut-off, as in a Schechter function, is
     the limit of large β and z*, so the search is bounded: the curve is then right all the same.
     """
-    edges, error = stepwise.edges, stepwise.uncertainty.poisson_error[:-1]
+    edges, error = stepwise.edges, stepwise.estimate.error_from("poisson")[:-1]
     if len(error) <= SHAPE_PARAMETERS:
         raise FitError(
             f"the galaxies fill {len(error)} redshift bins: too few to fit a selection function"
@@ -73,11 +73,11 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
     best = scipy.optimize.least_squares(residuals, [1, 4, 2, typical], bounds=bounds)
     vector = np.append(best.x, np.log(stepwise.total))
 
-    uncertainty = None
+    uncertainty = Estimate(fields(vector))
     if best.success and np.abs(best.x - np.array(bounds)).min() > 0.01:
         response = np.zeros((len(vector), len(error) + 1))
         response[:-1, :-1] = np.linalg.pinv(best.jac) / error
         response[-1, -1] = 1
-        uncertainty = stepwise.uncertainty.mapped(jacobian(fields, vector) @ response)
-    model = replace(shaped(best.x), psi=float(fields(vector)[-1]))
+        uncertainty = stepwise.estimate.mapped(jacobian(fields, vector) @ response, fields(vector))
+    model = DoublePowerLaw(*uncertainty.value.tolist())
     return SelectionFit(model, uncertainty, 2 * best.cost, len(error) - SHAPE_PARAMETERS)

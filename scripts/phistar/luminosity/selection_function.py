@@ -10,36 +10,34 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.cosmic_variance import shared_structure
+from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.resampling.replicates import sum_by_region
-from phistar.statistics.derivatives import jacobian
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
+from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
 FEWEST_IN_BIN = 20
 MOST_ITERATIONS = 500
-TOLERANCE = 1e-7
+TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)
 class SurveyCone:
-    """A survey between two redshifts, with a density ∝ (1 + z)^P.
+    """A survey between two redshifts, with the evolution of its density.
 
     Each `ln_density` gives ln S(z), where S counts all galaxies above the faint limit.
     """
 
     selection: Selection
-    P: float
+    evolution: DensityEvolution
     near: float
     far: float
-
-    def ln_growth(self, redshift: Floats) -> Floats:
-        return np.asarray(self.P * np.log((1 + redshift) / (1 + self.selection.evolution.pivot)))
 
     def farthest_seen(self, redshift: Floats) -> Floats:
         """z_max of a galaxy on the bright limit at `redshift`; Euclidean past the survey."""
@@ -55,7 +53,7 @@ class SurveyCone:
         if not np.isfinite(self.selection.bright):
             return np.zeros(np.shape(redshift))
         ends = np.array([redshift, self.farthest_seen(redshift)])
-        here, there = ln_density(ends) - self.ln_growth(ends)
+        here, there = ln_density(ends) - self.evolution.ln(ends)
         return np.asarray(np.exp(np.minimum(there - here, -1e-9)))
 
     def observed(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
@@ -84,16 +82,14 @@ class SurveyCone:
 class StepwiseSelection:
     """S ∝ z^slope in each bin (Eq. 5), scaled to the weighted number of galaxies, `total`.
 
-    `count` is the number of galaxies whose z_max lies in each bin. The uncertainty is that of
-    `vector`: the slopes, and then ln total.
+    `count` is the number of galaxies whose z_max lies in each bin. `estimate` holds the
+    slopes, and then ln total.
     """
 
     cone: SurveyCone
     edges: Floats
-    slope: Floats
-    total: float
     count: Integers
-    uncertainty: Uncertainty
+    estimate: Estimate
 
     def __call__(self, redshift: Floats) -> Floats:
         """The density of galaxies between both flux limits, in Mpc⁻³, which randoms follow."""
@@ -105,37 +101,27 @@ class StepwiseSelection:
         return np.asarray(shape(redshift) + np.log(self.total / self.cone.count(shape)))
 
     @property
-    def vector(self) -> Floats:
-        return np.append(self.slope, np.log(self.total))
+    def slope(self) -> Floats:
+        return self.estimate.value[:-1]
 
-    def propagate(self, quantity: Callable[[StepwiseSelection], Floats]) -> Uncertainty:
-        """The uncertainty of anything computed from this estimate."""
+    @property
+    def total(self) -> float:
+        return float(np.exp(self.estimate.value[-1]))
 
-        def at(vector: Floats) -> Floats:
-            return quantity(replace(self, slope=vector[:-1], total=np.exp(vector[-1])))
-
-        return self.uncertainty.mapped(jacobian(at, self.vector))
+    def propagate(self, quantity: Callable[[StepwiseSelection], Floats]) -> Estimate:
+        """Any `quantity` that is computed from this selection function, with its errors."""
+        return self.estimate.through(lambda at: quantity(replace(self, estimate=Estimate(at))))
 
     def luminosity_function(self) -> BinnedLF:
         """φ = −d(S/g)/dx at the faint limit x(z): Eq. 18, averaged over each bin."""
         faint = self.cone.selection.luminosity_limits(self.edges)[0]
 
         def phi(estimate: StepwiseSelection) -> Floats:
-            brighter = np.exp(estimate.ln_density(self.edges) - self.cone.ln_growth(self.edges))
+            brighter = np.exp(estimate.ln_density(self.edges) - self.cone.evolution.ln(self.edges))
             return np.asarray(-np.diff(brighter) / np.diff(faint))
 
-        errors = self.propagate(phi)
         no_limits = np.full(len(self.slope), np.nan)
-        return BinnedLF(
-            faint[:-1],
-            faint[1:],
-            self.count,
-            phi(self),
-            errors.poisson_error,
-            no_limits,
-            errors.jackknife_error,
-            errors.structure_error,
-        )
+        return BinnedLF(faint[:-1], faint[1:], self.count, self.propagate(phi), no_limits)
 
 
 def stepwise_selection(
@@ -150,12 +136,13 @@ def stepwise_selection(
     leaves = (sample.z_max < far) & (sample.weight > 0)
     if leaves.sum() < FEWEST_IN_BIN:
         raise FitError(f"only {leaves.sum()} galaxies reach the flux limit within z = {far:g}")
-    cone = SurveyCone(sample.selection, P, max(low, sample.redshift.min() / 2), far)
+    evolution = DensityEvolution(P, sample.selection.evolution.pivot)
+    cone = SurveyCone(sample.selection, evolution, max(low, sample.redshift.min() / 2), far)
     z_max, weight = sample.z_max[leaves], sample.weight[leaves]
     edges = _merged_edges(np.geomspace(cone.near, far, bins + 1), z_max)
     bins = len(edges) - 1
     index = np.searchsorted(edges[1:-1], z_max)
-    growth_rate = P * z_max / (1 + z_max)
+    growth_rate = evolution.slope(z_max)
     label = np.zeros(len(sample), dtype=np.intp) if region is None else region
 
     def path(stop: Floats, weights: Floats) -> Floats:
@@ -179,15 +166,15 @@ def stepwise_selection(
     hazard = growth_rate - slope[index]
     curvature = np.bincount(index, weight / hazard**2)
     total = float(sample.weight.sum())
-    variance = np.bincount(index, (weight / hazard) ** 2) / curvature**2
-    poisson = np.diag(np.append(variance, sample.weight @ sample.weight / total**2))
+    error = np.sqrt(np.bincount(index, (weight / hazard) ** 2)) / curvature
+    poisson = np.diag(np.append(error, np.linalg.norm(sample.weight) / total))
     departures = sum_by_region(label[leaves], index, weight / hazard, regions=len(seen), bins=bins)
     by_region = np.column_stack(
         [(exposure - departures) / curvature, np.bincount(label, sample.weight) / total]
     )
-    shared = shared_structure(sample, region).variance(sample.weight / total)
-    uncertainty = Uncertainty.from_sums(poisson, by_region).with_structure(shared, of=-1)
-    return StepwiseSelection(cone, edges, slope, total, np.bincount(index), uncertainty)
+    estimate = Estimate.from_sums(np.append(slope, np.log(total)), poisson, by_region)
+    estimate = with_cosmic_variance(estimate, sample, region, sample.weight / total, of=-1)
+    return StepwiseSelection(cone, edges, np.bincount(index), estimate)
 
 
 def _power_laws(edges: Floats, slope: Floats) -> Callable[[Floats], Floats]:
@@ -231,10 +218,15 @@ def _solve_slopes(index: Integers, weight: Floats, growth_rate: Floats, exposure
     np.minimum.at(pole, index, growth_rate)
     slope = np.bincount(index, weight * growth_rate) / in_bin - in_bin / exposure
     slope = np.minimum(slope, pole - 1e-6 * in_bin / exposure)
-    for _ in range(MOST_ITERATIONS):
-        hazard = growth_rate - slope[index]
-        excess = np.bincount(index, weight / hazard) - exposure
-        slope = slope - excess / np.bincount(index, weight / hazard**2)
-        if np.all(np.abs(excess) < TOLERANCE * exposure):
-            return np.asarray(slope)
-    raise FitError("the selection function did not converge: use fewer `bins`")
+
+    def total(slope: Floats, power: int) -> Floats:
+        return np.bincount(index, weight / (growth_rate - slope[index]) ** power)
+
+    found = scipy.optimize.newton(
+        lambda slope: total(np.atleast_1d(slope), 1) - exposure,
+        slope,
+        lambda slope: total(np.atleast_1d(slope), 2),
+        tol=TOLERANCE,
+        maxiter=MOST_ITERATIONS,
+    )
+    return np.array(found, ndmin=1)

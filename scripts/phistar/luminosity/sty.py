@@ -10,13 +10,13 @@ import scipy
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.binned import bin_index
-from phistar.luminosity.cosmic_variance import shared_structure
+from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.luminosity_cut import require_uncut
 from phistar.luminosity.models import LN10, Model
 from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.luminosity.vmax import count_weights, number_densities, vmax_lf
 from phistar.statistics.derivatives import jacobian
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 
 # A slope, or an L* in dex, with a larger error than this has not been measured.
@@ -31,7 +31,7 @@ class StyFit:
     """A fitted model, and the uncertainty of its `vector`; a fixed parameter has none."""
 
     model: Model
-    uncertainty: Uncertainty
+    uncertainty: Estimate
     count: int
     ln_likelihood: float
 
@@ -79,15 +79,12 @@ def fit_sty(
     slope = np.zeros(len(free))
     slope[free] = jacobian(lambda shape: np.log(predict(with_shape(shape))), shape)
     influence[0] = (contributions / contributions.sum() - slope @ influence) / LN10
+    best = model.scaled(contributions.sum() / predict(model))
+    uncertainty = Estimate.from_influence(best.vector, influence, region)
     # Only the amplitude depends on the density.
-    shared = shared_structure(sample, region).variance(contributions / contributions.sum() / LN10)
-
-    return StyFit(
-        model.scaled(contributions.sum() / predict(model)),
-        Uncertainty.from_influence(influence, region).with_structure(shared),
-        len(likelihood.weight),
-        likelihood(model),
-    )
+    on_amplitude = contributions / contributions.sum() / LN10
+    uncertainty = with_cosmic_variance(uncertainty, sample, region, on_amplitude)
+    return StyFit(best, uncertainty, len(likelihood.weight), likelihood(model))
 
 
 def _hold(guess: Model, fixed: Mapping[str, float], magnitudes: bool) -> tuple[Model, Flags]:

@@ -6,11 +6,11 @@ import scipy
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index
-from phistar.luminosity.cosmic_variance import shared_structure
+from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.models import Model
 from phistar.luminosity.vmax import count_weights, visible_range, volume_at
 from phistar.resampling.replicates import sum_by_region
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.sample import Sample
 
 # Galaxies whose limits agree to this many dex share one row of the matrix H.
@@ -69,25 +69,21 @@ def swml_lf(
         np.diag(squares.sum(axis=0)) - cross - cross.T + (chance.T * squares.sum(axis=1)) @ chance
     )
     poisson[-1, -1] = counted @ counted
-    by_region, shared = None, 0.0
-    if region is not None:
-        label = region[chosen]
+    label, by_region = None if region is None else region[chosen], None
+    if label is not None:
         scores = (
             table(label, index, weight, bins) - table(label, group, weight, len(faint)) @ chance
         )
         by_region = np.column_stack([scores, np.bincount(label, counted)])
-        shared = shared_structure(part, label).variance(counted)
     response = (np.eye(bins) - expected) @ np.linalg.pinv(curvature, rcond=1e-12, hermitian=True)
     response = np.column_stack([response, np.full(bins, 1 / counted.sum())])
-    relative = Uncertainty.from_sums(poisson, by_region).with_structure(shared, of=-1)
-    relative = relative.mapped(response)
+    totals = Estimate.from_sums(np.zeros(bins + 1), modes_of(poisson), by_region)
+    totals = with_cosmic_variance(totals, part, label, counted, of=-1)
 
     width = np.where(linked, np.diff(edges), np.nan)
     phi = number * counted.sum() / (number @ volume) / width
-    errors = [phi * error for error in relative.parts.values()]
-    of_regions = [] if region is None else errors[1:]
-    no_limits = np.full(bins, np.nan)
-    return BinnedLF(edges[:-1], edges[1:], count, phi, errors[0], no_limits, *of_regions)
+    estimate = totals.mapped(phi[:, None] * response, phi)
+    return BinnedLF(edges[:-1], edges[1:], count, estimate, np.full(bins, np.nan))
 
 
 def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:

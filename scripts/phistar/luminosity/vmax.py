@@ -7,9 +7,9 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf
-from phistar.luminosity.cosmic_variance import shared_structure
+from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.resampling.replicates import sum_by_region
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
@@ -38,14 +38,6 @@ def count_weights(sample: Sample) -> Floats:
     return number_densities(sample) * volume_at(sample.selection, sample.log_luminosity)
 
 
-def without_density_evolution(sample: Sample, exponent: float) -> Sample:
-    """Divide the weights by a density ∝ (1 + z)^P, so that φ refers to the pivot redshift."""
-    growth = ((1 + sample.redshift) / (1 + sample.selection.evolution.pivot)) ** exponent
-    return replace(
-        sample, weight=sample.weight / growth, uncapped_weight=sample.uncapped_weight / growth
-    )
-
-
 def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) -> BinnedLF:
     """φ = Σ (w / Vmax) / Δx. `region` labels each galaxy's equal-area jackknife region."""
     visible = _visible_to_most(sample)
@@ -61,14 +53,14 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
     )
     if region is None or not len(region):
         return binned
+    bins = len(binned.phi)
     index = bin_index(log_luminosity, np.clip(edges, *visible))
-    density = number_densities(sample)
-    sums = sum_by_region(region, index, density, regions=region.max() + 1, bins=len(edges))
-    width = np.where(binned.width > 0, binned.width, np.nan)
-    shared = shared_structure(sample, region).variance_of_bins(density, index, len(edges))
-    uncertainty = Uncertainty.from_sums(np.diag(binned.error**2), sums[:, :-1] / width)
-    structure = np.sqrt(shared[:-1]) / width
-    return replace(binned, jackknife_error=uncertainty.jackknife_error, structure_error=structure)
+    influence = number_densities(sample) / np.append(binned.width, np.inf)[index]
+    index = np.minimum(index, bins - 1)  # a galaxy in no bin has no influence
+    sums = sum_by_region(region, index, influence, regions=region.max() + 1, bins=bins)
+    estimate = Estimate.from_sums(binned.phi, binned.estimate.modes["poisson"], sums)
+    estimate = with_cosmic_variance(estimate, sample, region, influence, of=index)
+    return replace(binned, estimate=estimate)
 
 
 def _visible_to_most(sample: Sample) -> tuple[float, float]:

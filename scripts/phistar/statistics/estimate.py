@@ -1,99 +1,156 @@
-"""Poisson and jackknife errors from one pass over the galaxies.
+"""A vector of estimates, with its errors by source.
 
-To first order an estimate is a sum of the galaxies' influences ψ. Its Poisson covariance is
-Σ ψ ψᵀ, which holds for weighted data too, and leaving a region out takes that region's ψ away.
+Errors are held as modes: rows that each give the shift of the whole vector under one independent
+1σ disturbance. The covariance is Σ modeᵀ mode. Estimates made from the same disturbances, such as
+the same jackknife regions, therefore keep their covariance with each other through any formula.
 """
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
-from phistar.resampling.replicates import jackknife_covariance
+from phistar.resampling.replicates import jackknife_modes
+from phistar.results import Measurement
+from phistar.statistics.derivatives import jacobian
+
+type Source = Literal["poisson", "resampling", "cosmic_variance", "curvature"]
+COLUMN_PREFIXES: dict[Source, str] = {
+    "poisson": "poisson",
+    "resampling": "jackknife",
+    "cosmic_variance": "structure",
+}
+"""What result tables call each source."""
 
 
-@dataclass(frozen=True)
-class Uncertainty:
-    """The covariance of a vector of estimates; `jackknife` is None where there are no regions.
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Values and their errors, in the unit of the values.
 
-    `structure` is that from density fluctuations which the regions share, if they move it.
+    Attributes
+    ----------
+    value
+        The estimates, as a vector.
+    modes
+        For each source of error that is known, a row for each disturbance. `poisson` is shot
+        noise. `resampling` is a jackknife or bootstrap, which sees shot noise too.
+        `cosmic_variance` is from the density fluctuations that all regions share, which no
+        resampling sees. `curvature` is the width of a likelihood.
+    resamples
+        The number of independent resamples, which sets the noise in their covariance.
     """
 
-    poisson: Floats
-    jackknife: Floats | None
-    structure: Floats | None = None
+    value: Floats
+    modes: Mapping[Source, Floats] = field(default_factory=dict)
+    resamples: int = 0
 
-    @classmethod
-    def from_sums(cls, poisson: Floats, by_region: Floats | None) -> Self:
-        """From the influence summed over each equal-area region, a row for each."""
-        if by_region is None or len(by_region) < 2:
-            return cls(poisson, None)
-        count = len(by_region)
-        return cls(poisson, jackknife_covariance(by_region * count / (count - 1)))
+    @staticmethod
+    def from_jackknife(value: Floats, left_out: Floats) -> Estimate:
+        """From the whole sample's `value`, and a row of `left_out` for each omitted region."""
+        return Estimate(value, {"resampling": jackknife_modes(left_out)}, len(left_out))
 
-    @classmethod
-    def from_influence(cls, influence: Floats, region: Integers | None) -> Self:
-        """From a row of influence for each estimate, with a column for each galaxy."""
-        influence = np.atleast_2d(influence)
-        if region is None:
-            return cls(influence @ influence.T, None)
-        by_region = np.array([np.bincount(region, row) for row in influence], dtype=float).T
-        return cls.from_sums(influence @ influence.T, by_region)
+    @staticmethod
+    def from_bootstrap(value: Floats, replicates: Floats, *, units: int) -> Estimate:
+        """From the sample's `value`, and a row for each replicate that redrew `units` things."""
+        modes = (replicates - replicates.mean(axis=0)) / np.sqrt(len(replicates) - 1)
+        return Estimate(value, {"resampling": modes}, min(len(replicates), units))
 
-    @classmethod
-    def unknown(cls, size: int) -> Self:
-        return cls(np.full((size, size), np.nan), None)
+    @staticmethod
+    def from_sums(value: Floats, poisson: Floats, by_region: Floats | None) -> Estimate:
+        """From the modes of shot noise, and a row of summed influence for each equal region."""
+        if by_region is None or (count := len(by_region)) < 2:
+            return Estimate(value, {"poisson": poisson})
+        resampling = jackknife_modes(-by_region * count / (count - 1))
+        return Estimate(value, {"poisson": poisson, "resampling": resampling}, count)
 
-    def mapped(self, jacobian: Floats) -> Self:
-        """The uncertainty of other quantities, given their derivatives by these."""
-        jacobian = np.atleast_2d(jacobian)
-        jackknife, structure = (
-            None if each is None else jacobian @ each @ jacobian.T
-            for each in (self.jackknife, self.structure)
-        )
-        return type(self)(jacobian @ self.poisson @ jacobian.T, jackknife, structure)
+    @staticmethod
+    def from_influence(value: ArrayLike, influence: Floats, region: Integers | None) -> Estimate:
+        """From a row of `influence` for each value, with a column for each galaxy.
 
-    def with_structure(self, variance: float, *, of: int = 0) -> Self:
-        """With a variance from cosmic variance in one of the estimates."""
-        structure = np.zeros_like(self.poisson)
-        structure[of, of] = variance
-        return replace(self, structure=structure)
+        To first order an estimate is the sum of the galaxies' influences ψ. Its Poisson covariance
+        is Σ ψ ψᵀ, for weighted data too, and leaving a `region` out takes that region's ψ away.
+        """
+        rows = np.atleast_2d(influence)
+        sums = None if region is None else np.transpose([np.bincount(region, row) for row in rows])
+        return Estimate.from_sums(np.atleast_1d(value), modes_of(rows @ rows.T), sums)
 
-    @property
-    def poisson_error(self) -> Floats:
-        return _root_diagonal(self.poisson)
-
-    @property
-    def jackknife_error(self) -> Floats:
-        if self.jackknife is None:
-            return np.full(len(self.poisson), np.nan)
-        return _root_diagonal(self.jackknife)
-
-    @property
-    def structure_error(self) -> Floats:
-        if self.structure is None:
-            return np.zeros(len(self.poisson))
-        return _root_diagonal(self.structure)
+    @staticmethod
+    def joined(parts: Sequence[Estimate]) -> Estimate:
+        """One vector from several whose modes come from the same disturbances, row by row."""
+        modes = {key: np.hstack([part.modes[key] for part in parts]) for key in parts[0].modes}
+        return Estimate(np.concatenate([part.value for part in parts]), modes, parts[0].resamples)
 
     @property
     def error(self) -> Floats:
-        return total_error(self.poisson_error, self.jackknife_error, self.structure_error)
+        """The 1σ error of each value: `sampling_error` and cosmic variance, in quadrature."""
+        return np.hypot(self.sampling_error, self.error_from("cosmic_variance"))
 
     @property
-    def parts(self) -> dict[str, Floats]:
-        """The three kinds of error, as tables name them."""
-        return {
-            "poisson_error": self.poisson_error,
-            "jackknife_error": self.jackknife_error,
-            "structure_error": self.structure_error,
-        }
+    def sampling_error(self) -> Floats:
+        """The largest of the Poisson, resampling and curvature errors; NaN if none is known.
+
+        Clustering only adds variance, so a jackknife error below Poisson's is noise.
+        """
+        sampled = np.fmax(self.error_from("poisson"), self.error_from("resampling"))
+        return np.fmax(sampled, self.error_from("curvature"))
+
+    @property
+    def covariance(self) -> Floats:
+        """The covariance matrix whose diagonal is `error`². Excess shot noise is uncorrelated."""
+        counted_twice = {"poisson"} if "resampling" in self.modes else set()
+        parts = (self.covariance_from(key) for key in self.modes if key not in counted_twice)
+        total = sum(parts, np.zeros((len(self.value),) * 2))
+        np.fill_diagonal(total, self.error**2)
+        return total
+
+    @property
+    def error_columns(self) -> dict[str, Floats]:
+        """The error from each source, by the name of its column in result tables."""
+        return {f"{name}_error": self.error_from(key) for key, name in COLUMN_PREFIXES.items()}
+
+    def measurement(self, index: int = 0, unit: str | None = None) -> Measurement:
+        """One value as summary.json holds it. A parameter that was held has no error."""
+        return Measurement(float(self.value[index]), float(self.error[index]) or None, unit)
+
+    def error_from(self, source: Source) -> Floats:
+        """The 1σ errors from one source. Without it they are NaN, or 0 for cosmic variance."""
+        if source not in self.modes:
+            return np.full(len(self.value), 0.0 if source == "cosmic_variance" else np.nan)
+        return np.asarray(np.linalg.norm(self.modes[source], axis=0))
+
+    def covariance_from(self, source: Source) -> Floats:
+        """The covariance matrix from one of the sources in `modes`."""
+        return self.modes[source].T @ self.modes[source]
+
+    def with_modes(self, source: Source, modes: ArrayLike) -> Estimate:
+        """With further rows of `modes`, independent of those that the source has."""
+        rows = np.vstack([self.modes.get(source, np.empty((0, len(self.value)))), modes])
+        return Estimate(self.value, {**self.modes, source: rows}, self.resamples)
+
+    def take(self, chosen: ArrayLike | slice) -> Estimate:
+        """Some of the values, by place, flag or slice."""
+        places = chosen if isinstance(chosen, slice) else np.asarray(chosen)
+        modes = {key: rows[:, places] for key, rows in self.modes.items()}
+        return Estimate(self.value[places], modes, self.resamples)
+
+    def mapped(self, jacobian: ArrayLike, value: ArrayLike = np.nan) -> Estimate:
+        """Other quantities, from their `value` and a row of derivatives by these for each."""
+        rows = np.atleast_2d(jacobian)
+        modes = {key: shifts @ rows.T for key, shifts in self.modes.items()}
+        return Estimate(np.full(len(rows), value, dtype=float), modes, self.resamples)
+
+    def through(self, function: Callable[[Floats], Floats]) -> Estimate:
+        """A smooth function of the values, with the errors carried by central differences."""
+        return self.mapped(jacobian(function, self.value), function(self.value))
 
 
-def total_error(poisson: Floats, jackknife: Floats, structure: Floats) -> Floats:
-    """Clustering only adds variance, so a jackknife error below Poisson's is noise."""
-    return np.hypot(np.fmax(poisson, jackknife), structure)
-
-
-def _root_diagonal(covariance: Floats) -> Floats:
-    return np.sqrt(np.maximum(np.diag(covariance), 0))
+def modes_of(covariance: Floats) -> Floats:
+    """Rows R with Rᵀ R = `covariance`. Variances are kept exactly, and one below zero is zero."""
+    error = np.sqrt(np.maximum(np.diag(covariance), 0))
+    scale = np.where(error > 0, error, np.inf)
+    variances, directions = np.linalg.eigh(np.nan_to_num(covariance / np.outer(scale, scale)))
+    modes = (directions * np.sqrt(np.maximum(variances, 0))).T
+    return np.asarray(modes * error / np.maximum(np.linalg.norm(modes, axis=0), 1e-300))

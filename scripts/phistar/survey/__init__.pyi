@@ -1,5 +1,6 @@
 from .cuts import make_sample as make_sample
 from .cuts import select as select
+from .evolution import Evolution as Evolution
 from .footprint import Footprint as Footprint
 from .inputs import Catalogue as Catalogue
 from .inputs import Survey as Survey
@@ -9,5 +10,4 @@ from .inputs import read_catalogue as read_catalogue
 from .masks import make_footprint as make_footprint
 from .populations import select_population as select_population
 from .sample import Sample as Sample
-from .selection import Evolution as Evolution
 from .selection import Selection as Selection

@@ -18,6 +18,7 @@ from phistar.survey.completeness import (
     sky_completeness,
 )
 from phistar.survey.cosmology import tabulate_distances
+from phistar.survey.evolution import Evolution
 from phistar.survey.footprint import Footprint
 from phistar.survey.kcorrection import k_curves
 from phistar.survey.masks import make_footprint
@@ -33,7 +34,7 @@ from phistar.survey.observables import (
 )
 from phistar.survey.sample import Sample
 from phistar.survey.sed_fit import SedFits, fit_seds
-from phistar.survey.selection import Evolution, Selection
+from phistar.survey.selection import Selection
 from phistar.survey.unstated_cuts import check_limits_filled
 
 

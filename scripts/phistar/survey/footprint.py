@@ -1,7 +1,7 @@
 """Where on the sky a survey looked: its area, its completeness, and points drawn from it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,11 +9,13 @@ import scipy
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
+from phistar.resampling.regions import Regions, equal_area_regions
 from phistar.survey.frames import convert, unit_vectors
 
 SQUARE_DEGREES = (180 / np.pi) ** 2
 _GOLDEN_RATIO = (np.sqrt(5) - 1) / 2
 _DRAWN_AT_ONCE = 1 << 20
+_POINTS_PER_REGION = 1024
 
 Positions = tuple[Floats, Floats]
 
@@ -93,6 +95,7 @@ class Footprint(ABC):
     area: float
     effective_area: float
     maps: tuple[SkyMap, ...] = ()
+    _regions: dict[int, Regions] = field(default_factory=dict, init=False, repr=False)
 
     @abstractmethod
     def _covers(self, ra: Floats, dec: Floats) -> Flags: ...
@@ -116,6 +119,16 @@ class Footprint(ABC):
 
     def contains(self, ra: Floats, dec: Floats) -> Flags:
         return self.completeness(ra, dec) > 0
+
+    def regions(self, count: int) -> Regions:
+        """`count` compact jackknife regions of equal area, with area weighted by completeness."""
+        if count not in self._regions:
+            ra, dec = self.even_points(_POINTS_PER_REGION * max(count, 32))
+            completeness = self.completeness(ra, dec)
+            # Keeping a point whenever the running total passes an integer thins without noise.
+            kept = np.diff(np.floor(np.cumsum(completeness / completeness.max())), prepend=0) > 0
+            self._regions[count] = equal_area_regions(ra[kept], dec[kept], count)
+        return self._regions[count]
 
     def with_map(self, sky_map: SkyMap) -> Self:
         """This footprint with its completeness multiplied by a map."""

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
-from phistar.survey.selection import Evolution, Selection
+from phistar.survey.evolution import DensityEvolution, Evolution
+from phistar.survey.selection import Selection
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,6 +91,10 @@ class Sample:
             modulus = self.selection.modulus(redshift, self.k_coefficients) + self.flux_offset
         return self.selection.faint + modulus, self.selection.bright + modulus
 
+    def regions(self, count: int) -> Integers:
+        """Each galaxy's jackknife region, of the `count` into which the footprint is divided."""
+        return self.selection.footprint.regions(count).label(self.ra, self.dec)
+
     def subset(self, chosen: Flags | Integers) -> Self:
         """Some of the galaxies, under the same selection."""
         arrays: dict[str, Any] = {
@@ -115,6 +120,16 @@ class Sample:
             z_min=np.maximum(part.z_min, low),
             z_max=np.minimum(part.z_max, high),
         )
+
+    def sliced(self, bounds: tuple[float, float] | None) -> Self:
+        """As `in_redshift_range`, for `bounds` that a user gave: None is the whole sample."""
+        near, far = self.selection.redshift_range
+        if bounds and (bounds[1] <= near or bounds[0] >= far):
+            raise PhistarError(
+                f"redshifts {bounds[0]:g} to {bounds[1]:g} lie outside the survey's "
+                f"{near:g} to {far:g}"
+            )
+        return self.in_redshift_range(*bounds) if bounds else self
 
     def volume_limited(self, redshift: float) -> Self:
         """The galaxies within `redshift` that are luminous enough to be seen there.
@@ -143,6 +158,16 @@ class Sample:
         return (
             self if Q is None or evolution.Q == Q else self.with_evolution(replace(evolution, Q=Q))
         )
+
+    def corrected(self, *, P: float = 0.0, Q: float | None = None) -> Self:
+        """With evolution taken out, so that φ refers to the pivot redshift.
+
+        Luminosities are corrected at the rate `Q`, if one is given, and weights are divided by a
+        density ∝ (1 + z)^`P`.
+        """
+        density = DensityEvolution(P, self.selection.evolution.pivot)(self.redshift)
+        weight, uncapped = self.weight / density, self.uncapped_weight / density
+        return replace(self.at_Q(Q), weight=weight, uncapped_weight=uncapped)
 
     def with_faint_limit(self, log_flux: float) -> Self:
         """The galaxies above a brighter flux limit."""

@@ -1,8 +1,7 @@
-"""What a survey can see: its limits, and how a galaxy dims with redshift."""
+"""A survey's limits in flux and redshift, and the luminosities and volumes that they admit."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,29 +13,10 @@ from phistar.survey.cosmology import (
     grid_position,
     interpolate,
 )
+from phistar.survey.evolution import Evolution
 from phistar.survey.footprint import Footprint
 from phistar.survey.scale import Scale
 from phistar.survey.z_max import limiting_redshift
-
-
-@dataclass(frozen=True)
-class Evolution:
-    """Luminosity evolution. Luminosities are corrected to the redshift `pivot`.
-
-    linear: galaxies are brighter by Q (z − pivot) magnitudes (Lin et al. 1999).
-    lookback: L ∝ exp(Q H0 t), with t the look-back time (Wang & Rowan-Robinson 2010, Eq. 13).
-    """
-
-    Q: float = 0.0
-    pivot: float = 0.0
-    law: Literal["linear", "lookback"] = "linear"
-
-    def brightening(self, redshift: Floats, distances: Distances) -> Floats:
-        """How much brighter a galaxy is than at the pivot, in dex."""
-        if self.law == "linear":
-            return 0.4 * self.Q * (redshift - self.pivot)
-        elapsed = distances.lookback(redshift) - distances.lookback(self.pivot)
-        return self.Q * elapsed / float(np.log(10))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,7 +24,7 @@ class Selection:
     """The limits of a survey.
 
     A galaxy's K(z), in magnitudes, is `k_basis @ coefficients` at the nodes of REDSHIFTS. Its
-    dimming is log_luminosity − log_flux: distance and K-correction, less evolution.
+    modulus is log_luminosity − log_flux: distance and K-correction, less evolution.
     """
 
     redshift_range: tuple[float, float]
@@ -55,7 +35,7 @@ class Selection:
     scale: Scale
     distances: Distances
     footprint: Footprint
-    evolution: Evolution = Evolution()
+    evolution: Evolution = field(default_factory=Evolution)
     k_basis: Floats = field(default_factory=lambda: np.zeros((len(REDSHIFTS), 1)))
     mean_k_coefficients: Floats = field(default_factory=lambda: np.ones(1))
 

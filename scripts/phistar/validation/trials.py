@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, Protocol
 
 import numpy as np
 
 from phistar.errors import FitError
-from phistar.io.catalogue import Catalogue
 from phistar.papers.gama import simulate as gama
 from phistar.papers.hrs import simulate as hrs
 from phistar.papers.iifscz import simulate as iifscz
@@ -18,7 +16,7 @@ from phistar.settings.survey import Survey
 from phistar.simulate import catalogue
 from phistar.survey.cuts import select
 from phistar.survey.populations import select_population
-from phistar.survey.sample import Sample
+from phistar.validation.analyses import ANALYSES
 from phistar.validation.truth import simulated_truth
 
 Estimates = Mapping[str, Measurement | FitError]
@@ -45,18 +43,13 @@ def requested(survey: Survey, *, populations: bool) -> Iterator[tuple[str | None
 
 
 def estimate(
-    analysis: str,
-    galaxies: Sample | Catalogue | None,
-    settings: Settings,
-    rng: np.random.Generator,
-    prefix: str = "",
-    **context: Any,
+    analysis: str, settings: Settings, rng: np.random.Generator, prefix: str, **mock: Any
 ) -> Estimates:
-    """One analysis of one sample, or of the rows for a bivariate one."""
-    # By name, so that a job imports only the analyses that it runs.
-    module = import_module(f"phistar.analyses.{analysis}")
+    """One analysis of a `mock`, which is given as its `sample`, `rows` and `survey`."""
+    entry = ANALYSES[analysis]
+    given = {name: mock.get(name) for name in entry.takes}
     try:
-        summary = module.estimate(galaxies, settings, seed=int(rng.integers(2**31)), **context)
+        summary = entry.estimate(settings=settings, seed=int(rng.integers(2**31)), **given)
     except FitError as error:
         return {prefix + analysis: error}
     return dict(leaves(summary, prefix))
@@ -79,11 +72,8 @@ class SimulatedTrial:
             rows, sample = whole.rows, whole.sample
             if population:
                 rows, sample = select_population(rows, sample, **self.survey.choice_of(population))
-            galaxies = rows if name == "bivariate" else sample
-            context: dict[str, Any] = {}
-            if name == "clustering":  # its samples may be cut from the rows
-                context = {"rows": rows, "survey": None if population else self.survey}
-            estimates |= estimate(name, galaxies, settings, rng, prefix, **context)
+            mock = {"rows": rows, "sample": sample, "survey": None if population else self.survey}
+            estimates |= estimate(name, settings, rng, prefix, **mock)
         return estimates
 
 

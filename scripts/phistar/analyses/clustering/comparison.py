@@ -12,11 +12,11 @@ from phistar.analyses.clustering.results import (
     Fits,
     SampleClustering,
     SampleFacts,
-    measured,
+    measurement_of,
 )
 from phistar.clustering.bias import bias_line, bias_ratio
-from phistar.clustering.resampled import Resampled
 from phistar.results import Measurement, ResultTable, Summary, merge, records_table
+from phistar.statistics.estimate import Estimate
 
 FEWEST_ON_LINE = 3
 
@@ -39,7 +39,7 @@ def compare(samples: Samples, ratios: Mapping[str, Mapping[str, str]]) -> Cluste
     )
 
 
-def _ratio(samples: Samples, pairs: Mapping[str, str], recipe: str) -> Resampled | None:
+def _ratio(samples: Samples, pairs: Mapping[str, str], recipe: str) -> Estimate | None:
     fits = [[samples[name].fits[recipe].fixed for name in pair] for pair in pairs.items()]
     fitted = [(first, second) for first, second in fits if first and second]
     return bias_ratio(fitted) if fitted else None
@@ -47,7 +47,7 @@ def _ratio(samples: Samples, pairs: Mapping[str, str], recipe: str) -> Resampled
 
 def _lines(samples: Samples, recipe: str) -> dict[str, BiasLine]:
     """One for each population, through its volume-limited samples."""
-    points: dict[str, dict[float, Resampled]] = {}
+    points: dict[str, dict[float, Estimate]] = {}
     for sample in samples.values():
         facts = sample.facts
         if facts.volume_limited and (bias := sample.fits[recipe].bias):
@@ -72,12 +72,14 @@ def summarise(result: Clustering) -> Summary:
     scale = next(iter(result.samples.values())).facts.scale
     for recipe, ratios in result.ratios.items():
         for name, ratio in ratios.items():
-            parts.append({"bias_ratios": {name: _under(recipe, {"ratio": measured(ratio)})}})
+            parts.append({"bias_ratios": {name: _under(recipe, {"ratio": measurement_of(ratio)})}})
         for name, line in result.lines[recipe].items():
             fitted = {
                 "pivot": Measurement(line.pivot, unit=scale.unit),
-                "bias": measured(line.parameters, 0),
-                "slope": measured(line.parameters, 1, "mag-1" if scale.is_magnitude else "dex-1"),
+                "bias": measurement_of(line.parameters, 0),
+                "slope": measurement_of(
+                    line.parameters, 1, "mag-1" if scale.is_magnitude else "dex-1"
+                ),
             }
             parts.append({"bias_lines": {name: _under(recipe, fitted)}})
     return {"clustering": merge(*parts)}
@@ -109,12 +111,12 @@ def _facts_summary(facts: SampleFacts) -> dict[str, Measurement]:
 def _fits_summary(fits: Fits) -> dict[str, Measurement]:
     free, fixed = (fit.parameters if fit else None for fit in (fits.free, fits.fixed))
     summary = {
-        "r0": measured(free, 0, "Mpc"),
-        "gamma": measured(free, 1),
+        "r0": measurement_of(free, 0, "Mpc"),
+        "gamma": measurement_of(free, 1),
         "chi_square": Measurement(fits.free.chi_square if fits.free else None),
         "degrees_of_freedom": Measurement(fits.free.degrees_of_freedom if fits.free else None),
-        "r0_fixed_gamma": measured(fixed, 0, "Mpc"),
-        "relative_bias": measured(fits.bias),
+        "r0_fixed_gamma": measurement_of(fixed, 0, "Mpc"),
+        "relative_bias": measurement_of(fits.bias),
     }
     if fits.window.separations and (fit := fits.fixed):
         constraint = fit.r0**fit.gamma * fits.window.constraint(fit.gamma)

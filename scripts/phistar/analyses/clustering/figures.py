@@ -13,7 +13,7 @@ from phistar.analyses.clustering.results import (
     PAPER_RECIPE,
     Clustering,
     SampleClustering,
-    measured,
+    measurement_of,
 )
 from phistar.figures import COLOURS, GREY, MARKERS, new_figure, plain
 
@@ -98,7 +98,7 @@ def bias_figure(result: Clustering) -> Figure:
         for series, style in _styles(result).items():
             members = [each for each in result.samples.values() if each.facts.series == series]
             for sample in members:
-                bias, facts = measured(sample.fits[recipe].bias), sample.facts
+                bias, facts = measurement_of(sample.fits[recipe].bias), sample.facts
                 face = style["color"] if facts.volume_limited else "white"
                 if bias.value is not None:
                     point = facts.luminosity[0], bias.value, bias.error

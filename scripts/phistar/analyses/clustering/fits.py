@@ -19,10 +19,10 @@ from phistar.arrays import Floats
 from phistar.clustering.bias import relative_bias
 from phistar.clustering.landy_szalay import ESTIMATORS
 from phistar.clustering.power_law import PowerLawFit, Window, fit_power_law
-from phistar.clustering.resampled import Resampled
 from phistar.errors import FitError, PhistarError
 from phistar.results import ResultTable
 from phistar.settings.clustering import FitSettings
+from phistar.statistics.estimate import Estimate
 
 
 def fit_sample(
@@ -56,7 +56,7 @@ def fit_sample(
     )
 
 
-def _fit(wp: Resampled, window: Window, settings: FitSettings, *, noisy_covariance: bool) -> Fits:
+def _fit(wp: Estimate, window: Window, settings: FitSettings, *, noisy_covariance: bool) -> Fits:
     failures = []
 
     def attempt(what: str, bins: list[int], gamma: float | None) -> PowerLawFit | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from phistar.arrays import Floats
 from phistar.clustering.correlation import Correlation
 from phistar.clustering.power_law import PowerLawFit, Separations, Window
-from phistar.clustering.resampled import Resampled
 from phistar.results import Measurement
+from phistar.statistics.estimate import Estimate
 from phistar.survey.scale import Scale
 
 DEFAULT_RECIPE, PAPER_RECIPE = "default", "paper"
@@ -42,11 +42,11 @@ class Counted:
 class Fits:
     """One recipe's w_p, and what follows from it. `failures` say why any of the rest is None."""
 
-    wp: Resampled
+    wp: Estimate
     window: Window
     free: PowerLawFit | None
     fixed: PowerLawFit | None
-    bias: Resampled | None
+    bias: Estimate | None
     failures: list[str]
 
     @property
@@ -57,7 +57,7 @@ class Fits:
             return self.wp.covariance
         fluctuation = math.sqrt(separations.shared_variance(fit.r0, fit.gamma))
         common = 2 * fluctuation * self.window.wp(fit.r0, fit.gamma)
-        return self.wp.with_deviation(common).covariance
+        return self.wp.with_modes("cosmic_variance", common).covariance
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class BiasLine:
     """Relative bias against a population's mean luminosity: the value at `pivot`, and the slope."""
 
     pivot: float
-    parameters: Resampled
+    parameters: Estimate
 
 
 @dataclass(frozen=True)
@@ -87,11 +87,12 @@ class Clustering:
     """All samples. `ratios` and `lines` are by recipe, and then by name; None if a fit failed."""
 
     samples: dict[str, SampleClustering]
-    ratios: dict[str, dict[str, Resampled | None]]
+    ratios: dict[str, dict[str, Estimate | None]]
     lines: dict[str, dict[str, BiasLine]]
 
 
-def measured(estimate: Resampled | None, index: int = 0, unit: str | None = None) -> Measurement:
-    if estimate is None:
-        return Measurement(None, unit=unit)
-    return Measurement(float(estimate.value[index]), float(estimate.error[index]), unit)
+def measurement_of(
+    estimate: Estimate | None, index: int = 0, unit: str | None = None
+) -> Measurement:
+    """One value of an estimate for summary.json, or a null where its fit failed."""
+    return estimate.measurement(index, unit) if estimate else Measurement(None, unit=unit)

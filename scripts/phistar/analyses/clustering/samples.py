@@ -1,11 +1,11 @@
 """Choose a clustering sample's galaxies, and draw its randoms."""
 
 from collections.abc import Callable, Collection
+from typing import Final
 
 import numpy as np
 
 from phistar.analyses.clustering.results import SampleFacts
-from phistar.analyses.luminosity_samples import redshift_slice
 from phistar.arrays import Floats
 from phistar.clustering.randoms import Tracers, galaxies_and_randoms
 from phistar.errors import PhistarError
@@ -17,6 +17,7 @@ from phistar.luminosity.sty import fit_sty
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.checks import Check
 from phistar.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 from phistar.survey.unstated_cuts import borders, check_limits_filled, check_sky_filled
 
@@ -44,7 +45,7 @@ def prepare(
     if rows is not None and settings.where:
         whole, parent = parent, parent.subset(rows.where(settings.where)[parent.row])
         check_sky_filled(parent, whole, f"clustering's {settings.where}", skip_checks)
-    sample = redshift_slice(parent, choice.redshift)
+    sample = parent.sliced(choice.redshift)
     if choice.volume_limited:
         sample = sample.volume_limited(choice.volume_limited)
     if len(sample) < FEWEST_GALAXIES:
@@ -73,9 +74,8 @@ def prepare(
 
 
 def _evolving(visible: Profile, settings: CatalogueSettings) -> Profile:
-    if settings.radial == "jswml":
-        return lambda redshift: visible(redshift) * 10 ** (0.4 * settings.P * redshift)
-    return lambda redshift: visible(redshift) * (1 + redshift) ** settings.P
+    law: Final = "exponential" if settings.radial == "jswml" else "power"
+    return lambda redshift: visible(redshift) * DensityEvolution(settings.P, law=law)(redshift)
 
 
 def _observed(sample: Sample) -> Profile:

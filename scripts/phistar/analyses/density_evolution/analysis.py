@@ -5,18 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
 from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.density_evolution import (
-    EvolutionFit,
     density_contrast,
     fit_density_evolution,
     fit_luminosity_evolution,
 )
 from phistar.results import Analysis, Measurement, ResultTable, Summary, merge, stacked
 from phistar.settings.luminosity import DensityEvolutionSettings
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 from phistar.survey.cosmology import tabulate_distances
 from phistar.survey.sample import Sample
 
@@ -31,8 +29,8 @@ class EvolutionRow:
     Om0: float
     redshift: tuple[float, float]
     count: int
-    P: EvolutionFit
-    Q: EvolutionFit
+    P: Estimate
+    Q: Estimate
 
 
 @dataclass(frozen=True)
@@ -48,14 +46,14 @@ class EvolutionResult:
 
 def estimate(sample: Sample, settings: DensityEvolutionSettings, *, seed: int = 0) -> Summary:
     """The headline P and Q, as in summary.json. Nothing is random."""
-    row = _fit(redshift_slice(sample, settings.redshift), SkyRegions(sample, settings.regions))
+    row = _fit(sample.sliced(settings.redshift), settings.regions)
     return {"density_evolution": _measurements(row)}
 
 
 def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[EvolutionResult]:
     """The headline fit, and one for each further slice and cosmology."""
-    regions = SkyRegions(sample, settings.regions)
-    parts = [redshift_slice(sample, each) for each in (settings.redshift, *settings.slices)]
+    regions = settings.regions
+    parts = [sample.sliced(each) for each in (settings.redshift, *settings.slices)]
     rows = [_fit(part, regions) for part in parts]
     summary = merge(
         _measurements(rows[0]), *({"slices": {_name(row): _measurements(row)}} for row in rows)
@@ -71,19 +69,19 @@ def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[Evol
     main = parts[0]
     edges = np.linspace(rows[0].redshift[0], np.quantile(main.redshift, 0.995), CONTRAST_BINS + 1)
     law = LAWS[sample.selection.evolution.law]
-    result = EvolutionResult(rows, law, edges, *density_contrast(main, rows[0].P.rate, edges))
+    result = EvolutionResult(rows, law, edges, *density_contrast(main, rows[0].P.value[0], edges))
     table = _table(result, sample.selection.evolution.Q)
     return Analysis(result, {"rates": table}, {"density_evolution": summary})
 
 
-def _fit(sample: Sample, regions: SkyRegions) -> EvolutionRow:
-    region = regions(sample)
+def _fit(sample: Sample, regions: int) -> EvolutionRow:
+    region = sample.regions(regions)
     density = fit_density_evolution(sample, region=region)
     try:
         luminosity = fit_luminosity_evolution(sample, region=region)
     except FitError as error:
         warnings.warn(f"Q is left out: {error}", stacklevel=2)
-        luminosity = EvolutionFit(np.nan, Uncertainty.unknown(1), len(sample))
+        luminosity = Estimate(np.full(1, np.nan))
     selection = sample.selection
     return EvolutionRow(
         selection.distances.Om0, selection.redshift_range, len(sample), density, luminosity
@@ -91,8 +89,7 @@ def _fit(sample: Sample, regions: SkyRegions) -> EvolutionRow:
 
 
 def _measurements(row: EvolutionRow) -> Summary:
-    P, Q = (Measurement(fit.rate, fit.uncertainty.error[0]) for fit in (row.P, row.Q))
-    return {"P": P, "Q": Q, "count": Measurement(row.count)}
+    return {"P": row.P.measurement(), "Q": row.Q.measurement(), "count": Measurement(row.count)}
 
 
 def _name(row: EvolutionRow) -> str:
@@ -114,10 +111,8 @@ def _table(result: EvolutionResult, held: float) -> ResultTable:
     }
     for name in "PQ":
         fits = [getattr(row, name) for row in rows]
-        errors = stacked(
-            [{"error": fit.uncertainty.error, **fit.uncertainty.parts} for fit in fits]
-        )
-        columns[name] = np.array([fit.rate for fit in fits])
+        errors = stacked([{"error": fit.error, **fit.error_columns} for fit in fits])
+        columns[name] = np.array([fit.value[0] for fit in fits])
         columns |= {f"{name}_{kind}": values for kind, values in errors.items()}
     return ResultTable(
         f"Density evolution (1 + z)^P at Q = {held:g}, or else luminosity evolution Q at P = 0.",

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from phistar.analyses.density_evolution.analysis import EvolutionResult
 from phistar.figures import BLUE, GREY, VERMILION, new_figure
+from phistar.survey.evolution import DensityEvolution
 
 
 def evolution_figure(result: EvolutionResult) -> Figure:
@@ -14,21 +15,20 @@ def evolution_figure(result: EvolutionResult) -> Figure:
         columns=2,
         width_ratios=(1.5, 1),
     )
-    rate, error = result.rows[0].P.rate, result.rows[0].P.uncertainty.error[0]
+    rate, error = result.rows[0].P.value[0], result.rows[0].P.error[0]
     middle = (result.edges[1:] + result.edges[:-1]) / 2
-    growth = (1 + middle) ** rate
+    evolution = DensityEvolution(rate)
+    growth = evolution(middle)
     left.errorbar(middle, growth * result.contrast, growth * result.contrast_error, fmt="o")
     label = rf"$(1 + z)^P$, $P = {rate:.1f} \pm {error:.1f}$"
-    left.plot(result.edges, (1 + result.edges) ** rate, color="black", label=label)
+    left.plot(result.edges, evolution(result.edges), color="black", label=label)
     left.set(xlabel="Redshift", ylabel="Density, relative to the fit at $z = 0$")
     left.margins(y=0.2)
     left.legend(loc="upper left")
 
     fits = [row.P for row in result.rows]
-    value = [fit.rate for fit in fits]
-    poisson, total = np.hstack(
-        [(fit.uncertainty.poisson_error, fit.uncertainty.error) for fit in fits]
-    )
+    value = [fit.value[0] for fit in fits]
+    poisson, total = np.hstack([(fit.error_from("poisson"), fit.error) for fit in fits])
     place = np.arange(len(value))
     right.axvline(0, color=GREY, linewidth=0.8)
     right.errorbar(value, place - 0.1, xerr=poisson, fmt="o", color=BLUE, label="Poisson")

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phistar.analyses.luminosity_function.fit import PARAMETER_UNITS, luminosity_edges
-from phistar.analyses.luminosity_samples import SkyRegions
+from phistar.analyses.luminosity_function.fit import as_measurements, luminosity_edges
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError, attempt
 from phistar.luminosity.binned_fit import BinnedFit, fit_binned
 from phistar.luminosity.jswml.evolution import (
-    Estimate,
     EvolutionFit,
+    GridMinimum,
     fit_evolution,
     fit_with_jackknife_variances,
 )
@@ -23,6 +22,7 @@ from phistar.luminosity.models import MODELS
 from phistar.results import Measurement, Summary
 from phistar.settings.jswml import JswmlSettings, ScanSettings
 from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -38,7 +38,7 @@ class JswmlResult:
     found: EvolvingLF
     fits: dict[str, BinnedFit | FitError]
     """By model. A fit that fails leaves the other results standing."""
-    jackknife_variances: Estimate | FitError | None
+    jackknife_variances: GridMinimum | FitError | None
 
 
 def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summary:
@@ -48,7 +48,7 @@ def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summa
 
 def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -> JswmlResult:
     """Fit the evolution, and measure the LF at it. `scan` is `scan_sample`'s, if already made."""
-    region = SkyRegions(sample, settings.regions)(sample)
+    region = sample.regions(settings.regions)
     if np.count_nonzero(np.bincount(region)) < settings.regions:
         raise PhistarError(
             f"Some of the {settings.regions} jackknife regions hold no galaxy; "
@@ -58,7 +58,7 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     scan, evolution, widened = _fit_within_grid(sample, settings, region, scan)
     _require_constraint(evolution.lf_redshift, settings)
 
-    sample = sample.at_Q(evolution.lf_redshift.best[1])
+    sample = sample.at_Q(evolution.lf_redshift.value[1])
     edges = luminosity_edges(
         sample, LuminosityFunctionSettings(range=settings.range, bins=settings.bins)
     )
@@ -99,8 +99,8 @@ def summarise(result: JswmlResult) -> Summary:
         del branches["mean_probability"], branches["grid_widened"]
     for name, fit in (result.fits | {"jackknife_variances": result.jackknife_variances}).items():
         if isinstance(fit, BinnedFit):
-            branches[name] = _model_summary(fit, found.modes, scale)
-        elif isinstance(fit, Estimate):
+            branches[name] = _model_summary(fit, found.phi, scale)
+        elif isinstance(fit, GridMinimum):
             branches[name] = _evolution_summary(fit)
         elif fit is not None:
             branches[name] = {"failure": Measurement(str(fit))}
@@ -142,7 +142,7 @@ def _widened(bounds: tuple[float, float], side: float) -> tuple[float, float]:
     return (low, high + WIDENING) if side > 0 else (low - WIDENING, high)
 
 
-def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:
+def _require_constraint(estimate: GridMinimum, settings: JswmlSettings) -> None:
     for name, error in zip(PARAMETERS, estimate.error, strict=True):
         if error > max(np.ptp(getattr(settings, name)) / 2, 1.0):
             raise FitError(
@@ -151,12 +151,9 @@ def _require_constraint(estimate: Estimate, settings: JswmlSettings) -> None:
             )
 
 
-def _evolution_summary(estimate: Estimate) -> Summary:
-    (P, Q), covariance = estimate.best, estimate.covariance
-    summary = {
-        name: Measurement(value, error or None)
-        for name, value, error in zip(PARAMETERS, estimate.best, estimate.error, strict=True)
-    }
+def _evolution_summary(estimate: GridMinimum) -> Summary:
+    (P, Q), covariance = estimate.value, estimate.covariance
+    summary = as_measurements(PARAMETERS, estimate)
     summary["P_plus_Q"] = Measurement(P + Q, np.sqrt(covariance.sum()) or None)
     if estimate.ridge_slope is not None:
         summary["covariance"] = Measurement(covariance[0, 1])
@@ -166,14 +163,10 @@ def _evolution_summary(estimate: Estimate) -> Summary:
     return summary
 
 
-def _model_summary(fit: BinnedFit, phi_modes: Floats, scale: Scale) -> Summary:
-    jacobian = fit.model.user_jacobian(magnitudes=scale.is_magnitude)
-    errors = np.linalg.norm(phi_modes @ fit.response.T @ jacobian.T, axis=0)
+def _model_summary(fit: BinnedFit, phi: Estimate, scale: Scale) -> Summary:
+    jacobian = fit.model.user_jacobian(magnitudes=scale.is_magnitude) @ fit.response
     values = fit.model.to_user(magnitudes=scale.is_magnitude)
-    summary = {
-        name: Measurement(value, error, PARAMETER_UNITS.get(name))
-        for (name, value), error in zip(values.items(), errors, strict=True)
-    }
+    summary = as_measurements(values, phi.mapped(jacobian, list(values.values())))
     return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}
 
 

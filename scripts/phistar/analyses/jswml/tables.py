@@ -18,7 +18,6 @@ from phistar.luminosity.jswml.evolving_lf import EvolvingLF, luminosity_density_
 from phistar.luminosity.jswml.scan import complete_range
 from phistar.luminosity.jswml.smoothed import smoothed_lf
 from phistar.luminosity.models import Model
-from phistar.resampling.replicates import jackknife_covariance
 from phistar.results import ResultTable
 from phistar.settings.jswml import JswmlSettings
 from phistar.survey.scale import Scale
@@ -44,7 +43,7 @@ class JswmlFunctions:
 
 
 def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlFunctions:
-    found, (P, Q) = result.found, result.evolution.lf_redshift.best
+    found, (P, Q) = result.found, result.evolution.lf_redshift.value
     sample, bounds = found.sample, (found.lf.lower[0], found.lf.upper[-1])
     density = sample.weight / found.density.corrected_vmax(sample)
     smoothed = smoothed_lf(sample.log_luminosity, density, bounds)
@@ -118,7 +117,7 @@ def _rounded(positive: Floats) -> Floats:
 
 
 def _evolution_notes(result: JswmlResult) -> dict[str, Any]:
-    P, Q = result.evolution.lf_redshift.best
+    P, Q = result.evolution.lf_redshift.value
     pivot = result.found.sample.selection.evolution.pivot
     return {"P": P, "Q": Q, "luminosities_at_redshift": pivot, "densities_at_redshift": 0}
 
@@ -135,7 +134,8 @@ def _slices(found: EvolvingLF, count: int) -> list[SliceLF]:
         lf = found.density.luminosity_function(found.sample.in_redshift_range(low, high), edges)
         complete = (lf.lower >= faintest) & (lf.upper <= brightest)
         upper, phi = np.where(complete, lf.upper, lf.lower), np.where(complete, lf.phi, np.nan)
-        slices.append(SliceLF((low, high), True, replace(lf, upper=upper, phi=phi)))
+        estimate = replace(lf.estimate, value=phi)
+        slices.append(SliceLF((low, high), True, replace(lf, upper=upper, estimate=estimate)))
     return slices
 
 
@@ -156,13 +156,14 @@ def _covariance_table(result: JswmlResult) -> ResultTable:
     found, scale = result.found, _scale(result)
     seen = found.lf.width > 0
     centre = scale.to_user(found.lf.centre[seen])
-    modes = scale.density_to_user(found.modes[:, seen])
+    to_user = scale.density_to_user(np.eye(len(centre)))
+    fixed, total = (each.take(seen).mapped(to_user) for each in (found.lf.estimate, found.phi))
     first, second = f"{scale.name}_1", f"{scale.name}_2"
     columns = {
         first: np.repeat(centre, len(centre)),
         second: np.tile(centre, len(centre)),
-        "jackknife": jackknife_covariance(scale.density_to_user(found.jackknife[:, seen])).ravel(),
-        "total": (modes.T @ modes).ravel(),
+        "jackknife": fixed.covariance_from("resampling").ravel(),
+        "total": total.covariance.ravel(),
     }
     squared = f"Mpc-6 {'mag' if scale.is_magnitude else 'dex'}-2"
     return ResultTable(
@@ -170,7 +171,7 @@ def _covariance_table(result: JswmlResult) -> ResultTable:
         "with the errors of P, Q and the mean density",
         columns,
         {first: scale.unit, second: scale.unit, "jackknife": squared, "total": squared},
-        {"jackknife_regions": len(found.jackknife)},
+        {"jackknife_regions": total.resamples},
     )
 
 

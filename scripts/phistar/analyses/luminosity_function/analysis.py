@@ -1,7 +1,6 @@
 """The `luminosity_function` analysis: four estimators on one sample, in slices, and its checks."""
 
 import warnings
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -23,11 +22,9 @@ from phistar.analyses.luminosity_function.results import (
     SliceLF,
 )
 from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
-from phistar.analyses.luminosity_samples import SkyRegions, corrected, redshift_slice
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.cosmic_variance import uncertainty_of
 from phistar.luminosity.jswml.density import jswml_lf
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
@@ -40,24 +37,23 @@ REDSHIFT_BINS = 40
 
 def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int = 0) -> Summary:
     """The STY parameters and the luminosity density, as in summary.json. Nothing is random."""
-    main = corrected(redshift_slice(sample, settings.redshift), settings)
-    _, edges, fit = fit_within_cuts(main, settings, SkyRegions(sample, settings.regions)(main))
+    main = sample.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q)
+    _, edges, fit = fit_within_cuts(main, settings, main.regions(settings.regions))
     quoted = quoted_parameters(fit, main.selection.scale, edges, settings.solar_magnitude)
     return {"luminosity_function": {"sty": as_measurements(*quoted)}}
 
 
 def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[LuminosityResult]:
     """Everything that the workflow reports, but for the realisations of photometric redshifts."""
-    part = redshift_slice(sample, settings.redshift)
-    main = corrected(part, settings)
+    part = sample.sliced(settings.redshift)
+    main = part.corrected(P=settings.P, Q=settings.Q)
     selection, scale = main.selection, main.selection.scale
     references = reference_models(settings.references, selection)
-    regions = SkyRegions(sample, settings.regions)
-    region = regions(main)
+    region = main.regions(settings.regions)
 
     settings, edges, fit = fit_within_cuts(main, settings, region)
-    values, uncertainty = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
-    measured = as_measurements(values, uncertainty)
+    names, quoted = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    measured = as_measurements(names, quoted)
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
         "swml": swml_lf(main, edges, within=fit.model, region=region),
@@ -72,9 +68,8 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         evolution=_describe_evolution(main, settings),
         edges=edges,
         model=fit.model,
-        uncertainty=fit.uncertainty,
         binned={name: each for name, each in binned.items() if each is not None},
-        slices=_slices(sample, part, settings, edges, regions),
+        slices=_slices(sample, part, settings, edges),
         completeness=check_completeness(main, region),
         redshift_edges=redshift_edges,
         redshift_counts=np.histogram(sample.redshift, redshift_edges)[0],
@@ -86,7 +81,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         "sty": parameter_table(
             f"The {type(fit.model).__name__} function fitted by STY, and the luminosity density.",
             measured,
-            uncertainty,
+            quoted,
             redshift=result.redshift,
             evolution=result.evolution,
             range=np.sort(scale.to_user(edges[[0, -1]])),
@@ -102,21 +97,18 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         "sty": measured,
         "count": Measurement(fit.count),
         "eddington_corrected": Measurement(eddington),
-        "v_over_vmax": Measurement(checks.v_over_vmax[0], checks.v_over_vmax_error[0]),
+        "v_over_vmax": checks.v_over_vmax.measurement(),
         "T_c": Measurement(checks.t_c[0]),
     }
     return Analysis(result, tables, {"luminosity_function": summary})
 
 
 def _jswml(sample: Sample, edges: Floats, region: Integers) -> BinnedLF | None:
-    """Cosmic variance moves it through its amplitude, which follows the number of galaxies."""
     try:
-        binned = jswml_lf(sample, edges, region=region)
+        return jswml_lf(sample, edges, region=region)
     except FitError as error:
         warnings.warn(f"JSWML is left out: {error}", stacklevel=2)
         return None
-    number = uncertainty_of(sample, sample.weight / sample.weight.sum(), region)
-    return replace(binned, structure_error=binned.phi * number.structure_error[0])
 
 
 def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:
@@ -131,7 +123,6 @@ def _slices(
     main: Sample,
     settings: LuminosityFunctionSettings,
     edges: Floats,
-    regions: SkyRegions,
 ) -> list[SliceLF]:
     near, far = main.selection.redshift_range
     inner = [float(f"{z:.2g}") for z in np.quantile(main.redshift, [1 / 3, 2 / 3])]
@@ -139,9 +130,9 @@ def _slices(
     as_seen = [(bounds, False) for bounds in settings.slices or thirds]
     slices = []
     for bounds, is_corrected in as_seen + [(bounds, True) for bounds in settings.corrected_slices]:
-        part = redshift_slice(sample, bounds)
-        part = corrected(part, settings) if is_corrected else part.at_Q(0.0)
-        binned = vmax_lf(part, edges, region=regions(part))
+        part = sample.sliced(bounds)
+        part = part.corrected(P=settings.P, Q=settings.Q) if is_corrected else part.at_Q(0.0)
+        binned = vmax_lf(part, edges, region=part.regions(settings.regions))
         slices.append(SliceLF(part.selection.redshift_range, is_corrected, binned))
     return slices
 

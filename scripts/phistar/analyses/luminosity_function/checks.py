@@ -14,13 +14,13 @@ from phistar.analyses.luminosity_function.fit import (
     quoted_parameters,
 )
 from phistar.analyses.luminosity_function.results import Completeness
-from phistar.analyses.luminosity_samples import corrected
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
 from phistar.luminosity.swml import swml_lf
 from phistar.results import ResultTable
 from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -35,19 +35,12 @@ def check_completeness(sample: Sample, region: Integers) -> Completeness:
         float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
     )
     log_flux_ratios = np.linspace(0, last, TRIAL_LIMITS)
-    means, errors = [], []
-    for limit in faint + log_flux_ratios:
-        mean, uncertainty = mean_v_over_vmax(
-            sample.with_faint_limit(limit), region=region[sample.log_flux >= limit]
-        )
-        means.append(mean)
-        errors.append(uncertainty.error[0])
-    return Completeness(
-        faint + log_flux_ratios,
-        rauzy_tc(sample, log_flux_ratios),
-        np.array(means),
-        np.array(errors),
-    )
+    limits = faint + log_flux_ratios
+    means = [
+        mean_v_over_vmax(sample.with_faint_limit(limit), region=region[sample.log_flux >= limit])
+        for limit in limits
+    ]
+    return Completeness(limits, rauzy_tc(sample, log_flux_ratios), Estimate.joined(means))
 
 
 def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
@@ -57,8 +50,8 @@ def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
         {
             "limit": limit if scale.is_magnitude else 10**limit,
             "T_c": completeness.t_c,
-            "v_over_vmax": completeness.v_over_vmax,
-            "v_over_vmax_error": completeness.v_over_vmax_error,
+            "v_over_vmax": completeness.v_over_vmax.value,
+            "v_over_vmax_error": completeness.v_over_vmax.error,
         },
         {"limit": "mag" if scale.is_magnitude else "Jy"},
     )
@@ -79,7 +72,7 @@ def sensitivity_table(
         rows[label] = {"count": len(varied)}
         # A variation that leaves too few galaxies is a row of blanks.
         with suppress(FitError):
-            rows[label] |= _refit(corrected(varied, chosen), chosen, bins)
+            rows[label] |= _refit(varied.corrected(P=chosen.P, Q=chosen.Q), chosen, bins)
     names = next(iter(rows.values()))
     columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
     return ResultTable(
@@ -109,7 +102,8 @@ def _variations(sample: Sample, edges: Floats) -> Iterator[tuple[str, Sample, Fl
 def _refit(sample: Sample, settings: LuminosityFunctionSettings, edges: Floats) -> dict[str, float]:
     scale = sample.selection.scale
     fit = fit_model(sample, settings, edges)
-    values, _ = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    names, quoted = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    values = dict(zip(names, quoted.value.tolist(), strict=True))
     stepwise = swml_lf(sample, edges, within=fit.model)
     light = float(np.log10(np.nansum(stepwise.phi * stepwise.width * 10**stepwise.centre)))
     density = quote_density(light, scale, settings.solar_magnitude)

@@ -38,7 +38,7 @@ def draw_bins(
     ):
         shown = binned.phi > 0
         x, width, phi = binned.centre[shown], binned.width[shown], binned.phi[shown]
-        spread = np.exp(np.minimum(binned.total_error[shown] / phi, 5))
+        spread = np.exp(np.minimum(binned.error[shown] / phi, 5))
         if over is None:
             y = scale.density_to_user(phi)
         else:

@@ -30,7 +30,8 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
         implied = selection.luminosity_function
         # The mean over a merged bin, drawn at its centre, would lie far above the curve.
         is_narrow = implied.width < 2 * np.median(implied.width)
-        estimates["Springel–White"] = replace(implied, phi=implied.phi * is_narrow)
+        narrow = replace(implied.estimate, value=implied.phi * is_narrow)
+        estimates["Springel–White"] = replace(implied, estimate=narrow)
     grid = drawing.frame(top, result.binned.values(), scale)
     drawing.draw_model(top, result.model, grid, scale, color="black", label="STY")
     for axes, over in ((top, None), (bottom, result.model)):
@@ -90,7 +91,9 @@ def completeness_figure(result: LuminosityResult) -> Figure:
     extent = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
     top.set(ylabel="Rauzy's $T_c$", ylim=(-extent, extent))
     bottom.axhline(0.5, color=GREY, linewidth=0.8)
-    bottom.errorbar(limit, tests.v_over_vmax, tests.v_over_vmax_error, fmt="o", elinewidth=0.8)
+    bottom.errorbar(
+        limit, tests.v_over_vmax.value, tests.v_over_vmax.error, fmt="o", elinewidth=0.8
+    )
     bottom.set(
         xlabel="Trial magnitude limit [mag]" if scale.is_magnitude else "Trial flux limit [Jy]",
         ylabel=r"$\langle V / V_\mathrm{max} \rangle$",

@@ -1,5 +1,7 @@
 """The parametric luminosity function that a survey file asks for, and what follows from it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from phistar.arrays import Floats, Integers
@@ -9,8 +11,7 @@ from phistar.luminosity.models import MODELS, Model, usual_model
 from phistar.luminosity.sty import StyFit, fit_sty
 from phistar.results import Measurement
 from phistar.settings.luminosity import LuminosityFunctionSettings
-from phistar.statistics.derivatives import jacobian
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -20,6 +21,7 @@ PARAMETER_UNITS = {
     "log_phi_star": "dex(Mpc-3)",
     "log_phi_star_2": "dex(Mpc-3)",
     "C": "Mpc-3 dex-1",
+    "psi": "Mpc-3",
     "log_luminosity_density": "dex(solLum Mpc-3)",
     "magnitude_density": "mag",
 }
@@ -90,8 +92,8 @@ def quote_density(
 
 def quoted_parameters(
     fit: StyFit, scale: Scale, edges: Floats, solar_magnitude: float | None
-) -> tuple[dict[str, float], Uncertainty]:
-    """The parameters as papers give them, and then the luminosity density within the bins."""
+) -> tuple[list[str], Estimate]:
+    """Names and values of the quoted parameters, and of the luminosity density within the bins."""
 
     def quote(model: Model) -> dict[str, float]:
         light = float(np.log10(model.integral(edges[:-1], edges[1:], power=1).sum()))
@@ -101,12 +103,12 @@ def quoted_parameters(
     def values(vector: Floats) -> Floats:
         return np.array(list(quote(type(fit.model)(*vector)).values()))
 
-    return quote(fit.model), fit.uncertainty.mapped(jacobian(values, fit.model.vector))
+    return list(quote(fit.model)), fit.uncertainty.through(values)
 
 
-def as_measurements(values: dict[str, float], uncertainty: Uncertainty) -> dict[str, Measurement]:
-    """A fixed parameter has no error."""
+def as_measurements(names: Iterable[str], estimate: Estimate) -> dict[str, Measurement]:
+    """Each of the parameters with these `names`, with its unit, as summary.json holds it."""
     return {
-        name: Measurement(value, error or None, PARAMETER_UNITS.get(name))
-        for (name, value), error in zip(values.items(), uncertainty.error.tolist(), strict=True)
+        name: estimate.measurement(index, PARAMETER_UNITS.get(name))
+        for index, name in enumerate(names)
     }

@@ -3,7 +3,6 @@
 import numpy as np
 
 from phistar.analyses.luminosity_function.results import LuminosityResult
-from phistar.analyses.luminosity_samples import corrected, redshift_slice
 from phistar.arrays import Flags, Floats
 from phistar.luminosity.vmax import vmax_lf
 from phistar.resampling.replicates import replicate_rng
@@ -25,7 +24,7 @@ def realise(
     """φ with Gaussian errors added to the photometric redshifts (Wang & Rowan-Robinson, §3.4)."""
     errors = replicate_rng(seed, replicate, "photometric_redshifts").normal(0, sigma, len(sample))
     moved = sample.with_redshifts(sample.redshift + errors * photometric)
-    return vmax_lf(corrected(redshift_slice(moved, settings.redshift), settings), edges).phi
+    return vmax_lf(moved.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q), edges).phi
 
 
 def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[ResultTable, Summary]:
@@ -36,7 +35,7 @@ def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[Re
     phi = binned.phi[filled]
     fractions = {
         "scatter": realised[:, filled].std(axis=0, ddof=1) / phi,
-        "poisson_error": binned.error[filled] / phi,
+        "poisson_error": binned.estimate.error_from("poisson")[filled] / phi,
     }
     table = ResultTable(
         "Fractional changes of the 1/Vmax estimate when photometric redshifts are redrawn.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.models import Model
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import Estimate
 from phistar.survey.scale import Scale
 
 Interval = tuple[float, float]
@@ -27,8 +27,7 @@ class Completeness:
 
     log_flux: Floats
     t_c: Floats
-    v_over_vmax: Floats
-    v_over_vmax_error: Floats
+    v_over_vmax: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +37,6 @@ class LuminosityResult:
     evolution: str
     edges: Floats
     model: Model
-    uncertainty: Uncertainty
     binned: dict[str, BinnedLF]
     slices: list[SliceLF]
     completeness: Completeness

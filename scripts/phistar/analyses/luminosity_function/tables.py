@@ -7,7 +7,7 @@ import numpy as np
 
 from phistar.luminosity.binned import BinnedLF
 from phistar.results import Measurement, ResultTable, stacked
-from phistar.statistics.estimate import Uncertainty
+from phistar.statistics.estimate import COLUMN_PREFIXES, Estimate
 from phistar.survey.scale import Scale
 
 
@@ -24,29 +24,28 @@ def binned_table(
         for name in columns.keys() - {"count", *estimates[0][0]}
     }
     meaning = (
-        "phi_error is the larger of the Poisson and jackknife errors, with that from structure "
-        "added in quadrature; limits are 1 sigma"
+        "phi_error is the larger of the Poisson and jackknife errors, with cosmic variance "
+        "(structure_error) added in quadrature; limits are 1 sigma"
     )
-    if all(binned.jackknife_error is None for _, binned in estimates):
+    if not any(binned.estimate.resamples for _, binned in estimates):
         meaning = "phi_error is Poisson's alone; limits are 1 sigma"
     return ResultTable(description, columns, units, {**notes, "errors": meaning})
 
 
 def parameter_table(
-    description: str, measured: dict[str, Measurement], uncertainty: Uncertainty, **notes: object
+    description: str, measured: dict[str, Measurement], estimate: Estimate, **notes: object
 ) -> ResultTable:
     """Values with each kind of error; the header holds their covariance matrices."""
     columns = {
         "parameter": np.array(list(measured)),
-        "value": np.array([each.value for each in measured.values()]),
-        "error": uncertainty.error,
-        **uncertainty.parts,
+        "value": estimate.value,
+        "error": estimate.error,
+        **estimate.error_columns,
         "unit": np.array([each.unit or "" for each in measured.values()]),
     }
     covariances = {
-        "poisson_covariance": uncertainty.poisson,
-        "jackknife_covariance": uncertainty.jackknife,
-        "structure_covariance": uncertainty.structure,
+        f"{name}_covariance": estimate.covariance_from(source) if source in estimate.modes else None
+        for source, name in COLUMN_PREFIXES.items()
     }
     return ResultTable(description, columns, notes=notes | covariances)
 
@@ -56,8 +55,8 @@ def _binned_columns(labels: Mapping[str, object], binned: BinnedLF, scale: Scale
     low, high = np.sort(scale.to_user(np.array([binned.lower, binned.upper])), axis=0)
     densities = {
         "phi": binned.phi,
-        "phi_error": binned.total_error,
-        **binned.error_parts,
+        "phi_error": binned.error,
+        **binned.estimate.error_columns,
         "upper_limit": binned.upper_limit,
     }
     columns: dict[str, Any] = {

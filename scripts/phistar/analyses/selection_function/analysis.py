@@ -4,15 +4,14 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
+from phistar.analyses.luminosity_function.fit import as_measurements
 from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
-from phistar.analyses.luminosity_samples import SkyRegions, redshift_slice
 from phistar.arrays import Flags, Floats
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.selection_fit import DoublePowerLaw, SelectionFit, fit_selection
+from phistar.luminosity.selection_fit import DoublePowerLaw, fit_selection
 from phistar.luminosity.selection_function import StepwiseSelection, SurveyCone, stepwise_selection
 from phistar.results import Analysis, Measurement, ResultTable, Summary
 from phistar.settings.luminosity import SelectionFunctionSettings
-from phistar.statistics.estimate import Uncertainty
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -54,8 +53,8 @@ def analyse(
     sample: Sample, settings: SelectionFunctionSettings, *, photometric: Flags | None = None
 ) -> Analysis[SelectionResult]:
     """`photometric` marks the galaxies to leave out of a second histogram of redshifts."""
-    part = redshift_slice(sample, settings.redshift)
-    region = SkyRegions(sample, settings.regions)(part)
+    part = sample.sliced(settings.redshift)
+    region = part.regions(settings.regions)
     stepwise = stepwise_selection(part, P=settings.P, bins=settings.bins, region=region)
     fit = fit_selection(stepwise)
     cone, edges, selection = stepwise.cone, stepwise.edges, part.selection
@@ -72,7 +71,7 @@ def analyse(
         scale=selection.scale,
         edges=edges,
         slope=stepwise.slope,
-        slope_error=stepwise.uncertainty.error[:-1],
+        slope_error=stepwise.estimate.error[:-1],
         density=density,
         density_error=density_error,
         luminosity_function=stepwise.luminosity_function(),
@@ -83,13 +82,13 @@ def analyse(
         counts=_histograms(sample, photometric, redshift_edges),
     )
 
-    measured, uncertainty = _parameters(fit)
+    measured = as_measurements(asdict(fit.model), fit.uncertainty)
     tables = {
         "stepwise": _stepwise_table(stepwise, result),
         "fit": parameter_table(
             "The fit of S = psi z^-alpha (1 + (z / z_star)^gamma)^(-beta / gamma).",
             measured,
-            uncertainty,
+            fit.uncertainty,
         ),
         "luminosity_function": binned_table(
             "The luminosity function that the stepwise selection function implies.",
@@ -103,20 +102,10 @@ def analyse(
         "chi_square": Measurement(fit.chi_square),
         "degrees_of_freedom": Measurement(fit.degrees_of_freedom),
         "surface_density": Measurement(
-            per_steradian, per_steradian * stepwise.uncertainty.error[-1], "sr-1"
+            per_steradian, per_steradian * stepwise.estimate.error[-1], "sr-1"
         ),
     }
     return Analysis(result, tables, {"selection_function": summary})
-
-
-def _parameters(fit: SelectionFit) -> tuple[dict[str, Measurement], Uncertainty]:
-    values = asdict(fit.model)
-    uncertainty = fit.uncertainty or Uncertainty.unknown(len(values))
-    measured = {
-        name: Measurement(value, error, "Mpc-3" if name == "psi" else None)
-        for (name, value), error in zip(values.items(), uncertainty.error, strict=True)
-    }
-    return measured, uncertainty
 
 
 def _curve(model: DoublePowerLaw, cone: SurveyCone, grid: Floats) -> SelectionCurve:
@@ -144,11 +133,11 @@ def _stepwise_table(stepwise: StepwiseSelection, result: SelectionResult) -> Res
             "z_max": result.edges[1:],
             "count": stepwise.count,
             "slope": result.slope,
-            "poisson_error": stepwise.uncertainty.poisson_error[:-1],
-            "jackknife_error": stepwise.uncertainty.jackknife_error[:-1],
+            "poisson_error": stepwise.estimate.error_from("poisson")[:-1],
+            "jackknife_error": stepwise.estimate.error_from("resampling")[:-1],
             "S": result.density[1:],
             "S_error": result.density_error[1:],
         },
         {"S": "Mpc-3", "S_error": "Mpc-3"},
-        {"P": stepwise.cone.P},
+        {"P": stepwise.cone.evolution.P},
     )

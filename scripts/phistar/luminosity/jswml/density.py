@@ -13,10 +13,12 @@ from numpy.typing import ArrayLike
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf, sum_in_bins
+from phistar.luminosity.cosmic_variance import estimate_from_influence
 from phistar.luminosity.jswml.iteration import NO_REGION, Solution, Visibility, solve_shells
 from phistar.luminosity.vmax import visible_range
-from phistar.resampling.replicates import jackknife_error
+from phistar.statistics.estimate import Estimate
 from phistar.statistics.interpolation import interpolate_evenly
+from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
@@ -47,7 +49,8 @@ class Shells:
 
     def density_evolution(self, P: Floats | float) -> Floats:
         """P(z) in each shell, along a last axis."""
-        return 10 ** (0.4 * np.multiply.outer(P, self.redshift))
+        per_P = DensityEvolution(P=1.0, law="exponential").ln(self.redshift)
+        return np.asarray(np.exp(np.multiply.outer(P, per_P)))
 
     def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
         # The margin puts a galaxy that lies on an edge in the nearer shell, despite rounding.
@@ -188,13 +191,17 @@ def jswml_lf(
     shells = choose_shells([sample], redshift_bins)
     if region is None:
         return fit_in_shells(sample, shells, P=P).luminosity_function(sample, edges)
-    return fit_without_each_region(sample, shells, region, edges, P=P)[0]
+    lf = fit_without_each_region(sample, shells, region, edges, P=P)[0]
+    # Cosmic variance moves φ through its amplitude, which follows the number of galaxies.
+    number = estimate_from_influence(1.0, sample, region, sample.weight / sample.weight.sum())
+    modes = number.modes["cosmic_variance"] * lf.phi
+    return replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", modes))
 
 
 def fit_without_each_region(
     sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
-) -> tuple[BinnedLF, Floats, list[RadialDensity]]:
-    """The LF; φ without each region, scaled up for the area; and Δ, whole and without each."""
+) -> tuple[BinnedLF, list[RadialDensity]]:
+    """The LF with its jackknife errors; and Δ, of the whole and then without each region."""
     regions = int(region.max()) + 1
     visibility = shells.visibility(sample, region)
     solution = solve_shells(visibility, shells.volume, omitted=(NO_REGION, *range(regions)))
@@ -210,7 +217,9 @@ def fit_without_each_region(
         volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
         partial[omitted] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(lf.phi))
     partial /= np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / regions)
-    return replace(lf, jackknife_error=jackknife_error(partial)), partial, densities
+    estimate = Estimate.from_jackknife(lf.phi, partial)
+    estimate = estimate.with_modes("poisson", lf.estimate.modes["poisson"])
+    return replace(lf, estimate=estimate), densities
 
 
 def _shell_of(redshift: Floats, edges: Floats) -> Integers:

@@ -9,42 +9,33 @@ from phistar.luminosity.jswml import chi_square
 from phistar.luminosity.jswml.grid import Grid
 from phistar.luminosity.jswml.scan import Scan
 from phistar.resampling.replicates import jackknife_error, jackknife_modes
+from phistar.statistics.estimate import Estimate, Source, modes_of
 
 Prior = tuple[float, float]
 TYPICAL_CLUSTERING = 30000.0  # 4πJ₃ in h⁻³ Mpc³
 CLUSTERING_ROUNDS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """P and Q, and χ² by P and Q.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GridMinimum(Estimate):
+    """The best P and Q with their errors, and the `chi2`, by P and Q, whose minimum they are."""
 
-    Each row of `modes` is the shift in (P, Q) from one independent 1σ disturbance.
-    """
-
-    best: Floats
-    modes: Floats
     chi2: Floats
     ridge_slope: float | None
     """dQ/dP along the valley of χ², in which P is best for each Q."""
 
-    @property
-    def covariance(self) -> Floats:
-        return self.modes.T @ self.modes
-
-    @property
-    def error(self) -> Floats:
-        return np.sqrt(np.diag(self.covariance))
-
 
 @dataclass(frozen=True, eq=False)
 class EvolutionFit:
-    """The modes of `lf_redshift` are one for each jackknife region, then one for each shell."""
+    """P and Q by both methods, on the grid of `P` and `Q`.
+
+    `lf_redshift` has a mode for each jackknife region, and one of cosmic variance for each shell.
+    """
 
     P: Floats
     Q: Floats
-    lf_redshift: Estimate
-    mean_probability: Estimate
+    lf_redshift: GridMinimum
+    mean_probability: GridMinimum
     curvature_error: Floats
     """The LF–redshift method's errors if Δχ² = 1 were right."""
     clustering: float
@@ -76,15 +67,16 @@ def fit_evolution(
 
     chi2 = density_term + slice_term[:, None]
     plain = _by_curvature(grid, chi2[0])
-    cosmic_scatter, response = _shell_response(scan, grid, plain.best, clustering)
+    cosmic_scatter, response = _shell_response(scan, grid, plain.value, clustering)
     cosmic_scatter *= np.sqrt(length)
-    pulls = np.vstack(
-        [_jackknife_pulls(grid, chi2[1:], plain.best), cosmic_scatter[:, None] * response]
-    )
-    resampled = replace(plain, modes=pulls @ plain.covariance)
+    modes: dict[Source, Floats] = {
+        "resampling": _jackknife_pulls(grid, chi2[1:], plain.value) @ plain.covariance,
+        "cosmic_variance": cosmic_scatter[:, None] * response @ plain.covariance,
+    }
     # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
-    shortfall = plain.error / np.where(grid.free, resampled.error, 1)
-    lf_redshift = replace(plain, modes=resampled.modes * np.maximum(shortfall, 1))
+    shortfall = plain.error / np.where(grid.free, Estimate(plain.value, modes).error, 1)
+    modes = {source: shifts * np.maximum(shortfall, 1) for source, shifts in modes.items()}
+    lf_redshift = replace(plain, modes=modes, resamples=len(rows) - 1)
 
     P_pull, Q_pull = (
         (x - mean) / width for x, (mean, width) in zip(grid.axes, priors, strict=True)
@@ -97,7 +89,7 @@ def fit_evolution(
     )
 
 
-def fit_with_jackknife_variances(scan: Scan, P: Floats) -> Estimate:
+def fit_with_jackknife_variances(scan: Scan, P: Floats) -> GridMinimum:
     """The LF–redshift method as the paper applies it to real data, with errors from Δχ² = 1.
 
     This is for comparison only. Each σ grows with its own Δ, so χ² favours too high a Δ.
@@ -143,11 +135,9 @@ def _shell_response(
     return cosmic_scatter, slope / variance[:, None]
 
 
-def _by_curvature(grid: Grid, chi2: Floats) -> Estimate:
+def _by_curvature(grid: Grid, chi2: Floats) -> GridMinimum:
     """The minimum, with the errors of Δχ² = 1."""
     best = grid.interior_minimum(chi2)
     inverse = grid.inverse_curvature(chi2, best)
-    variances, directions = np.linalg.eigh(inverse)
-    modes = (directions * np.sqrt(np.abs(variances))).T
     ridge_slope = float(inverse[1, 1] / inverse[0, 1]) if grid.free.all() else None
-    return Estimate(best, modes, chi2, ridge_slope)
+    return GridMinimum(best, {"curvature": modes_of(inverse)}, chi2=chi2, ridge_slope=ridge_slope)

@@ -10,7 +10,8 @@ from phistar.luminosity.jswml.chi_square import overdensity_variance
 from phistar.luminosity.jswml.density import RadialDensity, fit_in_shells, fit_without_each_region
 from phistar.luminosity.jswml.evolution import EvolutionFit
 from phistar.luminosity.jswml.scan import Scan
-from phistar.resampling.replicates import jackknife_error, jackknife_modes
+from phistar.resampling.replicates import jackknife_error
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 
 # Long enough for the change in φ to stand above that from galaxies that merely cross a bin's edge.
@@ -29,18 +30,16 @@ class EvolvingLF:
     """σ_j, by which shot noise and clustering should scatter Δ_j about 1."""
     lf: BinnedLF
     """With its three kinds of error, all at a fixed evolution."""
-    jackknife: Floats
-    """φ without each region, at the fitted P and Q, and scaled up for the area left out."""
-    modes: Floats
-    """Shifts in φ from independent 1σ disturbances. They include those of P and Q."""
+    phi: Estimate
+    """φ again, with errors that include those of P and Q."""
 
 
 def measure_evolving_lf(
     sample: Sample, region: Integers, scan: Scan, fit: EvolutionFit, edges: Floats
 ) -> EvolvingLF:
     """Solve once more, whole and without each region. `sample` must have the fitted Q."""
-    shells, (P, Q) = scan.shells, fit.lf_redshift.best
-    lf, jackknife, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
+    shells, (P, Q) = scan.shells, fit.lf_redshift.value
+    lf, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
     # A shell's overdensity moves the normalisation by its fraction of the galaxies.
     shared = np.outer(fit.cosmic_scatter * density.expected / density.expected.sum(), lf.phi)
@@ -49,12 +48,15 @@ def measure_evolving_lf(
         (later := sample.at_Q(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
-    modes = np.vstack([jackknife_modes(jackknife), shared]) + fit.lf_redshift.modes @ slopes
+    lf = replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", shared))
+    modes = {
+        source: np.nan_to_num(lf.estimate.modes[source] + shifts @ slopes)
+        for source, shifts in fit.lf_redshift.modes.items()
+    }
 
     delta_error = jackknife_error([part.delta for part in partial])
     scatter = np.sqrt(overdensity_variance(scan, density.expected, fit.clustering))
-    lf = replace(lf, structure_error=np.linalg.norm(shared, axis=0))
-    return EvolvingLF(sample, density, delta_error, scatter, lf, jackknife, np.nan_to_num(modes))
+    return EvolvingLF(sample, density, delta_error, scatter, lf, replace(lf.estimate, modes=modes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ def luminosity_density_by_redshift(
         _sum_within(end, emissivity, len(model)) for end in (visibility.near, visibility.far)
     )
     seen = shells.volume * (far - near)
-    regions = len(found.jackknife)
+    regions = found.phi.resamples
     by_region = np.bincount(region * len(seen) + visibility.shell, light, regions * len(seen))
     observed = by_region.reshape(regions, -1) * brightening
 
