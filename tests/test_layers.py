@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -89,3 +91,15 @@ def test_no_module_hides_an_import_behind_a_lazy_package():
                 package = LIBRARY / opening.split()[1].removeprefix("phistar.")
                 names = [name.split()[0] for name in line.strip().removeprefix(opening).split(", ")]
                 assert all((package / f"{name}.py").exists() for name in names), (module, line)
+
+
+def test_importing_the_library_leaves_matplotlibs_settings_alone():
+    program = """if True:
+        import importlib, pkgutil, matplotlib, phistar
+        before = matplotlib.rcParams.copy()
+        for module in pkgutil.walk_packages(phistar.__path__, "phistar."):
+            if module.name != "phistar.__main__":
+                importlib.import_module(module.name)
+        assert matplotlib.rcParams.copy() == before
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=LIBRARY.parent)

@@ -6,5 +6,5 @@ from phistar.workflow.job import Job, load
 
 job = Job()
 curves, rho = load(job.input.curves)
-save_figure(job.output.density, density_figure(curves, rho, job.params.labels), job.origin)
-save_figure(job.output.marginals, marginals_figure(curves, job.params.labels), job.origin)
+save_figure(job.output.density, job.origin, density_figure, curves, rho, job.params.labels)
+save_figure(job.output.marginals, job.origin, marginals_figure, curves, job.params.labels)

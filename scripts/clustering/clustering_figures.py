@@ -6,6 +6,6 @@ from phistar.workflow.job import Job, load
 
 job = Job()
 result = load(job.input.result)
-save_figure(job.output.wp, wp_figure(result), job.origin)
-save_figure(job.output.bias, bias_figure(result), job.origin)
-save_figure(job.output.xi, xi_figure(result), job.origin)
+save_figure(job.output.wp, job.origin, wp_figure, result)
+save_figure(job.output.bias, job.origin, bias_figure, result)
+save_figure(job.output.xi, job.origin, xi_figure, result)

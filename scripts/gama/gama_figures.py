@@ -16,4 +16,4 @@ drawings = {
     "weights": weights_figure,
 }
 for name, draw in drawings.items():
-    save_figure(job.output[name], draw(tables[name]), job.origin)
+    save_figure(job.output[name], job.origin, draw, tables[name])

@@ -7,5 +7,5 @@ from phistar.workflow.job import Job, load
 job = Job()
 k_band, early = load(job.input.drawn)
 bands = dict(zip(job.params.bands, map(load, job.input.curves), strict=True))
-save_figure(job.output.k_band, k_band_figure(k_band), job.origin)
-save_figure(job.output.gaussianised, gaussianised_figure(bands, early), job.origin)
+save_figure(job.output.k_band, job.origin, k_band_figure, k_band)
+save_figure(job.output.gaussianised, job.origin, gaussianised_figure, bands, early)

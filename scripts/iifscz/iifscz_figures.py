@@ -17,6 +17,6 @@ spectra = {
     if code in first_code.values()
 }
 response = read_curve(Path(next(iter(templates.values()))["response"]))
-save_figure(job.output.templates, templates_figure(spectra, response), job.origin)
-figure = k_corrections_figure(load(job.input.sample), list(templates))
-save_figure(job.output.k_corrections, figure, job.origin)
+save_figure(job.output.templates, job.origin, templates_figure, spectra, response)
+sample = load(job.input.sample)
+save_figure(job.output.k_corrections, job.origin, k_corrections_figure, sample, list(templates))

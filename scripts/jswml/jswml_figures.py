@@ -12,11 +12,8 @@ from phistar.workflow.job import Job, load
 
 job = Job()
 functions, tables = load(job.input.drawn)
-figures = {
-    "luminosity_function": luminosity_function_figure(functions),
-    "evolution": evolution_figure(tables, read_summary(job.input.summary)),
-    "overdensity": overdensity_figure(tables["overdensity"]),
-    "slices": slices_figure(functions),
-}
-for name, figure in figures.items():
-    save_figure(job.output[name], figure, job.origin)
+summary, origin = read_summary(job.input.summary), job.origin
+save_figure(job.output.luminosity_function, origin, luminosity_function_figure, functions)
+save_figure(job.output.evolution, origin, evolution_figure, tables, summary)
+save_figure(job.output.overdensity, origin, overdensity_figure, tables["overdensity"])
+save_figure(job.output.slices, origin, slices_figure, functions)

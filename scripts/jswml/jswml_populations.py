@@ -8,4 +8,4 @@ job = Job()
 functions = {
     name: load(path)[0] for name, path in zip(job.params.names, job.input.drawn, strict=True)
 }
-save_figure(job.output.figure, populations_figure(functions), job.origin)
+save_figure(job.output.figure, job.origin, populations_figure, functions)

@@ -5,4 +5,4 @@ from phistar.figures import save_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
-save_figure(job.output.evolution, evolution_figure(load(job.input.result)), job.origin)
+save_figure(job.output.evolution, job.origin, evolution_figure, load(job.input.result))

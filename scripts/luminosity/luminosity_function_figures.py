@@ -11,6 +11,6 @@ from phistar.workflow.job import Job, load
 job = Job()
 result = load(job.input.result)
 selection = load(job.input.selection) if job.input.selection else None
-save_figure(job.output.estimators, estimators_figure(result, selection), job.origin)
-save_figure(job.output.slices, slices_figure(result), job.origin)
-save_figure(job.output.completeness, completeness_figure(result), job.origin)
+save_figure(job.output.estimators, job.origin, estimators_figure, result, selection)
+save_figure(job.output.slices, job.origin, slices_figure, result)
+save_figure(job.output.completeness, job.origin, completeness_figure, result)

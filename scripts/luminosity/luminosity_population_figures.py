@@ -10,6 +10,6 @@ from phistar.workflow.job import Job, load
 
 job = Job()
 populations = dict(zip(job.params.names, map(load, job.input.results), strict=True))
-save_figure(job.output.functions, functions_figure(populations), job.origin)
-save_figure(job.output.slices, slices_figure(populations), job.origin)
-save_figure(job.output.redshifts, redshifts_figure(populations), job.origin)
+save_figure(job.output.functions, job.origin, functions_figure, populations)
+save_figure(job.output.slices, job.origin, slices_figure, populations)
+save_figure(job.output.redshifts, job.origin, redshifts_figure, populations)

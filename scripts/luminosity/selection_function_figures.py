@@ -6,5 +6,5 @@ from phistar.workflow.job import Job, load
 
 job = Job()
 result = load(job.input.result)
-save_figure(job.output.selection, selection_figure(result), job.origin)
-save_figure(job.output.redshifts, redshifts_figure(result), job.origin)
+save_figure(job.output.selection, job.origin, selection_figure, result)
+save_figure(job.output.redshifts, job.origin, redshifts_figure, result)

@@ -1,6 +1,6 @@
 """The exceptions whose message is meant for the user, in one line."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -37,5 +37,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_folded = {option.casefold(): option for option in known}
     if nearest := get_close_matches(name.casefold(), by_folded, n=1):
         return f"Did you mean {by_folded[nearest[0]]!r}?"
-    options = list(by_folded.values())
-    return f"Choose from: {', '.join(options[:30])}{', …' if len(options) > 30 else ''}."
+    listed = ", ".join(list(by_folded.values())[:30]) + ", …" * (len(by_folded) > 30)
+    return f"Choose from: {listed}." if listed else "There are none."
+
+
+def require_known(what: str, known: Collection[str], *names: str) -> None:
+    """Refuse the first of the `names` that is not `known`. `what` says what kind of name it is."""
+    for name in (name for name in names if name not in known):
+        raise PhistarError(f"there is no {what} {name!r}. {suggestion(name, known)}")

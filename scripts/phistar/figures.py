@@ -1,10 +1,11 @@
 """The look that all figures share, and how they are saved."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from cycler import cycler
 from matplotlib.figure import Figure
 
@@ -19,27 +20,30 @@ BLUE, VERMILION, GREEN, _, PURPLE, _, BLACK = COLOURS
 GREY = "#777777"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 
-matplotlib.rcParams.update(
-    {
-        "axes.prop_cycle": cycler(color=COLOURS),
-        "axes.titlesize": "medium",
-        "figure.labelsize": "medium",
-        "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
-        "font.size": 11.5,
-        "legend.fontsize": 10,
-        "legend.title_fontsize": 10.5,
-        "legend.frameon": False,
-        "lines.linewidth": 1.3,
-        "lines.markersize": 4,
-        "mathtext.fontset": "stix",
-        "pdf.fonttype": 42,
-        "savefig.dpi": 130,
-        "xtick.direction": "in",
-        "xtick.top": True,
-        "ytick.direction": "in",
-        "ytick.right": True,
-    }
-)
+STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.titlesize": "medium",
+    "figure.labelsize": "medium",
+    "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
+    "font.size": 11.5,
+    "legend.fontsize": 10,
+    "legend.title_fontsize": 10.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 4,
+    "mathtext.fontset": "stix",
+    "pdf.fonttype": 42,
+    "savefig.dpi": 130,
+    "xtick.direction": "in",
+    "xtick.top": True,
+    "ytick.direction": "in",
+    "ytick.right": True,
+}
+
+
+def styles() -> Iterator[dict[str, str]]:
+    """Colours paired with markers, as keywords of `plot`, without end."""
+    return cycle(cycler(color=COLOURS, marker=MARKERS))
 
 
 def plain(text: str) -> str:
@@ -62,14 +66,21 @@ def new_figure(
     return figure, figure.subplots(rows, columns, **grid)
 
 
-def save_figure(paths: str | Path | list[str], figure: Figure, origin: Origin) -> None:
-    """Save to each path, headed by the survey's name and, if so, by the word SIMULATED."""
+def save_figure(
+    paths: str | Path | list[str], origin: Origin, draw: Callable[..., Figure], *arguments: Any
+) -> None:
+    """Save `draw(*arguments)` to each path, headed by the survey's name and any SIMULATED.
+
+    It is drawn in STYLE alone, and matplotlib's settings are left as they were.
+    """
     heading = plain(str(origin)).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
-    figure.suptitle(heading, fontsize=9.5, color=VERMILION if origin.simulated else GREY)
-    for path in one_or_many(paths):
+    with matplotlib.style.context(STYLE, after_reset=True):
+        figure = draw(*arguments)
+        figure.suptitle(heading, fontsize=9.5, color=VERMILION if origin.simulated else GREY)
         # Without a date, the same figure is the same bytes.
-        png = {"Description": figure.get_label()}
         pdf = {"Subject": figure.get_label(), "CreationDate": None}
-        with replacing(path) as scratch:
-            figure.savefig(scratch, metadata=pdf if path.suffix == ".pdf" else png)
-        figure.set_layout_engine(None)  # the next format keeps this layout, which saves a draw
+        for path in one_or_many(paths):
+            metadata = pdf if path.suffix == ".pdf" else {"Description": figure.get_label()}
+            with replacing(path) as scratch:
+                figure.savefig(scratch, metadata=metadata)
+            figure.set_layout_engine(None)  # the next format keeps this layout, which saves a draw

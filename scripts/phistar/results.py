@@ -104,9 +104,11 @@ class Origin:
     H0: float | None = None
     Om0: float | None = None
     band: str | None = None
+    cosmology: str | None = None
+    """Any parameters beyond those of flat ΛCDM."""
 
     def __str__(self) -> str:
         parts = [self.survey, self.population, self.band and f"band {self.band}"]
         if self.H0:
-            parts.append(f"H0 = {self.H0:g} km/s/Mpc, Om0 = {self.Om0:g}")
+            parts += [f"H0 = {self.H0:g} km/s/Mpc, Om0 = {self.Om0:g}", self.cosmology]
         return ("SIMULATED: " if self.simulated else "") + ", ".join(filter(None, parts))

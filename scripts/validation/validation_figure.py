@@ -7,5 +7,5 @@ from phistar.validation.figures import recovery_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
-figure = recovery_figure(load(job.input.validation))
-save_figure(job.output.figure, figure, replace(job.origin, simulated=True))
+origin = replace(job.origin, simulated=True)
+save_figure(job.output.figure, origin, recovery_figure, load(job.input.validation))

@@ -1,5 +1,6 @@
 """A user's pair of columns, from the survey file's block to the summary, tables and mocks."""
 
+import matplotlib
 import numpy as np
 import pytest
 from tests.studies.bivariate import Scenario
@@ -79,12 +80,11 @@ def test_the_tables_describe_the_simulated_distribution(analysed):
 def test_labels_stay_text_in_the_figures(analysed, tmp_path):
     *_, summary, tables = analysed
     labels = {"x": (r"$\oops$", None), "y": ("M_H2", "$")}
-    for figure in (
-        density_figure(tables, summary["rho"], labels),
-        marginals_figure(tables, labels),
-    ):
-        save_figure(tmp_path / "figure.png", figure, Origin("gas"))
-        assert r"\$\oops\$" in figure.axes[0].get_xlabel()
+    settings = matplotlib.rcParams.copy()
+    for draw, *arguments in ((density_figure, tables, summary["rho"]), (marginals_figure, tables)):
+        save_figure(tmp_path / "figure.png", Origin("gas"), draw, *arguments, labels)
+        assert r"\$\oops\$" in draw(*arguments, labels).axes[0].get_xlabel()
+    assert matplotlib.rcParams.copy() == settings
 
 
 def test_small_replicates_give_the_error_of_the_whole_sample():

@@ -126,7 +126,7 @@ def test_a_sample_shallower_than_pi_max_is_refused():
 @pytest.mark.parametrize(
     ("block", "cause"),
     [
-        ({"samples": {"a": {"population": "red"}}}, "no population 'red'"),
+        ({"samples": {"a": {"population": "red"}}}, "no population for clustering 'red'"),
         ({"bias_ratios": {"r": {"all": "al"}}}, "Did you mean 'all'"),
         ({"fit_range": [5, 7]}, "a fit needs 3"),
         ({"regions": 9}, "at least 11 regions"),

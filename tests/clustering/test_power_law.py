@@ -9,6 +9,7 @@ from phistar.clustering import Separations, Window, bias_ratio, fit_power_law
 from phistar.clustering.bias import bias_line
 from phistar.errors import FitError
 from phistar.resampling import jackknife_covariance
+from phistar.statistics.cosmic_variance import amplitudes, gaussians
 from phistar.statistics.estimate import Estimate
 
 EDGES = np.geomspace(2, 13, 7)
@@ -40,14 +41,23 @@ def test_without_a_cut_the_model_is_equation_27_and_a_cut_at_40_loses_up_to_a_qu
     assert 1 - Window(rp, rp, 40.0).wp(3.5, 1.8) / whole == pytest.approx([0.06, 0.27], abs=0.005)
 
 
+def test_the_integral_constraint_does_not_depend_on_the_unit_of_distance():
+    points = np.random.default_rng(1).uniform(0, 200, (20_000, 3))
+    weight, region = np.ones(len(points)), (points[:, 0] // 50).astype(int)
+    in_h, in_mpc = (Separations.among(points / h, weight, region, H0=100 * h) for h in (1, 0.7))
+    assert in_mpc.shared_variance(5 / 0.7, 1.8) == pytest.approx(in_h.shared_variance(5, 1.8))
+
+
 def test_the_integral_constraint_of_a_sphere():
-    """The mean of r^−γ over a sphere's pairs is 72 / [2^γ (3 − γ)(4 − γ)(6 − γ) R^γ]."""
+    """Its pairs are spread as 3x² − 9x³/4 + 3x⁵/16, with x the separation over the radius."""
     points = np.random.default_rng(1).uniform(-25, 25, (60_000, 3))
     points = points[np.linalg.norm(points, axis=1) < 25]
     # With a region for each point, every pair lies across two.
     separations = Separations.among(points, np.ones(len(points)), np.arange(len(points)))
     window = Window(EDGES[:-1], EDGES[1:], 30.0, separations)
-    mean = 4**1.8 * 72 / (2**1.8 * 1.2 * 2.2 * 4.2 * 25**1.8)
+    x = np.linspace(0, 2, 2001)
+    xi = gaussians(25 * x) @ amplitudes(4, 1.8)
+    mean = np.trapezoid(xi * (3 * x**2 - 9 * x**3 / 4 + 3 * x**5 / 16), x)
     assert 4**1.8 * window.constraint(1.8) == pytest.approx(mean, rel=0.02)
     assert separations.shared_variance(4, 1.8) == pytest.approx(mean, rel=0.02)
     measured = (60 + WINDOW.wp(4, 1.8)) / (1 + mean) - 60

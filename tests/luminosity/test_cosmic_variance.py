@@ -7,18 +7,13 @@ from tests.studies.luminosity import Scenario, evolution, sty
 from tests.studies.luminosity_mocks import ClumpyField, Mock
 
 from phistar.luminosity import cosmic_variance as module
-from phistar.luminosity.cosmic_variance import HEIGHTS, WIDTHS, estimate_from_influence
+from phistar.luminosity.cosmic_variance import estimate_from_influence
+from phistar.statistics.cosmic_variance import amplitudes, gaussians
 from phistar.survey.frames import unit_vectors
 
 
 def correlation(separation):
-    return np.exp(-0.5 * (separation[..., None] / WIDTHS) ** 2) @ HEIGHTS
-
-
-def test_the_assumed_correlation_function_is_as_stated():
-    separation = np.geomspace(1, 15, 30)
-    assert correlation(separation) == pytest.approx((separation / 5) ** -1.8, rel=0.06)
-    assert HEIGHTS @ (2 * np.pi * WIDTHS**2) ** 1.5 == pytest.approx(30_000, rel=0.05)
+    return gaussians(separation) @ amplitudes()
 
 
 def test_the_variance_of_the_count_is_the_sum_over_pairs_in_different_regions(monkeypatch):

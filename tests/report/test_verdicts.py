@@ -1,9 +1,10 @@
 from decimal import Decimal
 
 import pytest
+from tests.update_expected import as_expected
 
 from helpers import ROOT
-from phistar.report.expected import as_expected, departures
+from phistar.report.expected import departures
 from phistar.report.pages import with_error
 from phistar.report.published import AGREES, DIFFERS, UNTESTED, Published, read_paper, verdict
 from phistar.results import Measurement

@@ -69,5 +69,7 @@ def test_k_follows_kcorrect_at_every_redshift_of_a_deep_survey():
 
 def test_an_unknown_filter_is_named():
     rows = Catalogue({name: np.full(3, 0.1) for name in ("RA", "DEC", "Z")})
-    with pytest.raises(PhistarError, match=r"no filter 'sdss_uu0'\. Did you mean 'sdss_u0'"):
+    with pytest.raises(
+        PhistarError, match=r"no kcorrect filter 'sdss_uu0'\. Did you mean 'sdss_u0'"
+    ):
         fit_seds(rows, survey(["sdss_uu0", *BANDS[1:]]))

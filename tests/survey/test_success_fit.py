@@ -16,7 +16,7 @@ def targets(seed):
 
 def test_errors_match_the_scatter():
     fits = [fit_redshift_success(fibre, found) for fibre, _, found in map(targets, range(40))]
-    pulls = np.array([(fit.best - [2.55, 22.42, 2.24]) / fit.error for fit in fits])
+    pulls = np.array([(fit.value - [2.55, 22.42, 2.24]) / fit.error for fit in fits])
     assert np.all(np.abs(pulls.mean(axis=0)) < 0.5)
     assert np.all(np.abs(pulls.std(axis=0) - 1) < 0.35)
 

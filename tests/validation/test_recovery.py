@@ -19,11 +19,6 @@ def test_failed_fits_are_counted_and_left_out():
     assert (recovery.bias, recovery.mean_error, recovery.coverage) == (1.0, 1.0, 0.5)
 
 
-def test_intervals_replace_symmetric_errors():
-    recovery = measure_recovery(0.0, [1.0, 2.0], [0.1, 0.1], intervals=[(-1, 2), (1, 3)])
-    assert recovery.coverage == 0.5
-
-
 def test_estimates_without_errors_have_no_coverage():
     assert np.isnan(measure_recovery(0.0, [1.0, 2.0], [None, None]).coverage)
 

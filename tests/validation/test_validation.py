@@ -91,7 +91,7 @@ def test_each_type_is_recovered_in_the_population_of_its_name():
 
 def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
     real, trial = trial_of_real_survey()
-    mock = trial.draw(np.random.default_rng(2))
+    mock = trial.mocks.draw(np.random.default_rng(2))
     assert len(mock) == pytest.approx(len(real), rel=0.06)
     assert mock.weight.mean() == pytest.approx(real.weight.mean(), rel=0.05)
     assert mock.log_luminosity_error == pytest.approx(0.08)
@@ -100,7 +100,7 @@ def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
 
 def test_a_survey_with_only_an_area_can_be_validated():
     real, trial = trial_of_real_survey(footprint={"area": "150 deg2"})
-    assert len(trial.draw(np.random.default_rng(2))) == pytest.approx(len(real), rel=0.06)
+    assert len(trial.mocks.draw(np.random.default_rng(2))) == pytest.approx(len(real), rel=0.06)
 
 
 def test_clustering_mocks_stand_for_the_rows_that_are_chosen():
@@ -111,7 +111,7 @@ def test_clustering_mocks_stand_for_the_rows_that_are_chosen():
     survey = describe(**FIELD | {"analyses": {"clustering": block}})
     whole = select(table, survey)
     (trial,) = fitted_trials(survey, {None: (whole.rows, whole.sample)}, ValidationSettings())
-    assert len(trial.draw(np.random.default_rng(2))) == pytest.approx(
+    assert len(trial.mocks.draw(np.random.default_rng(2))) == pytest.approx(
         len(whole.sample) / 2, rel=0.3
     )
 

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 import yaml
 from astropy.table import Table
+from tests.update_expected import as_expected
 
 from driving import FIELD, execute, provenance_of, result_files, snakemake, snakemake_command
 from helpers import ROOT
 from phistar.io.summary import read_summary
-from phistar.report.expected import as_expected, departures
+from phistar.report.expected import departures
 
 pytestmark = pytest.mark.system
 SUMMARY = "results/field/summary.json"

@@ -6,30 +6,20 @@ Every family is symmetric in its two arguments.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from scipy import special
 
+from phistar.bivariate.family import LOG, Family
 from phistar.bivariate.newton import Range, Real
 
 PERFECT_DEPENDENCE = "the dependence becomes perfect, as when one column is a function of the other"
 
 
 @dataclass(frozen=True)
-class Copula(ABC):
+class Copula(Family, ABC):
     """A family of copulas. Its `free` parameters are those that the optimiser moves."""
-
-    family: ClassVar[str]
-    ranges: ClassVar[tuple[Range, ...]]
-
-    @classmethod
-    @abstractmethod
-    def from_free(cls, free: Real) -> Self: ...
-
-    @property
-    @abstractmethod
-    def free(self) -> tuple[float, ...]: ...
 
     @classmethod
     @abstractmethod
@@ -75,14 +65,7 @@ class Clayton(Copula):
 
     family = "clayton"
     ranges = (Range(1e-3, np.log(200), None, PERFECT_DEPENDENCE),)
-
-    @classmethod
-    def from_free(cls, free: Real) -> Self:
-        return cls(np.expm1(free[0]))
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return (np.log1p(self.theta),)
+    transforms = ((np.log1p, np.expm1),)
 
     @classmethod
     def near(cls, tau: float) -> Self:
@@ -119,14 +102,7 @@ class Gumbel(Copula):
 
     family = "gumbel"
     ranges = (Range(5e-4, np.log(100), None, PERFECT_DEPENDENCE),)
-
-    @classmethod
-    def from_free(cls, free: Real) -> Self:
-        return cls(np.exp(free[0]))
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return (np.log(self.theta),)
+    transforms = (LOG,)
 
     @classmethod
     def near(cls, tau: float) -> Self:
@@ -155,6 +131,11 @@ class Gumbel(Copula):
         return -self._terms(x, y)[2]
 
 
+def _frank_theta(free: Real) -> Real:
+    """θ = 0 is independence, where Frank's formula is 0/0."""
+    return 4 * np.sinh(np.where(free == 0, 1e-9, free))
+
+
 @dataclass(frozen=True)
 class Frank(Copula):
     """C = −ln(1 − θ g(u) g(v)/g(1))/θ, g(t) = (1 − e^(−θt))/θ: loose in both tails."""
@@ -163,15 +144,7 @@ class Frank(Copula):
 
     family = "frank"
     ranges = (Range(-4.5, 4.5, PERFECT_DEPENDENCE, PERFECT_DEPENDENCE),)
-
-    @classmethod
-    def from_free(cls, free: Real) -> Self:
-        # θ = 0 is independence, where the formula is 0/0.
-        return cls(4 * np.sinh(np.where(free[0] == 0, 1e-9, free[0])))
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return (np.arcsinh(self.theta / 4),)
+    transforms = ((lambda theta: np.arcsinh(theta / 4), _frank_theta),)
 
     @classmethod
     def near(cls, tau: float) -> Self:

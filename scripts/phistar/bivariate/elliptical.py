@@ -71,14 +71,7 @@ class Gaussian(Elliptical):
 
     family = "gaussian"
     ranges: ClassVar[tuple[Range, ...]] = (_CORRELATION,)
-
-    @classmethod
-    def from_free(cls, free: Real) -> Self:
-        return cls(np.tanh(free[0]))
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return (np.arctanh(self.rho),)
+    transforms = ((np.arctanh, np.tanh),)
 
     @classmethod
     def near(cls, tau: float) -> Self:
@@ -115,14 +108,7 @@ class Student(Elliptical):
 
     family = "student"
     ranges = (_CORRELATION, Range(0.01, 0.5))
-
-    @classmethod
-    def from_free(cls, free: Real) -> Self:
-        return cls(np.tanh(free[0]), 1 / free[1])
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return np.arctanh(self.rho), 1 / self.nu
+    transforms = ((np.arctanh, np.tanh), (lambda nu: 1 / nu, np.reciprocal))
 
     @classmethod
     def near(cls, tau: float) -> Self:

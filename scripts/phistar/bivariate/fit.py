@@ -16,7 +16,7 @@ from phistar.bivariate.marginal_fit import MarginalFit, MarginalSpace, fit_margi
 from phistar.bivariate.measurements import FEWEST_DETECTIONS, Measurements
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.newton import Real
-from phistar.errors import FitError, PhistarError, suggestion
+from phistar.errors import FitError, PhistarError, require_known
 
 COPULAS: dict[str, type[Copula]] = {
     copula.family: copula for copula in (Gaussian, Student, Clayton, Gumbel, Frank)
@@ -55,10 +55,8 @@ def fit_bivariate(
         raise PhistarError("Give each quantity as `measured(values)`.")
     if isinstance(marginals, str):
         raise PhistarError(f"Give one marginal for each quantity: {(marginals, marginals)}.")
-    if copula not in COPULAS:
-        raise PhistarError(f"There is no copula {copula!r}. {suggestion(copula, COPULAS)}")
-    if method not in {"joint", "two_step"}:
-        raise PhistarError(f"The method is 'joint' or 'two_step', not {method!r}.")
+    require_known("copula", COPULAS, copula)
+    require_known("method", ("joint", "two_step"), method)
     if len(x) != len(y):
         raise PhistarError(f"{x.name!r} has {len(x)} values, but {y.name!r} has {len(y)}.")
     if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):

@@ -13,7 +13,7 @@ from phistar.bivariate.marginals import MARGINALS, Marginal
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.newton import Range, Real, maximise
 from phistar.bivariate.nonparametric import KaplanMeier, kaplan_meier
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import require_known
 
 MarginalMethod = Literal["likelihood", "ecdf"]
 
@@ -40,7 +40,7 @@ class MarginalSpace:
 
     def marginal(self, point: Real) -> Marginal:
         minimum = self.smallest * (1 - np.exp(point[-1])) if self.fit_minimum else 0.0
-        return self.family.from_free(point, minimum)
+        return self.family.from_free(point, L_min=minimum)
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,8 @@ def fit_marginal(
     minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the N detections (their Appendix A), F̂ being the
     Kaplan–Meier estimate. L_min is the first optimum met on the way up from 0, or from `start`.
     """
-    if family not in MARGINALS:
-        raise PhistarError(f"There is no marginal {family!r}. {suggestion(family, MARGINALS)}")
-    if method not in {"likelihood", "ecdf"}:
-        raise PhistarError(f"A marginal is fitted by 'likelihood' or 'ecdf', not {method!r}.")
+    require_known("marginal", MARGINALS, family)
+    require_known("method", ("likelihood", "ecdf"), method)
     data.require_enough()
     space = MarginalSpace(MARGINALS[family], data, fit_minimum=fit_minimum)
     if start is None:

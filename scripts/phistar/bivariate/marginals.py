@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import special
 
+from phistar.bivariate.family import LINEAR, LOG, Family, Transform
 from phistar.bivariate.newton import Range, Real
 
 # Φ(−37) is near the smallest double.
@@ -21,20 +22,12 @@ _LOCATION = Range(-300, 300, _WIDENS, _WIDENS)
 
 
 @dataclass(frozen=True)
-class Marginal(ABC):
+class Marginal(Family, ABC):
     """A family of distributions. Its `free` parameters are those that the optimiser moves."""
 
     family: ClassVar[str]
     ranges: ClassVar[tuple[Range, ...]]
     L_min: Real = field(default=0.0, kw_only=True)
-
-    @classmethod
-    @abstractmethod
-    def from_free(cls, free: Real, minimum: Real) -> Self: ...
-
-    @property
-    @abstractmethod
-    def free(self) -> tuple[float, ...]: ...
 
     @classmethod
     @abstractmethod
@@ -86,14 +79,7 @@ class Lognormal(Marginal):
 
     family = "lognormal"
     ranges = (_LOCATION, Range(-7, 2.5, _NARROWS, _WIDENS))
-
-    @classmethod
-    def from_free(cls, free: Real, minimum: Real) -> Self:
-        return cls(free[0], np.exp(free[1]), L_min=minimum)
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return self.mu, np.log(self.sigma)
+    transforms = (LINEAR, LOG)
 
     @classmethod
     def near(cls, mean: float, spread: float) -> Self:
@@ -123,9 +109,9 @@ class SchechterMarginal(Marginal):
     ranges = (_LOCATION, Range(-5, 12, "α falls to −1, where it cannot be normalised", _NARROWS))
 
     @classmethod
-    def from_free(cls, free: Real, minimum: Real) -> Self:
+    def from_free(cls, free: Real, **held: Real) -> Self:
         # The mean and the shape are orthogonal; L* and α are not.
-        return cls(np.exp(free[0] - free[1]), np.expm1(free[1]), L_min=minimum)
+        return cls(np.exp(free[0] - free[1]), np.expm1(free[1]), **held)
 
     @property
     def free(self) -> tuple[float, ...]:
@@ -164,14 +150,7 @@ class Exponential(Marginal):
 
     family = "exponential"
     ranges: ClassVar[tuple[Range, ...]] = (_LOCATION,)
-
-    @classmethod
-    def from_free(cls, free: Real, minimum: Real) -> Self:
-        return cls(np.exp(free[0]), L_min=minimum)
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return (np.log(self.L_star),)
+    transforms: ClassVar[tuple[Transform, ...]] = (LOG,)
 
     @classmethod
     def near(cls, mean: float, spread: float) -> Self:
@@ -207,14 +186,7 @@ class Weibull(Exponential):
 
     family = "weibull"
     ranges = (_LOCATION, Range(-3, 7, _WIDENS, _NARROWS))
-
-    @classmethod
-    def from_free(cls, free: Real, minimum: Real) -> Self:
-        return cls(np.exp(free[0]), np.exp(free[1]), L_min=minimum)
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return np.log(self.L_star), np.log(self.shape)
+    transforms = (LOG, LOG)
 
     @classmethod
     def near(cls, mean: float, spread: float) -> Self:

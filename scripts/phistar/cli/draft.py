@@ -97,7 +97,7 @@ def _with_unit(key: str, name: str, unit: str | None, example: str) -> str:
 def _redshift_survey(catalogue: Catalogue, guesses: Guesses) -> list[str]:
     assert guesses.position and guesses.redshift
     lines = [
-        _noted("cosmology: {H0: 100, Om0: 0.3}", "flat; every result is in this H0"),
+        _noted("cosmology: {H0: 100, Om0: 0.3}", "or Planck18; every result is in this H0"),
         "columns:",
     ]
     for key, names in guesses.position.items():

@@ -21,15 +21,8 @@ def bias_ratio(pairs: Sequence[tuple[PowerLawFit, PowerLawFit]]) -> Estimate:
     With the same regions behind all fits, the error allows for the structure that the two
     samples share, and for the overlap of nested pairs.
     """
-    first, second = (
-        Estimate.joined([relative_bias(fit, 1.0) for fit in side])
-        for side in zip(*pairs, strict=True)
-    )
-    both = Estimate.joined([first, second])
-    ln_ratios = both.mapped(
-        np.hstack([np.diag(1 / first.value), np.diag(-1 / second.value)]),
-        np.log(first.value / second.value),
-    )
+    biases = Estimate.joined([relative_bias(fit, 1.0) for pair in pairs for fit in pair])
+    ln_ratios = biases.through(lambda bias: np.log(bias[::2] / bias[1::2]))
     weight = ln_ratios.error**-2 / np.sum(ln_ratios.error**-2)
     ratio = np.exp(weight @ ln_ratios.value)
     return ln_ratios.mapped(ratio * weight, ratio)

@@ -16,7 +16,7 @@ from phistar.clustering.counting.count import count_pairs
 from phistar.clustering.counting.pair_counts import PairCounts
 from phistar.clustering.counting.points import Points
 from phistar.clustering.landy_szalay import Estimator, estimate_xi
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import PhistarError, require_known
 from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.statistics.estimate import Estimate
 
@@ -55,8 +55,7 @@ class Correlation:
         it shares with another: all in the jackknife, and half in the bootstrap. The matched
         jackknife passes the fraction that makes those pairs' shot noise come out right.
         """
-        if errors not in (known := get_args(Errors)):
-            raise PhistarError(f"There are no errors {errors!r}. {suggestion(errors, known)}")
+        require_known("kind of errors", get_args(Errors), errors)
         regions = len(self.rr.found.inside)
         if regions < 2 or len(self.dd.found.inside) != regions:
             raise PhistarError("errors need galaxies and randoms that span the same regions")

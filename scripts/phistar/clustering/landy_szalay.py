@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import require_known
 
 Estimator = Literal["landy_szalay", "hamilton", "blanchard_alimi"]
 
@@ -19,9 +19,7 @@ ESTIMATORS: dict[Estimator, Callable[[Floats, Floats, Floats], Floats]] = {
 
 
 def estimate_xi(estimator: Estimator, dd: Floats, dr: Floats, rr: Floats) -> Floats:
-    if estimator not in ESTIMATORS:
-        hint = suggestion(estimator, ESTIMATORS)
-        raise PhistarError(f"There is no estimator {estimator!r}. {hint}")
+    require_known("estimator", ESTIMATORS, estimator)
     with np.errstate(divide="ignore", invalid="ignore"):
         xi = ESTIMATORS[estimator](dd, dr, rr)
     # Taking a region's pairs away leaves rounding where it should leave nothing.

@@ -8,12 +8,11 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
 from phistar.errors import FitError
+from phistar.statistics.cosmic_variance import WIDTHS, amplitudes, gaussians
 from phistar.statistics.derivatives import jacobian
 from phistar.statistics.estimate import Estimate
 
 GAMMAS = np.linspace(0.5, 4, 351)
-# Galaxies are all but uncorrelated beyond this many Mpc, where a power law would still count.
-CORRELATION_REACH = 60.0
 
 
 def _quadrature(order: int) -> tuple[Floats, Floats]:
@@ -26,32 +25,36 @@ _ACROSS, _ALONG = _quadrature(6), _quadrature(24)
 
 @dataclass(frozen=True)
 class Separations:
-    """How a survey's random pairs are shared among separations, in Mpc.
+    """How a survey's pairs are spread over separations, which sets the mean of ξ over them.
 
-    `fraction_across` counts only the pairs whose members lie in different regions.
+    `among_all` is the mean over all pairs of each Gaussian of the model of cosmic variance, and
+    `across_regions` is the part from pairs in different regions. `h` is H0 / (100 km/s/Mpc).
     """
 
-    separation: Floats
-    fraction: Floats
-    fraction_across: Floats
+    among_all: Floats
+    across_regions: Floats
+    h: float
 
     @classmethod
-    def among(cls, position: Floats, weight: Floats, region: Integers) -> Separations:
-        """From half a million pairs of randoms: rows of x, y and z, in no particular order."""
-        edges = np.r_[0, np.geomspace(1, CORRELATION_REACH, 41)]
+    def among(
+        cls, position: Floats, weight: Floats, region: Integers, *, H0: float = 100.0
+    ) -> Separations:
+        """From half a million pairs of randoms: rows of x, y and z in Mpc, in no special order."""
+        edges = np.r_[0, np.geomspace(1, 5 * WIDTHS.max(), 81)]
         found, possible = np.zeros((2, len(edges) - 1)), 0.0
         for shift in range(1, min(500_000 // len(weight) + 2, len(weight))):
-            apart = np.linalg.norm(position - np.roll(position, shift, axis=0), axis=1)
+            apart = np.linalg.norm(position - np.roll(position, shift, axis=0), axis=1) * H0 / 100
             product = weight * np.roll(weight, shift)
-            near = apart < CORRELATION_REACH
+            near = apart < edges[-1]
             across = near & (region != np.roll(region, shift))
             found += [np.histogram(apart[n], edges, weights=product[n])[0] for n in (near, across)]
             possible += product.sum()
-        return cls((edges[1:] + edges[:-1]) / 2, *found / possible)
+        among_all, across_regions = found / possible @ gaussians((edges[1:] + edges[:-1]) / 2)
+        return cls(among_all, across_regions, H0 / 100)
 
     def shared_variance(self, r0: float, gamma: float) -> float:
         """The variance of the density fluctuation that all regions share: their mean mutual ξ."""
-        return float((self.separation / r0) ** -gamma @ self.fraction_across)
+        return float(amplitudes(r0 * self.h, gamma) @ self.across_regions)
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,7 @@ class Window:
         """I for r0 = 1."""
         if self.separations is None:
             return np.zeros(np.shape(gamma))
-        slope = np.asarray(gamma)[..., None]
-        return np.asarray(self.separations.separation**-slope @ self.separations.fraction)
+        return amplitudes(self.separations.h, gamma) @ self.separations.among_all
 
     def shape(self, gamma: ArrayLike) -> Floats:
         """w_p up to a factor, averaged over the area of each bin."""

@@ -7,12 +7,11 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
-from phistar.resampling.regions import equal_area_regions
+from phistar.settings.cosmology import NEEDS_FLAT_SPACE
 from phistar.survey.sample import Sample
 
 MOST_RANDOMS = 200_000_000
 _SHELLS = 4096
-_POINTS_PER_REGION = 500
 
 
 @dataclass(frozen=True)
@@ -45,13 +44,14 @@ def galaxies_and_randoms(
     if count > MOST_RANDOMS:
         raise PhistarError(f"{count:,} randoms exceed the limit of {MOST_RANDOMS:,}")
     selection = sample.selection
+    if not selection.distances.cosmology.is_flat:
+        raise PhistarError(NEEDS_FLAT_SPACE)
     redshifts = np.geomspace(*selection.redshift_range, _SHELLS + 1)
     edges = selection.distances.comoving(redshifts)
     density = profile(np.sqrt(redshifts[1:] * redshifts[:-1]))
     within = np.r_[0, np.cumsum(density * np.diff(selection.volume(redshifts)))]
     density = density * sample.weight.sum() / within[-1]
-    lattice = selection.footprint.even_points(_POINTS_PER_REGION * regions)
-    division = equal_area_regions(*lattice, regions)
+    division = selection.footprint.regions(regions)
 
     def tracers(ra: Floats, dec: Floats, distance: Floats, weight: Floats) -> Tracers:
         shell = np.searchsorted(edges[1:-1], distance)

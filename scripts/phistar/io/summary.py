@@ -33,7 +33,8 @@ def describe_origin(origin: Origin) -> Summary:
         "Om0": Measurement(origin.Om0),
         "format": Measurement(FORMAT),
     }
-    return {"survey": stated}
+    further = {"cosmology": Measurement(origin.cosmology)} if origin.cosmology else {}
+    return {"survey": stated | further}
 
 
 def with_inputs(summary: Summary, truth: Mapping[str, float], prefix: str = "") -> Summary:

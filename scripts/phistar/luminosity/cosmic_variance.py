@@ -6,21 +6,16 @@ of ξ is assumed. Its amplitude comes from how much the regions' counts differ b
 that an unclustered sample gains next to nothing.
 """
 
-import math
-
 import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.resampling.replicates import sum_by_region
+from phistar.statistics.cosmic_variance import WIDTHS, amplitudes
 from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.frames import unit_vectors
 from phistar.survey.sample import Sample
 
-# ξ is a sum of Gaussians of these widths in h⁻¹ Mpc. They follow (r / 5)^−1.8 to 15 h⁻¹ Mpc and
-# then fall off, so that 4πJ₃ is 30,000 h⁻³ Mpc³, as Loveday et al. (2015) take it.
-WIDTHS = 40 / 2.0 ** np.arange(8)
-HEIGHTS = 2**0.1 / math.gamma(0.9) * math.log(2) * (WIDTHS / 5) ** -1.8
-# As a multiple of that ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
+# As a multiple of the typical ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
 STRONGEST = 3**1.8
 SHELLS = 32
 ANGLES = 24
@@ -109,7 +104,7 @@ def _mean_correlation(
     width_squared = WIDTHS[:, None, None] ** 2
     blurred = width_squared + depth_variance[:, None] + depth_variance
     along = np.exp(-((middle[:, None] - middle) ** 2) / (2 * blurred))
-    along *= HEIGHTS[:, None, None] * np.sqrt(width_squared / blurred)
+    along *= amplitudes()[:, None, None] * np.sqrt(width_squared / blurred)
     exponent = (np.outer(middle, middle) / (2 * width_squared))[..., None] * squared_chord
     return np.asarray(
         np.einsum("wab,wabk->kab", along, np.exp(-exponent.clip(max=50)) @ fractions.T)

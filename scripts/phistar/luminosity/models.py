@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import PhistarError, require_known
 from phistar.statistics.derivatives import jacobian
 
 LN10 = float(np.log(10))
@@ -173,8 +173,7 @@ def usual_model(*, magnitudes: bool) -> str:
 
 def model_from_user(name: str, values: Mapping[str, float]) -> Model:
     """The model called `name`, from parameters as papers quote them."""
-    if name not in MODELS:
-        raise PhistarError(f"Unknown luminosity function {name!r}. {suggestion(name, MODELS)}")
+    require_known("luminosity function", MODELS, name)
     expected = MODELS[name].guess(0.0).to_user(magnitudes="M_star" in values)
     if set(values) != set(expected):
         raise PhistarError(

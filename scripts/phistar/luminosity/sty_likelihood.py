@@ -14,11 +14,7 @@ from phistar.survey.sample import Sample
 STEP = 0.02
 FEWEST_GALAXIES = 10
 # What the nodes on either side contribute to a parabola, against the steps from the middle one.
-LAGRANGE = {
-    -1: Polynomial([0, -0.5, 0.5]),
-    0: Polynomial([1, 0, -1]),
-    1: Polynomial([0, 0.5, 0.5]),
-}
+LAGRANGE = {-1: Polynomial([0, -0.5, 0.5]), 0: Polynomial([1, 0, -1]), 1: Polynomial([0, 0.5, 0.5])}
 
 
 class StyLikelihood:

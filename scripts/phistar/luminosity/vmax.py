@@ -22,8 +22,7 @@ def visible_range(selection: Selection) -> tuple[float, float]:
 
 def volume_at(selection: Selection, log_luminosity: Floats) -> Floats:
     """Vmax for the mean K(z)."""
-    far = selection.redshift_at_modulus(log_luminosity - selection.faint)
-    near = selection.redshift_at_modulus(log_luminosity - selection.bright)
+    near, far = selection.visible_redshifts(log_luminosity)
     return selection.volume(far) - selection.volume(near)
 
 

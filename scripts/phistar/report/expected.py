@@ -1,7 +1,6 @@
 """A rebuilt summary, checked against the one that was committed."""
 
 import csv
-import io
 import math
 from pathlib import Path
 
@@ -11,18 +10,9 @@ OF_ERROR = 0.02
 RELATIVE = 1e-4
 
 
-def _numbers(summary: Summary) -> dict[str, Measurement]:
+def numbers_in(summary: Summary) -> dict[str, Measurement]:
+    """The leaves of a summary that are numbers, by their paths."""
     return {path: leaf for path, leaf in leaves(summary) if isinstance(leaf.value, int | float)}
-
-
-def as_expected(summary: Summary) -> str:
-    """The numbers of a summary, as the text of a file in config/expected."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["path", "value", "error"])
-    for path, leaf in _numbers(summary).items():
-        writer.writerow([path, f"{leaf.value:.7g}", f"{leaf.error:.4g}" if leaf.error else ""])
-    return text.getvalue()
 
 
 def departures(summary: Summary, expected: Path) -> list[str]:
@@ -30,7 +20,7 @@ def departures(summary: Summary, expected: Path) -> list[str]:
 
     That allowance is 2% of the error, or one part in 10⁴ of the value if that is more.
     """
-    found, faults = _numbers(summary), []
+    found, faults = numbers_in(summary), []
     for row in csv.DictReader(expected.read_text(encoding="utf-8").splitlines()):
         path, value, error = row["path"], float(row["value"]), float(row["error"] or 0)
         leaf = found.get(path)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import (
     AfterValidator,
@@ -33,14 +33,25 @@ class Settings(BaseModel):
         defer_build=True,
     )
 
+    shorthand: ClassVar[str | None] = None
+    """The key whose value alone may stand for the whole block."""
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, block: Any) -> Any:
+        if cls.shorthand and isinstance(block, str | int):
+            return {cls.shorthand: block}
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in block if isinstance(block, dict) else ():
             if key not in known:
                 raise ValueError(f"unknown key {key!r}. {suggestion(str(key), known)}")
         return block
+
+    def model_post_init(self, context: Any) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        """Raise a ValueError if keys that are valid one by one do not go together."""
 
     def given(self, *keys: str) -> list[str]:
         """Those of the keys that have a value."""

@@ -1,8 +1,8 @@
 """The survey file's `bivariate` block."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from phistar.settings.base import Name, Settings
 
@@ -22,10 +22,7 @@ class Quantity(Settings):
     unit: str | None = None
     """For tables and figures only: nothing is converted."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, block: Any) -> Any:
-        return {"column": block} if isinstance(block, str) else block
+    shorthand = "column"
 
 
 class Pair(Settings):

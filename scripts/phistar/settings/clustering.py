@@ -1,10 +1,10 @@
 """The survey file's `clustering` block. Lengths are comoving Mpc in the survey's H0."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from phistar.errors import suggestion
+from phistar.errors import require_known
 from phistar.settings.base import Name, Range, Settings
 
 RESERVED_NAMES = ("bias_ratios", "bias_lines")
@@ -19,11 +19,9 @@ class LogarithmicBins(Settings):
     max: Length = 20.0
     bins: int = Field(8, ge=FEWEST_FITTED_BINS, le=100)
 
-    @model_validator(mode="after")
-    def _ascending(self) -> Self:
+    def _check(self) -> None:
         if self.min >= self.max:
             raise ValueError(f"min must be below max, not {self.min:g} and {self.max:g}")
-        return self
 
     @property
     def edges(self) -> list[float]:
@@ -52,11 +50,9 @@ class ClusteringSample(Settings):
     redshift: Range | None = None
     population: Name | None = None
 
-    @model_validator(mode="after")
-    def _one_far_limit(self) -> Self:
+    def _check(self) -> None:
         if self.volume_limited and self.redshift and self.redshift[1] != self.volume_limited:
             raise ValueError("redshift must end where the sample is volume_limited")
-        return self
 
 
 class CatalogueSettings(Settings):
@@ -96,8 +92,7 @@ class FitSettings(CountSettings):
     galaxy_bootstraps: int = Field(0, ge=0, le=10_000)
     """Replicates for the recipe of Wang & Rowan-Robinson (2010), reported beside the default."""
 
-    @model_validator(mode="after")
-    def _bins_suffice(self) -> Self:
+    def _check(self) -> None:
         fitted = len(self.rp.within(self.fit_range))
         if fitted < FEWEST_FITTED_BINS:
             raise ValueError(f"fit_range holds {fitted} bins of rp; a fit needs 3")
@@ -105,7 +100,6 @@ class FitSettings(CountSettings):
             raise ValueError("bias_scale must lie within rp")
         if 0 < self.galaxy_bootstraps < fitted + 3:
             raise ValueError(f"a fit to {fitted} bins needs {fitted + 3} galaxy_bootstraps")
-        return self
 
 
 class ClusteringSettings(CatalogueSettings, FitSettings):
@@ -121,16 +115,12 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
     samples_per_job: int = Field(1, ge=1, le=100)
     """Small samples are counted sooner together, but are then recounted together too."""
 
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def _check(self) -> None:
+        super()._check()
         for name in self.samples.keys() & RESERVED_NAMES:
             raise ValueError(f"{name!r} cannot name a sample")
         for pairs in self.bias_ratios.values():
-            for name in {*pairs, *pairs.values()} - self.samples.keys():
-                raise ValueError(
-                    f"bias_ratios: no sample {name!r}. {suggestion(name, self.samples)}"
-                )
+            require_known("sample for bias_ratios", self.samples, *pairs, *pairs.values())
         fitted = len(self.rp.within(self.fit_range))
         if self.regions < fitted + 3:
             raise ValueError(f"a fit to {fitted} bins needs at least {fitted + 3} regions")
-        return self

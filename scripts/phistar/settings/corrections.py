@@ -1,7 +1,7 @@
 """The survey file's `k_correction` and `completeness` blocks."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -26,12 +26,10 @@ class ColourTables(Settings):
     blue_band: File | None = None
     """The tables for the bluer band of the observed colour."""
 
-    @model_validator(mode="after")
-    def _one_colour(self) -> Self:
+    def _check(self) -> None:
         given = self.given("rest_colour", "observed_colour", "blue_band")
         if given not in (["rest_colour"], ["observed_colour", "blue_band"]):
             raise ValueError("give rest_colour, or else observed_colour and blue_band")
-        return self
 
 
 class Photometry(Settings):
@@ -49,11 +47,9 @@ class SedFit(Settings):
     blue_band: str | None = None
     """With it, rows get the column `rest_colour`: this band less `band`."""
 
-    @model_validator(mode="after")
-    def _bands_are_measured(self) -> Self:
+    def _check(self) -> None:
         for name in {self.band, self.blue_band or self.band} - set(self.photometry):
             raise ValueError(f"the band {name!r} is not among those under photometry")
-        return self
 
 
 class KByType(Settings):
@@ -80,14 +76,12 @@ class KCorrection(Settings):
     def _from_none(cls, block: Any) -> Any:
         return {"polynomial": [0.0]} if str(block).casefold() == "none" else block
 
-    @model_validator(mode="after")
-    def _one_form(self) -> Self:
+    def _check(self) -> None:
         forms = [name for name in type(self).model_fields if name not in ("pivot", "poor_fit")]
         if len(self.given(*forms)) != 1:
             raise ValueError(f"write `none`, or give exactly one of {', '.join(forms)}")
         if self.pivot and not self.given("polynomial", "polynomial_columns", "sed_fit"):
             raise ValueError("pivot goes beside a polynomial or sed_fit, and moves no other form")
-        return self
 
 
 class CompletenessTable(Settings):
@@ -97,13 +91,11 @@ class CompletenessTable(Settings):
     values: list[float] = Field(min_length=2)
     completeness: list[Annotated[float, Field(gt=0, le=1)]]
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         if len(self.values) != len(self.completeness):
             raise ValueError("values and completeness differ in length")
         if any(low >= high for low, high in pairwise(self.values)):
             raise ValueError("values must ascend")
-        return self
 
 
 class RedshiftSuccess(Settings):
@@ -117,11 +109,9 @@ class RedshiftSuccess(Settings):
     b: float | None = None
     c: float | None = Field(None, gt=0)
 
-    @model_validator(mode="after")
-    def _all_or_none(self) -> Self:
+    def _check(self) -> None:
         if len(self.given("a", "b", "c")) in (1, 2):
             raise ValueError("give all of a, b and c, or none to have them fitted")
-        return self
 
     @property
     def parameters(self) -> list[float]:
@@ -138,13 +128,11 @@ class CompletenessSettings(Settings):
     """Measure how that fraction varies over the sky, in HEALPix pixels of this nside."""
     cap: float | None = Field(None, ge=1)
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         if len(self.given("redshift_success", "flux_bins")) > 1:
             raise ValueError("redshift_success and flux_bins would correct the same loss twice")
         if self.sky_nside and self.sky_nside.bit_count() != 1:
             raise ValueError("sky_nside must be a power of two")
-        return self
 
     @property
     def is_measured(self) -> bool:

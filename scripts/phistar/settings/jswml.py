@@ -1,8 +1,8 @@
 """The survey file's `jswml` block."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from phistar.settings.base import File, Range, Settings
 from phistar.settings.luminosity import LuminosityRange, ModelName, ReferenceLF
@@ -56,9 +56,7 @@ class JswmlSettings(ScanSettings):
     references: dict[str, ReferenceLF] = Field({}, max_length=6)
     reference_density: ReferenceDensity | None = None
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         for name, given in (("P", self.P), ("Q", self.Q)):
             if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
                 raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
-        return self

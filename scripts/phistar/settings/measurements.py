@@ -1,8 +1,8 @@
 """Survey-file blocks that say what was measured, and within which limits."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from phistar.settings.base import Range, Settings
 from phistar.settings.units import Jansky, Micron
@@ -17,10 +17,7 @@ class Column(Settings):
     name: str
     unit: str | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, block: Any) -> Any:
-        return {"name": block} if isinstance(block, str | int) else block
+    shorthand = "name"
 
 
 Angle = Column | Annotated[list[str], Field(min_length=2, max_length=4)]
@@ -46,8 +43,7 @@ class Limits(Settings):
     flux: tuple[Jansky, Jansky | None] | None = None
     redshift: Range
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         if len(self.given("magnitude", "flux")) != 1:
             raise ValueError("give either magnitude or flux limits")
         low, high = self.magnitude or self.flux or (None, None)
@@ -55,19 +51,11 @@ class Limits(Settings):
             raise ValueError(f"give the smaller limit first, not {[low, high]}")
         if self.redshift[0] < 0 or self.redshift[1] > HIGHEST_REDSHIFT:
             raise ValueError(f"redshift limits lie in 0 to {HIGHEST_REDSHIFT:g}: give z, not cz")
-        return self
 
 
 class Band(Settings):
     name: str | None = None
     wavelength: Micron | None = None
-
-
-class Cosmology(Settings):
-    """Flat ΛCDM, with H0 in km/s/Mpc."""
-
-    H0: float = Field(100.0, ge=10, le=200)
-    Om0: float = Field(0.3, gt=0, le=1)
 
 
 class EvolutionSettings(Settings):

@@ -1,19 +1,14 @@
 """The keys of a survey file that decide its sample."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag
 
 from phistar.settings.base import File, Settings, values_in
 from phistar.settings.checks import Check
 from phistar.settings.corrections import CompletenessSettings, KCorrection
-from phistar.settings.measurements import (
-    Band,
-    Columns,
-    Cosmology,
-    EvolutionSettings,
-    Limits,
-)
+from phistar.settings.cosmology import Cosmology
+from phistar.settings.measurements import Band, Columns, EvolutionSettings, Limits
 from phistar.settings.sky import FootprintSettings
 
 
@@ -61,10 +56,9 @@ class SampleSettings(Settings):
         not_columns = {"unit", "band", "blue_band", "counts"}
         return list(values_in(self.model_dump(include=blocks), str, skipped=not_columns))
 
-    @model_validator(mode="after")
-    def _limits_have_what_they_need(self) -> Self:
+    def _check(self) -> None:
         if self.limits is None:
-            return self
+            return
         brightness = "flux" if self.limits.flux else "magnitude"
         position = ("glon", "glat") if self.columns.given("glon", "glat") else ("ra", "dec")
         for key in (*position, "redshift", brightness):
@@ -77,4 +71,3 @@ class SampleSettings(Settings):
             raise ValueError("band.wavelength is required with flux limits")
         if self.footprint is None:
             raise ValueError("footprint is required: boxes, a healpix map, or an area")
-        return self

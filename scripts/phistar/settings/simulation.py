@@ -1,8 +1,8 @@
 """The survey file's `simulation` block: the galaxies that a simulated survey observes."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from phistar.settings.base import Name, Range, Settings
 from phistar.settings.corrections import KCorrection
@@ -32,13 +32,11 @@ class InputLuminosityFunction(Settings):
     range: Range | None = None
     """No galaxy lies outside these absolute magnitudes or log luminosities."""
 
-    @model_validator(mode="after")
-    def _parameters_of_the_model(self) -> Self:
+    def _check(self) -> None:
         needed = _MODEL_KEYS[self.model] | {"alpha"}
         if set(self.parameters) not in (needed | {"M_star"}, needed | {"log_L_star"}):
             names = ", ".join(sorted(needed))
             raise ValueError(f"a {self.model} function takes M_star or log_L_star, and {names}")
-        return self
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -132,12 +130,10 @@ class SimulationSettings(GalaxyType):
     """Further inputs, by their path in summary.json."""
     hrs: HrsSimulation | None = None
 
-    @model_validator(mode="after")
-    def _types_have_a_luminosity_function(self) -> Self:
+    def _check(self) -> None:
         for name, kind in self.galaxy_types.items():
             if kind.luminosity_function is None and self.hrs is None:
                 raise ValueError(f"luminosity_function is required for {name} galaxies")
-        return self
 
     @property
     def galaxy_types(self) -> dict[str, GalaxyType]:

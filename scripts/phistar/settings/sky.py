@@ -1,8 +1,8 @@
 """The survey file's `footprint` block."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from phistar.settings.base import File, Range, Settings
 from phistar.settings.measurements import Column
@@ -41,12 +41,10 @@ class Box(Settings):
     lat: Latitudes | None = None
     frame: Frame | None = None
 
-    @model_validator(mode="after")
-    def _one_frame(self) -> Self:
+    def _check(self) -> None:
         systems = [self.given("ra", "dec"), self.given("glon", "glat"), self.given("lon", "lat")]
         if sum(map(bool, systems)) != 1 or bool(systems[2]) != bool(self.frame):
             raise ValueError("a box has ra and dec, or glon and glat, or lon, lat and frame")
-        return self
 
     @property
     def coordinates(self) -> Frame:
@@ -79,8 +77,7 @@ class FootprintSettings(Settings):
     randoms: Randoms | None = None
     area: SquareDegrees | None = None
 
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
+    def _check(self) -> None:
         drawn = self.boxes or self.holes or self.hole_files or self.healpix
         if bool(drawn) == (self.area is not None) or (self.randoms and drawn):
             raise ValueError(
@@ -88,4 +85,3 @@ class FootprintSettings(Settings):
             )
         if len({box.coordinates for box in self.boxes}) > 1:
             raise ValueError("the boxes share one frame; holes may be in others")
-        return self

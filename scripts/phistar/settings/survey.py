@@ -2,16 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, get_args
 
 import yaml
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError
 
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import PhistarError, require_known
 from phistar.settings.base import NAME_PATTERN, Name, Settings
 from phistar.settings.bivariate import BivariateSettings
 from phistar.settings.checks import Check
 from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.cosmology import NEEDS_FLAT_SPACE
 from phistar.settings.jswml import JswmlSettings
 from phistar.settings.luminosity import (
     DensityEvolutionSettings,
@@ -64,22 +65,17 @@ class Survey(SampleSettings):
     simulation: SimulationSettings | None = None
     validation: ValidationSettings | None = None
 
-    @model_validator(mode="after")
-    def _analyses_have_limits(self) -> Self:
+    def _check(self) -> None:
+        super()._check()
         for population in (None, *self.populations):
             needy = self.analyses_of(population).using_volumes
             if needy and self.limits is None:
                 raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
-        return self
-
-    @model_validator(mode="after")
-    def _clustering_names_populations(self) -> Self:
+            if "clustering" in needy and not self.cosmology.is_flat:
+                raise ValueError(NEEDS_FLAT_SPACE)
         block = self.analyses.clustering
-        for name, choice in block.samples.items() if block else ():
-            if choice.population and choice.population not in self.populations:
-                hint = suggestion(choice.population, self.populations)
-                raise ValueError(f"sample {name}: no population {choice.population!r}. {hint}")
-        return self
+        named = (choice.population for choice in (block.samples.values() if block else ()))
+        require_known("population for clustering", self.populations, *filter(None, named))
 
     def analyses_of(self, population: str | None) -> Analyses:
         own = self.populations[population].analyses if population else None

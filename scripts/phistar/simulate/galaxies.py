@@ -8,18 +8,14 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
-from astropy.cosmology import FlatLambdaCDM
+from astropy.cosmology import FLRW
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
 from phistar.io.stored import MAX_ROWS
 from phistar.settings.corrections import KCorrection
 from phistar.settings.measurements import LOWEST_REDSHIFT, EvolutionSettings
-from phistar.settings.simulation import (
-    GalaxyType,
-    InputDensityEvolution,
-    SimulationSettings,
-)
+from phistar.settings.simulation import GalaxyType, InputDensityEvolution, SimulationSettings
 from phistar.settings.survey import Survey
 from phistar.simulate import laws
 from phistar.simulate.neyman_scott import Clusters, Cone, draw_clusters
@@ -63,7 +59,7 @@ class _Universe:
 
     survey: Survey
     settings: SimulationSettings
-    cosmology: FlatLambdaCDM
+    cosmology: FLRW
     footprint: Footprint
     redshift: Floats
     distance: Floats
@@ -119,14 +115,14 @@ def _draw_universe(
     if settings is None or survey.limits is None or survey.footprint is None:
         raise PhistarError("to be simulated, a survey needs simulation, limits and footprint")
     footprint = footprint or make_footprint(survey.footprint)
-    cosmology = laws.flat_cosmology(survey.cosmology.H0, survey.cosmology.Om0)
+    cosmology = survey.cosmology.to_astropy()
     near, far = max(survey.limits.redshift[0], LOWEST_REDSHIFT), survey.limits.redshift[1]
     bins = np.linspace(near, far, (settings.shells.bins if settings.shells else 1) + 1)
     steps = [bound for structure in settings.structures for bound in structure.redshift]
     depth = min(settings.clustering.depth, far) if settings.clustering else near
     thin = np.geomspace(near, far, _THIN_SHELLS)
     redshift = np.unique(np.clip(np.r_[thin, bins, steps, depth], near, far))
-    distance = cosmology.comoving_distance(redshift).value
+    distance = laws.volume_radius(cosmology, redshift)
 
     overdensity = np.ones(len(redshift) - 1)
     if settings.shells:

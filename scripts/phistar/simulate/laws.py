@@ -4,12 +4,11 @@ They share no formula with the estimators, so that an error in either shows as a
 """
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
 from astropy import constants, units
-from astropy.cosmology import FlatLambdaCDM
+from astropy.cosmology import FLRW
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
@@ -64,15 +63,15 @@ def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
     return np.asarray(np.log(10) * power_laws * np.exp(-ratio))
 
 
-@cache
-def flat_cosmology(H0: float, Om0: float) -> FlatLambdaCDM:
-    """Kept, because astropy takes longer to make one than a mock takes to draw."""
-    return FlatLambdaCDM(H0=H0, Om0=Om0)
+def volume_radius(cosmology: FLRW, redshift: Floats) -> Floats:
+    """(3V / 4π)^⅓ in Mpc at close, ascending redshifts. In flat space it is the distance."""
+    along = cosmology.comoving_distance(redshift).value
+    squared = (cosmology.comoving_transverse_distance(redshift).value / along) ** 2
+    in_shell = np.diff(along**3, prepend=0) * (squared + np.r_[1, squared[:-1]]) / 2
+    return np.asarray(np.cbrt(np.cumsum(in_shell)))
 
 
-def distance_modulus(
-    cosmology: FlatLambdaCDM, redshift: Floats, wavelength: float | None
-) -> Floats:
+def distance_modulus(cosmology: FLRW, redshift: Floats, wavelength: float | None) -> Floats:
     """log L − log flux without K: 0.4 DM, or log10(4π D_L² ν Jy / L☉) at a wavelength in µm."""
     if wavelength is None:
         return np.asarray(0.4 * cosmology.distmod(redshift).value)
@@ -92,7 +91,7 @@ def k_correction(form: KCorrection, redshift: Floats) -> Floats:
     raise PhistarError("simulation.k_correction must be a polynomial, spectral_index or template")
 
 
-def brightening(evolution: EvolutionSettings, cosmology: FlatLambdaCDM, redshift: Floats) -> Floats:
+def brightening(evolution: EvolutionSettings, cosmology: FLRW, redshift: Floats) -> Floats:
     """How much brighter a galaxy is than at the pivot, in dex."""
     if evolution.law == "linear":
         return evolution.Q * (redshift - evolution.pivot) / 2.5

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Flags, Floats, Integers
 from phistar.resampling.replicates import jackknife_modes
 from phistar.results import Measurement
 from phistar.statistics.derivatives import jacobian
@@ -130,11 +130,10 @@ class Estimate:
         rows = np.vstack([self.modes.get(source, np.empty((0, len(self.value)))), modes])
         return Estimate(self.value, {**self.modes, source: rows}, self.resamples)
 
-    def take(self, chosen: ArrayLike | slice) -> Estimate:
+    def take(self, chosen: list[int] | Flags | slice) -> Estimate:
         """Some of the values, by place, flag or slice."""
-        places = chosen if isinstance(chosen, slice) else np.asarray(chosen)
-        modes = {key: rows[:, places] for key, rows in self.modes.items()}
-        return Estimate(self.value[places], modes, self.resamples)
+        modes = {key: rows[:, chosen] for key, rows in self.modes.items()}
+        return Estimate(self.value[chosen], modes, self.resamples)
 
     def mapped(self, jacobian: ArrayLike, value: ArrayLike = np.nan) -> Estimate:
         """Other quantities, from their `value` and a row of derivatives by these for each."""

@@ -14,7 +14,7 @@ from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.footprint import SQUARE_DEGREES, Footprint
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
-from phistar.survey.unstated_cuts import MAX_FRACTION_EMPTY, fraction_left_empty
+from phistar.survey.unstated_cuts import fraction_left_empty
 
 MAX_FRACTION_OUTSIDE = 0.1
 MAX_FRACTION_REPEATED = 0.005
@@ -58,11 +58,8 @@ def check_footprint_filled(
     settings: SampleSettings, source: str, footprint: Footprint, ra: Floats, dec: Floats
 ) -> None:
     """Regions that expect 25 galaxies or more should not be all but empty."""
-    count = min(len(ra) // 25, 100)
-    if count < 2:
-        return
-    empty = fraction_left_empty(footprint.even_points(1 << 14), count, ra, dec)
-    if empty > MAX_FRACTION_EMPTY:
+    regions = min(len(ra) // 25, 100)
+    if empty := fraction_left_empty(footprint.even_points(1 << 14), regions, ra, dec):
         area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
         cause = f"{source}: the galaxies leave {empty:.0%} of the footprint's {area} empty"
         refuse(settings.skip_checks, "empty_footprint", cause)

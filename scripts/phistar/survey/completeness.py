@@ -1,7 +1,5 @@
 """The fraction of galaxies that a survey records, from which their weights follow."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
@@ -10,6 +8,7 @@ from phistar.arrays import Flags, Floats
 from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import CompletenessSettings
+from phistar.statistics.estimate import Estimate
 from phistar.survey.footprint import SkyMap
 
 # Bins of this width, in magnitudes, are fine enough to leave the likelihood as it is.
@@ -54,7 +53,7 @@ def redshift_completeness(
         magnitude = targets.magnitudes(curve.column)
         if curve.parameters:
             return redshift_success(magnitude, *curve.parameters)
-        return redshift_success(magnitude, *fit_redshift_success(magnitude, has_redshift).best)
+        return redshift_success(magnitude, *fit_redshift_success(magnitude, has_redshift).value)
     if settings.flux_bins:
         return _success_by_flux(log_flux, has_redshift, settings.flux_bins)
     return np.ones(len(targets))
@@ -81,15 +80,7 @@ def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> S
     return SkyMap("icrs", np.where(targets > 0, fraction, 1.0))
 
 
-@dataclass(frozen=True, eq=False)
-class SuccessFit:
-    """a, b and c of `completeness.redshift_success`, and their 1σ errors."""
-
-    best: Floats
-    error: Floats
-
-
-def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> SuccessFit:
+def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> Estimate:
     """Maximise the binomial likelihood of C = [1 + exp(a (m − b))]^−c."""
     known = np.isfinite(magnitude)
     magnitude, succeeded = magnitude[known], succeeded[known]
@@ -135,4 +126,4 @@ def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> SuccessFit:
         sigmas = np.sqrt(max(2 * (other.fun - found.fun), 1))
         if sigmas < 3:
             error = np.maximum(error, np.abs(other.x - found.x) / sigmas)
-    return SuccessFit(found.x, error)
+    return Estimate(found.x, {"curvature": np.diag(error)})

@@ -1,13 +1,20 @@
 """Distances and look-back times, tabulated once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from math import factorial
+from typing import Any
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
+from phistar.errors import PhistarError
+from phistar.settings.cosmology import Cosmology
 
+CHEBYSHEV_DEGREE = 80
 LIGHT_SPEED = 299792.458  # km/s
 # Even steps in ln z, over which a distance modulus is linear to 1e-6 mag.
 REDSHIFTS = np.geomspace(1e-5, 20.0, 8193)
@@ -48,45 +55,74 @@ def _node_and_fraction(steps: Floats, nodes: int) -> tuple[Integers, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """Flat ΛCDM without radiation (Hogg 1999). Distances are in Mpc at this H0."""
+    """The distance measures of a `cosmology` (Hogg 1999), in Mpc at its H0."""
 
-    H0: float
-    Om0: float
-    # Both tables are divided by z, which leaves them smooth down to z = 0.
-    _comoving_per_z: Floats
-    _lookback_per_z: Floats
+    cosmology: Cosmology
+    # These tables are divided by z, which leaves them smooth down to z = 0.
+    _comoving: Floats
+    _transverse: Floats
+    _volume_radius: Floats
+    _lookback: Floats
+    _hubble_distance: Floats
+    """c / H(z)."""
+
+    @property
+    def H0(self) -> float:
+        return self.cosmology.H0
 
     def comoving(self, redshift: ArrayLike) -> Floats:
-        return interpolate(self._comoving_per_z, redshift) * np.asarray(redshift, np.float64)
+        """The comoving distance along the line of sight."""
+        return _times_z(self._comoving, redshift)
 
     def luminosity(self, redshift: ArrayLike) -> Floats:
-        return self.comoving(redshift) * (1 + np.asarray(redshift, np.float64))
+        """The luminosity distance."""
+        return _times_z(self._transverse, redshift) * (1 + np.asarray(redshift, np.float64))
 
     def lookback(self, redshift: ArrayLike) -> Floats:
         """Look-back time in units of 1/H0."""
-        return interpolate(self._lookback_per_z, redshift) * np.asarray(redshift, np.float64)
+        return _times_z(self._lookback, redshift)
 
-    def comoving_slope(self, redshift: ArrayLike) -> Floats:
-        """dr/dz = c / H(z)."""
-        return LIGHT_SPEED / self.H0 / _expansion(redshift, self.Om0)
+    def volume(self, redshift: ArrayLike) -> Floats:
+        """The comoving volume from z = 0, in Mpc³ per steradian."""
+        radius = _times_z(self._volume_radius, redshift)
+        return radius * radius * radius / 3
+
+    def volume_element(self, redshift: ArrayLike) -> Floats:
+        """dV/dz, in Mpc³ per steradian."""
+        slope = interpolate(self._hubble_distance, redshift)
+        return _times_z(self._transverse, redshift) ** 2 * slope
+
+
+def _times_z(table: Floats, redshift: ArrayLike) -> Floats:
+    return interpolate(table, redshift) * np.asarray(redshift, np.float64)
 
 
 @cache
-def tabulate_distances(H0: float = 100.0, Om0: float = 0.3) -> Distances:
-    """The distances of one cosmology. astropy's are the same, but take a second to import."""
-    nodes = np.r_[0, REDSHIFTS]
+def tabulate_distances(cosmology: Cosmology) -> Distances:
+    """astropy's distances at REDSHIFTS. The tables let later jobs do without its slow import."""
+    model = cosmology.to_astropy()
+    with np.errstate(invalid="ignore"):
+        hubble_distance = model.hubble_distance.value * model.inv_efunc(REDSHIFTS)
+    if not np.isfinite(hubble_distance).all():
+        raise PhistarError("this cosmology has no big bang: check Om0 and Ode0")
 
-    def integral_per_z(power: int) -> Floats:
-        """∫ dz / [(1 + z)^power E(z)], over z, by Simpson's rule in each step."""
-        low, middle, high = (
-            1 / ((1 + z) ** power * _expansion(z, Om0))
-            for z in (nodes[:-1], (nodes[:-1] + nodes[1:]) / 2, nodes[1:])
+    def per_z(measure: Callable[[Floats], Any], unit: Any = "Mpc") -> Floats:
+        """astropy may integrate afresh for each redshift, so it is asked for few."""
+        series = np.polynomial.Chebyshev.interpolate(
+            lambda ln_z: measure(np.exp(ln_z)).to_value(unit) / np.exp(ln_z),
+            CHEBYSHEV_DEGREE,
+            np.log(REDSHIFTS[[0, -1]]),
         )
-        return np.asarray(np.cumsum(np.diff(nodes) * (low + 4 * middle + high) / 6) / REDSHIFTS)
+        return np.asarray(series(np.log(REDSHIFTS)))
 
-    return Distances(H0, Om0, LIGHT_SPEED / H0 * integral_per_z(0), integral_per_z(1))
-
-
-def _expansion(redshift: ArrayLike, Om0: float) -> Floats:
-    """E(z) = H(z) / H0."""
-    return np.asarray(np.sqrt(Om0 * (1 + np.asarray(redshift)) ** 3 + 1 - Om0))
+    comoving = per_z(model.comoving_distance)
+    # With u = Ω_k (D_C / D_H)², D_M / D_C = Σ uⁿ / (2n + 1)! and 3V / D_C³ = 6 Σ (4u)ⁿ / (2n + 3)!.
+    # Unlike the closed forms, these lose no digits at low redshift.
+    u = model.Ok0 * (comoving * REDSHIFTS / model.hubble_distance.value) ** 2
+    terms = [1 / factorial(2 * n + 1) for n in range(24)]
+    transverse = comoving * polyval(u, terms)
+    if np.any(np.diff(transverse * REDSHIFTS * (1 + REDSHIFTS)) <= 0):
+        raise PhistarError("this cosmology is so closed that sources brighten with distance")
+    radius = comoving * np.cbrt(6 * polyval(4 * u, terms[1:]))
+    lookback = per_z(model.lookback_time, model.hubble_time)
+    return Distances(cosmology, comoving, transverse, radius, lookback, hubble_distance)

@@ -10,7 +10,7 @@ from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.measurements import LOWEST_REDSHIFT, Limits
 from phistar.settings.sample import SampleSettings
-from phistar.survey import checks
+from phistar.survey import checks, observables
 from phistar.survey.completeness import (
     check_imaging_table,
     imaging_completeness,
@@ -22,16 +22,6 @@ from phistar.survey.evolution import Evolution
 from phistar.survey.footprint import Footprint
 from phistar.survey.kcorrection import k_curves
 from phistar.survey.masks import make_footprint
-from phistar.survey.observables import (
-    flux_limits,
-    read_log_flux,
-    read_log_flux_error,
-    read_positions,
-    read_redshifts,
-    read_weights,
-    scale_of,
-    survey_rows,
-)
 from phistar.survey.sample import Sample
 from phistar.survey.sed_fit import SedFits, fit_seds
 from phistar.survey.selection import Selection
@@ -69,7 +59,7 @@ def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None)
 
     `seds` are the result of `fit_seds`, if that has been run already.
     """
-    catalogue = survey_rows(table, settings)
+    catalogue = observables.survey_rows(table, settings)
     cuts = _Cuts(catalogue)
     for condition in settings.cuts:
         cuts.require(f"with {condition}", catalogue.where(condition))
@@ -103,9 +93,9 @@ def _select_by_flux(
     cuts: _Cuts,
     seds: SedFits | None,
 ) -> Selected:
-    ra, dec = read_positions(catalogue, settings.columns)
-    log_flux = read_log_flux(catalogue, settings.columns)
-    redshift = read_redshifts(catalogue, settings, ra, dec)
+    ra, dec = observables.read_positions(catalogue, settings.columns)
+    log_flux = observables.read_log_flux(catalogue, settings.columns)
+    redshift = observables.read_redshifts(catalogue, settings, ra, dec)
     footprint = _cut_to_targets(settings, limits, cuts, ra, dec, log_flux)
 
     targets, has_redshift = cuts.kept, np.isfinite(redshift)
@@ -119,7 +109,7 @@ def _select_by_flux(
         settings.completeness, catalogue.subset(targets), log_flux[targets], has_redshift[targets]
     )
     completeness = success * imaging_completeness(settings.completeness, catalogue)
-    stated = read_weights(catalogue, settings.columns, targets & has_redshift)
+    stated = observables.read_weights(catalogue, settings.columns, targets & has_redshift)
     uncapped = stated / np.maximum(completeness, 1e-300)
     if nside := settings.completeness.sky_nside:
         restored = np.where(has_redshift, 1 / np.maximum(success, 1e-300), 0)[targets]
@@ -146,17 +136,17 @@ def _select_by_flux(
         fitted=seds.curves if seds else None,
     )
     cuts.require("with a K-correction", np.isfinite(curves.coefficients.sum(axis=1)))
-    error = read_log_flux_error(catalogue, settings.columns, cuts.kept)
+    error = observables.read_log_flux_error(catalogue, settings.columns, cuts.kept)
 
     kept = cuts.kept
     coefficients = curves.coefficients[kept if len(curves.coefficients) > 1 else slice(None)]
-    faint, bright = flux_limits(limits)
+    faint, bright = observables.flux_limits(limits)
     selection = Selection(
         redshift_range=(near, far),
         faint=faint,
         bright=bright,
-        scale=scale_of(settings),
-        distances=tabulate_distances(settings.cosmology.H0, settings.cosmology.Om0),
+        scale=observables.scale_of(settings),
+        distances=tabulate_distances(settings.cosmology),
         footprint=footprint,
         evolution=Evolution(**settings.evolution.model_dump()),
         k_basis=curves.basis,
@@ -184,14 +174,14 @@ def _cut_to_targets(
     """Keep what the survey meant to observe, whether or not it got a redshift."""
     assert settings.footprint is not None
     measure = "flux" if limits.flux else "magnitude"
-    faint, bright = flux_limits(limits)
+    faint, bright = observables.flux_limits(limits)
     cuts.require("with a position", np.isfinite(ra + dec))
     cuts.require(f"with a {measure}", np.isfinite(log_flux))
     # The margin keeps a value that equals a limit but for the rounding of a change of unit.
     within = (log_flux >= faint - 1e-12) & (log_flux <= bright + 1e-12)
     cuts.require(f"within the {measure} limits", within)
     checks.check_counts_at_limit(
-        settings, cuts.source, log_flux[cuts.kept], faint, scale_of(settings)
+        settings, cuts.source, log_flux[cuts.kept], faint, observables.scale_of(settings)
     )
 
     footprint = make_footprint(settings.footprint, (ra[cuts.kept], dec[cuts.kept]))

@@ -9,12 +9,7 @@ from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.io.numeric import read_numbers
-from phistar.settings.corrections import (
-    ColourTables,
-    KByType,
-    KCorrection,
-    Template,
-)
+from phistar.settings.corrections import ColourTables, KByType, KCorrection, Template
 from phistar.survey.cosmology import REDSHIFTS, interpolate
 
 _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5

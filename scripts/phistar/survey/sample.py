@@ -154,10 +154,8 @@ class Sample:
 
     def at_Q(self, Q: float | None) -> Self:
         """At another rate of luminosity evolution, if one is given, by the same law and pivot."""
-        evolution = self.selection.evolution
-        return (
-            self if Q is None or evolution.Q == Q else self.with_evolution(replace(evolution, Q=Q))
-        )
+        now = self.selection.evolution
+        return self if Q is None or now.Q == Q else self.with_evolution(replace(now, Q=Q))
 
     def corrected(self, *, P: float = 0.0, Q: float | None = None) -> Self:
         """With evolution taken out, so that φ refers to the pivot redshift.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import PhistarError, require_known
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import SedFit
 from phistar.settings.sample import SampleSettings
@@ -106,8 +106,7 @@ def _photometry(fit: SedFit, rows: Catalogue) -> tuple[Floats, Floats]:
     from kcorrect.response import all_responses
 
     known = all_responses()
-    for name in fit.photometry.keys() - known:
-        raise PhistarError(f"kcorrect has no filter {name!r}. {suggestion(name, known)}")
+    require_known("kcorrect filter", known, *fit.photometry)
     bands = fit.photometry.values()
     magnitude = np.column_stack([rows.magnitudes(band.magnitude) for band in bands])
     error = np.column_stack([rows.magnitudes(band.error) for band in bands])

@@ -7,12 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats
-from phistar.survey.cosmology import (
-    REDSHIFTS,
-    Distances,
-    grid_position,
-    interpolate,
-)
+from phistar.survey.cosmology import REDSHIFTS, Distances, grid_position, interpolate
 from phistar.survey.evolution import Evolution
 from phistar.survey.footprint import Footprint
 from phistar.survey.scale import Scale
@@ -41,13 +36,11 @@ class Selection:
 
     def volume(self, redshift: ArrayLike) -> Floats:
         """The survey's comoving volume from z = 0, in Mpc³."""
-        distance = self.distances.comoving(redshift)
-        return self.footprint.effective_area / 3 * distance * distance * distance
+        return self.footprint.effective_area * self.distances.volume(redshift)
 
     def volume_element(self, redshift: ArrayLike) -> Floats:
         """dV/dz, in Mpc³."""
-        shell = self.footprint.effective_area * self.distances.comoving(redshift) ** 2
-        return shell * self.distances.comoving_slope(redshift)
+        return self.footprint.effective_area * self.distances.volume_element(redshift)
 
     def luminosity_limits(self, redshift: ArrayLike) -> tuple[Floats, Floats]:
         """The faintest and brightest log_luminosity seen at a redshift, with the mean K(z)."""
@@ -75,6 +68,11 @@ class Selection:
         rows = self.mean_k_coefficients[None] if coefficients is None else coefficients
         curves = self._modulus_without_k, self.k_basis, rows
         return limiting_redshift(modulus, *curves, self.redshift_range)
+
+    def visible_redshifts(self, log_luminosity: Floats) -> tuple[Floats, Floats]:
+        """z_min and z_max of galaxies of these luminosities and the mean K(z)."""
+        near, far = (log_luminosity - limit for limit in (self.bright, self.faint))
+        return self.redshift_at_modulus(near), self.redshift_at_modulus(far)
 
     def _shared_k(self, coefficients: Floats | None) -> Floats:
         return self.k_basis @ (

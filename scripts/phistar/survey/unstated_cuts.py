@@ -50,21 +50,23 @@ def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
 
 def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
     """Refuse a part of a sample that keeps to a part of its sky."""
-    regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
-    if regions < 2:
-        return
     some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
-    empty = fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec)
-    if empty > MAX_FRACTION_EMPTY:
+    regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
+    if empty := fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec):
         cause = f"{what} leaves {empty:.0%} of the sky empty: give a field as the `footprint`"
         refuse(skipped, "empty_footprint", cause)
 
 
 def fraction_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
-    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies."""
-    labels = equal_area_regions(*tracers, regions).label(ra, dec)
-    filled = np.bincount(labels, minlength=regions)
-    return float(np.mean(filled < 0.05 * filled.mean()))
+    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies.
+
+    A fraction that voids could explain is returned as 0.
+    """
+    if regions < 2:
+        return 0.0
+    filled = np.bincount(equal_area_regions(*tracers, regions).label(ra, dec), minlength=regions)
+    empty = float(np.mean(filled < 0.05 * filled.mean()))
+    return empty if empty > MAX_FRACTION_EMPTY else 0.0
 
 
 def _redshift_gap(sample: Sample) -> tuple[float, float] | None:

@@ -10,13 +10,10 @@ from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.jswml import analysis as jswml
 from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.analyses.selection_function import analysis as selection_function
-from phistar.io.catalogue import Catalogue
 from phistar.results import Summary
-from phistar.settings.survey import Analyses
-from phistar.survey.sample import Sample
-from phistar.validation import fitted_models
+from phistar.validation import fitted_models as fitted
 from phistar.validation.bivariate_mocks import BivariateMocks, fit_mocks
-from phistar.validation.fitted_models import FittedModel
+from phistar.validation.fitted_models import FittedModel, Observed
 
 
 @dataclass(frozen=True)
@@ -28,31 +25,24 @@ class Entry:
     estimate
         Runs it in memory, from its settings, a seed, and the arguments that `takes` names.
     fit
-        Fits the model of its mocks to the real rows and sample. None if it has no such mocks.
+        Fits the model of its mocks to a real survey. None if it has no such mocks.
     takes
         Which of a mock's `sample`, `rows` and `survey` it needs.
     """
 
     estimate: Callable[..., Summary]
-    fit: Callable[[Catalogue, Any, Analyses], FittedModel | BivariateMocks] | None
+    fit: Callable[[Observed, Any], FittedModel | BivariateMocks] | None
     takes: tuple[str, ...] = ("sample",)
 
 
-def _fit_pairs(rows: Catalogue, sample: Sample | None, analyses: Analyses) -> BivariateMocks:
-    assert analyses.bivariate is not None
-    return fit_mocks(rows, analyses.bivariate)
-
-
 ANALYSES = {
-    "luminosity_function": Entry(
-        luminosity_function.estimate, fitted_models.of_luminosity_function
-    ),
-    "density_evolution": Entry(density_evolution.estimate, fitted_models.of_density_evolution),
+    "luminosity_function": Entry(luminosity_function.estimate, fitted.of_luminosity_function),
+    "density_evolution": Entry(density_evolution.estimate, fitted.of_density_evolution),
     # The smooth form of a selection function is no input of the simulator.
     "selection_function": Entry(selection_function.estimate, None),
-    "jswml": Entry(jswml.estimate, fitted_models.of_jswml),
-    "clustering": Entry(
-        clustering.estimate, fitted_models.of_clustering, ("sample", "rows", "survey")
+    "jswml": Entry(jswml.estimate, fitted.of_jswml),
+    "clustering": Entry(clustering.estimate, fitted.of_clustering, ("sample", "rows", "survey")),
+    "bivariate": Entry(
+        bivariate.estimate, lambda data, block: fit_mocks(data.rows, block), ("rows",)
     ),
-    "bivariate": Entry(bivariate.estimate, _fit_pairs, ("rows",)),
 }

@@ -1,7 +1,6 @@
 """For each analysis, the model that it fits to a real survey, as the input of a simulation."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from phistar.analyses.clustering import analysis as clustering
 from phistar.analyses.density_evolution import analysis as density_evolution
@@ -12,14 +11,22 @@ from phistar.io.catalogue import Catalogue
 from phistar.luminosity.models import usual_model
 from phistar.results import Summary, leaves
 from phistar.settings.base import Settings
-from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.jswml import JswmlSettings
+from phistar.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
 from phistar.settings.simulation import DEEPEST_CLUSTERING
-from phistar.settings.survey import Analyses
 from phistar.survey.sample import Sample
 
 
-@dataclass(frozen=True)
-class FittedModel:
+class Observed(NamedTuple):
+    """A real survey's `rows` and `sample`, and its own settings for the luminosity function."""
+
+    rows: Catalogue
+    sample: Any
+    luminosity_function: LuminosityFunctionSettings | None
+
+
+class FittedModel(NamedTuple):
     """The `sample` that mocks imitate, the `settings` to analyse them, and `simulation` keys."""
 
     sample: Sample
@@ -27,27 +34,21 @@ class FittedModel:
     simulation: dict[str, Any]
 
 
-def of_luminosity_function(rows: Catalogue, sample: Sample, analyses: Analyses) -> FittedModel:
+def of_luminosity_function(data: Observed, block: LuminosityFunctionSettings) -> FittedModel:
     """The STY fit. Mocks are fitted over the same range of luminosity."""
-    block = analyses.luminosity_function
-    assert block is not None
-    return FittedModel(sample, *_sty(sample, block))
+    return FittedModel(data.sample, *_sty(data.sample, block))
 
 
-def of_density_evolution(rows: Catalogue, sample: Sample, analyses: Analyses) -> FittedModel:
+def of_density_evolution(data: Observed, block: DensityEvolutionSettings) -> FittedModel:
     """The fitted P, and the STY fit under it."""
-    block = analyses.density_evolution
-    assert block is not None
-    P = _values(density_evolution.estimate(sample, block))["density_evolution.P"]
-    return FittedModel(sample, block, _sty_at(P, sample, analyses))
+    P = _values(density_evolution.estimate(data.sample, block))["density_evolution.P"]
+    return FittedModel(data.sample, block, _sty_at(P, data.sample, data))
 
 
-def of_clustering(rows: Catalogue, sample: Sample, analyses: Analyses) -> FittedModel:
+def of_clustering(data: Observed, block: ClusteringSettings) -> FittedModel:
     """The power law of the first clustering sample that has one, which then serves for all."""
-    block = analyses.clustering
-    assert block is not None
     # A mock has no rows, so it stands for those that are chosen.
-    sample = sample.subset(rows.where(block.where)) if block.where else sample
+    sample = data.sample.subset(data.rows.where(block.where)) if block.where else data.sample
     block = block.model_copy(update={"where": None, "averages": []})
     found = _values(clustering.estimate(sample, block, seed=0))
     fitted = [name for name in block.samples if found.get(f"clustering.{name}.r0")]
@@ -59,16 +60,12 @@ def of_clustering(rows: Catalogue, sample: Sample, analyses: Analyses) -> Fitted
     )
     power_law = {key: found[f"clustering.{fitted[0]}.{key}"] for key in ("r0", "gamma")}
     power_law["depth"] = min(farthest, DEEPEST_CLUSTERING)
-    return FittedModel(
-        sample, block, _sty_at(block.P, sample, analyses) | {"clustering": power_law}
-    )
+    return FittedModel(sample, block, _sty_at(block.P, sample, data) | {"clustering": power_law})
 
 
-def of_jswml(rows: Catalogue, sample: Sample, analyses: Analyses) -> FittedModel:
+def of_jswml(data: Observed, block: JswmlSettings) -> FittedModel:
     """JSWML's evolution, its first parametric fit, and its fluctuations between redshift bins."""
-    block = analyses.jswml
-    assert block is not None
-    found = _values(jswml.estimate(sample, block))
+    found = _values(jswml.estimate(data.sample, block))
     method = "jswml.held" if "jswml.held.P" in found else "jswml.lf_redshift"
     name = next(path.split(".")[1] for path in found if path.endswith((".chi2", ".failure")))
     fitted = {
@@ -82,19 +79,19 @@ def of_jswml(rows: Catalogue, sample: Sample, analyses: Analyses) -> FittedModel
     simulation = {
         "luminosity_function": {"model": name, **fitted},
         "density_evolution": {"P": found[f"{method}.P"], "law": "exponential"},
-        "luminosity_evolution": vars(sample.at_Q(found[f"{method}.Q"]).selection.evolution),
+        "luminosity_evolution": vars(data.sample.selection.evolution) | {"Q": found[f"{method}.Q"]},
         "shells": {"bins": block.redshift_bins, "volume": volume} if volume else None,
     }
-    return FittedModel(sample, block, simulation)
+    return FittedModel(data.sample, block, simulation)
 
 
 def _values(summary: Summary) -> dict[str, Any]:
     return {path: leaf.value for path, leaf in leaves(summary)}
 
 
-def _sty_at(P: float, sample: Sample, analyses: Analyses) -> dict[str, Any]:
+def _sty_at(P: float, sample: Sample, data: Observed) -> dict[str, Any]:
     """The survey's own STY fit, if it has one, under another density evolution."""
-    own = analyses.luminosity_function or LuminosityFunctionSettings()
+    own = data.luminosity_function or LuminosityFunctionSettings()
     return _sty(sample, own.model_copy(update={"P": P, "Q": None}))[1]
 
 

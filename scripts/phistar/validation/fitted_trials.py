@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -10,9 +9,8 @@ from pydantic import ValidationError
 from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
-from phistar.settings.simulation import (
-    SimulationSettings,
-)
+from phistar.settings.base import Settings
+from phistar.settings.simulation import InputClustering, SimulationSettings
 from phistar.settings.survey import Analyses, Survey, first_fault
 from phistar.settings.validation import ValidationSettings
 from phistar.simulate.galaxies import draw_galaxies
@@ -22,6 +20,7 @@ from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 from phistar.validation.analyses import ANALYSES
 from phistar.validation.bivariate_mocks import BivariateMocks
+from phistar.validation.fitted_models import FittedModel, Observed
 from phistar.validation.trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.validation.truth import simulated_truth
 
@@ -29,8 +28,11 @@ K_DEGREE = 8
 
 
 @dataclass(frozen=True)
-class BivariateTrial:
-    mocks: BivariateMocks
+class FittedTrial:
+    """Mocks of the model that one `analysis` fitted. `prefix` leads to its population."""
+
+    analysis: str
+    mocks: SampleMocks | BivariateMocks
     prefix: str
 
     @property
@@ -38,29 +40,23 @@ class BivariateTrial:
         return {self.prefix + path: value for path, value in self.mocks.truth.items()}
 
     def run(self, rng: np.random.Generator) -> Estimates:
-        return estimate(
-            "bivariate", self.mocks.settings, rng, self.prefix, rows=self.mocks.draw(rng)
-        )
+        mock = {ANALYSES[self.analysis].takes[0]: self.mocks.draw(rng)}
+        return estimate(self.analysis, self.mocks.settings, rng, self.prefix, **mock)
 
 
 @dataclass(frozen=True, eq=False)
-class FittedTrial:
-    """`survey` holds one analysis, and the fitted model as its simulation."""
+class SampleMocks:
+    """`survey` holds one analysis, with these `settings`, and its model as the simulation."""
 
     survey: Survey
+    settings: Settings
     selection: Selection
     weights: Floats
     """The real galaxies', from the faintest to the brightest."""
-    prefix: str
 
     @property
     def truth(self) -> dict[str, float]:
-        return {self.prefix + path: value for path, value in simulated_truth(self.survey).items()}
-
-    def run(self, rng: np.random.Generator) -> Estimates:
-        (name,) = self.survey.analyses.requested
-        settings = getattr(self.survey.analyses, name)
-        return estimate(name, settings, rng, self.prefix, sample=self.draw(rng))
+        return simulated_truth(self.survey)
 
     def draw(self, rng: np.random.Generator) -> Sample:
         """A galaxy takes the weight w of a real one of like flux, and is kept one time in w."""
@@ -99,40 +95,37 @@ def fitted_trials(
     `samples` has the rows and the sample of each population, and under None those of the survey.
     """
     trials: list[Trial] = []
-    for population, name, _ in requested(survey, populations=settings.populations):
+    for population, name, block in requested(survey, populations=settings.populations):
         if (fit := ANALYSES[name].fit) is None:
             continue
-        fitted, prefix = (
-            fit(*samples[population], survey.analyses_of(population)),
-            prefix_of(population),
-        )
-        if isinstance(fitted, BivariateMocks):
-            trials.append(BivariateTrial(fitted, prefix))
-        else:
-            model = {"clustering": settings.clustering} | fitted.simulation
-            analyses = Analyses.model_validate({name: fitted.settings})
-            trials.append(_trial(survey, fitted.sample, analyses, model, prefix))
+        data = Observed(*samples[population], survey.analyses_of(population).luminosity_function)
+        mocks: FittedModel | SampleMocks | BivariateMocks = fit(data, block)
+        if isinstance(mocks, FittedModel):
+            mocks = _sample_mocks(survey, name, mocks, settings.clustering)
+        trials.append(FittedTrial(name, mocks, prefix_of(population)))
     return trials
 
 
-def _trial(
-    survey: Survey, sample: Sample, analyses: Analyses, model: dict[str, Any], prefix: str
-) -> FittedTrial:
+def _sample_mocks(
+    survey: Survey, analysis: str, fitted: FittedModel, clustering: InputClustering | None
+) -> SampleMocks:
     """All mock galaxies share the sample's mean K(z), as a polynomial, and its median error."""
-    selection = sample.selection
+    sample, selection = fitted.sample, fitted.sample.selection
     grid = np.linspace(*selection.redshift_range, 200)
     k = np.polynomial.Polynomial.fit(grid, selection.k_correction(grid), K_DEGREE).convert()
     errors = sample.log_luminosity_error
     scatter = 0 if errors is None else np.median(errors) * abs(selection.scale.user_per_dex)
     photometry = {"k_correction": {"polynomial": k.coef.tolist()}, "scatter": scatter}
     try:
-        simulation = SimulationSettings.model_validate(model | photometry)
+        keys = {"clustering": clustering} | fitted.simulation | photometry
+        simulation = SimulationSettings.model_validate(keys)
     except ValidationError as error:
         raise FitError(f"the fitted model cannot be simulated: {first_fault(error)}") from None
+    analyses = Analyses.model_validate({analysis: fitted.settings})
     changes = {"simulation": simulation, "analyses": analyses, "populations": {}}
-    return FittedTrial(
+    return SampleMocks(
         survey.model_copy(update=changes),
+        fitted.settings,
         replace(selection, k_basis=k(REDSHIFTS)[:, None], mean_k_coefficients=np.ones(1)),
         sample.weight[np.argsort(sample.log_flux)],
-        prefix,
     )

@@ -40,34 +40,26 @@ class Recovery:
         return self.scatter / self.mean_error
 
 
-def measure_recovery(
-    truth: float,
-    values: ArrayLike,
-    errors: ArrayLike,
-    *,
-    intervals: ArrayLike | None = None,
-) -> Recovery:
+def measure_recovery(truth: float, values: ArrayLike, errors: ArrayLike) -> Recovery:
     """Bias, scatter and coverage of one estimate and its 1σ error per simulation.
 
-    A value of NaN or None marks a fit that failed. `intervals`, one (low, high) per simulation,
-    replaces value ± error in the coverage.
+    A value of NaN or None marks a fit that failed.
     """
     value, error = np.asarray(values, dtype=float), np.asarray(errors, dtype=float)
-    if intervals is None:
-        intervals = np.column_stack([value - error, value + error])
     fitted = np.isfinite(value)
     if fitted.sum() < 2:
         raise PhistarError(
             f"Only {fitted.sum()} of {value.size} simulations gave an estimate; a scatter needs 2."
         )
     quoted = fitted & np.isfinite(error)
-    low, high = np.asarray(intervals, dtype=float)[quoted].T
     return Recovery(
         input=float(truth),
         mean=float(value[fitted].mean()),
         scatter=float(value[fitted].std(ddof=1)),
         mean_error=float(error[quoted].mean()) if quoted.any() else np.nan,
-        coverage=float(np.mean((low <= truth) & (truth <= high))) if quoted.any() else np.nan,
+        coverage=float(np.mean((np.abs(value - truth) <= error)[quoted]))
+        if quoted.any()
+        else np.nan,
         count=int(fitted.sum()),
         failed=int((~fitted).sum()),
     )

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import PhistarError, require_known
 from phistar.results import Origin
 from phistar.settings.base import Settings, data_folder
 from phistar.settings.survey import Survey, first_fault, load_survey
@@ -32,7 +32,8 @@ def origin_of(survey: Survey, population: str | None = None) -> Origin:
         population,
         simulated=survey.simulation is not None,
         band=survey.band.name or (f"{wavelength:g} µm" if wavelength else survey.columns.magnitude),
-        **(survey.cosmology.model_dump() if uses_cosmology else {}),
+        **(survey.cosmology.model_dump(include={"H0", "Om0"}) if uses_cosmology else {}),
+        cosmology=survey.cosmology.beyond_flat_lambda,
     )
 
 
@@ -60,8 +61,7 @@ class Plan:
         files = [own] if own else sorted((root / "config/surveys").glob("*.yaml"))
         self.is_bundled = not own or own.resolve().is_relative_to(root / "config/surveys")
         self.surveys = {survey.name: survey for survey in map(self._load, files)}
-        for name in self.config.overrides.keys() - self.surveys.keys():
-            raise PhistarError(f"config: no survey {name!r}. {suggestion(name, self.surveys)}")
+        require_known("survey to override", self.surveys, *self.config.overrides)
         self.missing = {
             name: [path for path in survey.paths() if not path.exists()]
             for name, survey in self.surveys.items()

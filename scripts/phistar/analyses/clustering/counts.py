@@ -47,16 +47,12 @@ def count_sample(
     )
     weight = 1 / (1 + 4 * np.pi * density * (0 if j3 is None else j3.max()))
     position = unit_vectors(ra, dec) * distance[:, None]
-    separations = Separations.among(position, weight, randoms.region[_SAMPLED_RANDOMS])
+    separations = Separations.among(position, weight, randoms.region[_SAMPLED_RANDOMS], H0=facts.H0)
     return Counted(facts, correlation, separations)
 
 
 def count_bootstraps(
-    prepared: Prepared,
-    settings: CountSettings,
-    *,
-    replicates: range,
-    seed: int,
+    prepared: Prepared, settings: CountSettings, *, replicates: range, seed: int
 ) -> Floats:
     """Normalised counts by (replicate, DD or DR, r_p, π). RR is the same in every replicate."""
     facts, galaxies, randoms = prepared

@@ -15,7 +15,7 @@ from phistar.analyses.clustering.results import (
     SampleClustering,
     measurement_of,
 )
-from phistar.figures import COLOURS, GREY, MARKERS, new_figure, plain
+from phistar.figures import GREY, new_figure, plain, styles
 
 MOST_COLUMNS = 4
 RP_LABEL = r"$r_p$ [Mpc]"
@@ -39,13 +39,13 @@ def wp_figure(result: Clustering) -> Figure:
         size=(2.6 + 2.5 * columns, 1.5 + 2.4 * rows),
         squeeze=False,
     )
-    styles = _styles(result)
+    by_series = _styles(result)
     ratios = np.array([_over_rp(sample)[1] for sample in result.samples.values()])
     shown = ratios[ratios > 0] if (ratios > 0).any() else np.ones(1)
     for axis, (title, samples) in zip(axes.flat, panels.items(), strict=False):
         for place, (name, sample) in enumerate(samples.items()):
             nudge = 1.04 ** (place - (len(samples) - 1) / 2)
-            _draw_wp(axis, name, sample, nudge, styles[sample.facts.series])
+            _draw_wp(axis, name, sample, nudge, by_series[sample.facts.series])
         _separation_axis(axis)
         axis.set(yscale="log", ylim=(shown.min() / 2, shown.max() * 4))
         axis.yaxis.set_major_formatter("{x:g}")
@@ -147,7 +147,4 @@ def _separation_axis(axis: Any) -> None:
 
 def _styles(result: Clustering) -> dict[str, dict[str, str]]:
     names = dict.fromkeys(sample.facts.series for sample in result.samples.values())
-    return {
-        name: {"color": COLOURS[place % len(COLOURS)], "marker": MARKERS[place % len(MARKERS)]}
-        for place, name in enumerate(names)
-    }
+    return dict(zip(names, styles(), strict=False))

@@ -23,6 +23,7 @@ class SampleFacts:
     redshift: tuple[float, float]
     count: int
     scale: Scale
+    H0: float
     threshold: float
     luminosity: tuple[float, float]
     star_formation: float

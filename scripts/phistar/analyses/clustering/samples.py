@@ -149,6 +149,7 @@ def _facts(sample: Sample, choice: ClusteringSample, columns: dict[str, Floats])
         redshift=selection.redshift_range,
         count=len(sample),
         scale=scale,
+        H0=selection.distances.H0,
         threshold=scale.to_user(float(faintest)) if choice.volume_limited else np.nan,
         luminosity=luminosity,
         star_formation=STAR_FORMATION_PER_L60 * 10 ** luminosity[0] if is_60_micron else np.nan,

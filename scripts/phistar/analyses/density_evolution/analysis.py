@@ -13,6 +13,7 @@ from phistar.luminosity.density_evolution import (
     fit_luminosity_evolution,
 )
 from phistar.results import Analysis, Measurement, ResultTable, Summary, merge, stacked
+from phistar.settings.cosmology import Cosmology
 from phistar.settings.luminosity import DensityEvolutionSettings
 from phistar.statistics.estimate import Estimate
 from phistar.survey.cosmology import tabulate_distances
@@ -59,7 +60,7 @@ def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[Evol
         _measurements(rows[0]), *({"slices": {_name(row): _measurements(row)}} for row in rows)
     )
     for matter in settings.other_Om0:
-        distances = tabulate_distances(sample.selection.distances.H0, matter)
+        distances = tabulate_distances(Cosmology(H0=sample.selection.distances.H0, Om0=matter))
         for part in parts:
             row = _fit(part.with_selection(replace(part.selection, distances=distances)), regions)
             rows.append(row)
@@ -84,7 +85,11 @@ def _fit(sample: Sample, regions: int) -> EvolutionRow:
         luminosity = Estimate(np.full(1, np.nan))
     selection = sample.selection
     return EvolutionRow(
-        selection.distances.Om0, selection.redshift_range, len(sample), density, luminosity
+        selection.distances.cosmology.Om0,
+        selection.redshift_range,
+        len(sample),
+        density,
+        luminosity,
     )
 
 
@@ -101,21 +106,19 @@ def _key(text: str) -> str:
     return text.replace(".", "p")
 
 
+def _rate_columns(name: str, rate: Estimate) -> dict[str, Floats]:
+    errors = {"error": rate.error, **rate.error_columns}
+    return {name: rate.value} | {f"{name}_{kind}": error for kind, error in errors.items()}
+
+
 def _table(result: EvolutionResult, held: float) -> ResultTable:
-    rows = result.rows
-    columns = {
-        "Om0": np.array([row.Om0 for row in rows]),
-        "z_min": np.array([row.redshift[0] for row in rows]),
-        "z_max": np.array([row.redshift[1] for row in rows]),
-        "count": np.array([row.count for row in rows]),
-    }
-    for name in "PQ":
-        fits = [getattr(row, name) for row in rows]
-        errors = stacked([{"error": fit.error, **fit.error_columns} for fit in fits])
-        columns[name] = np.array([fit.value[0] for fit in fits])
-        columns |= {f"{name}_{kind}": values for kind, values in errors.items()}
+    rows = [
+        {"Om0": [row.Om0], "z_min": row.redshift[:1], "z_max": row.redshift[1:]}
+        | {"count": [row.count], **_rate_columns("P", row.P), **_rate_columns("Q", row.Q)}
+        for row in result.rows
+    ]
     return ResultTable(
         f"Density evolution (1 + z)^P at Q = {held:g}, or else luminosity evolution Q at P = 0.",
-        columns,
+        stacked(rows),
         notes={"luminosity_evolution": result.law},
     )

@@ -7,7 +7,7 @@ import numpy as np
 from phistar.analyses.jswml.analysis import estimate
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
-from phistar.results import Measurement, ResultTable, Summary, leaves
+from phistar.results import Measurement, ResultTable, Summary, leaves, records_table
 from phistar.settings.jswml import JswmlSettings
 from phistar.survey.sample import Sample
 
@@ -24,19 +24,13 @@ def without_cap(sample: Sample, settings: JswmlSettings) -> Summary:
 def cap_table(capped: Summary, uncapped: Summary) -> ResultTable:
     """Each value that has an error, with the weight cap and without."""
     without = {path.replace(".uncapped", ""): leaf for path, leaf in leaves(uncapped)}
-    pairs = {
-        path: (leaf, without[path])
+    rows = [
+        {"quantity": Measurement(path.removeprefix("jswml."))}
+        | {"capped": replace(leaf, unit=None), "uncapped": replace(without[path], unit=None)}
         for path, leaf in leaves(capped)
         if leaf.error and path in without
-    }
-    columns = {
-        "quantity": np.array([path.removeprefix("jswml.") for path in pairs]),
-        "capped": np.array([one.value for one, _ in pairs.values()], dtype=float),
-        "capped_error": np.array([one.error for one, _ in pairs.values()], dtype=float),
-        "uncapped": np.array([other.value for _, other in pairs.values()], dtype=float),
-        "uncapped_error": np.array([other.error for _, other in pairs.values()], dtype=float),
-    }
-    return ResultTable("JSWML with and without the cap on completeness weights", columns)
+    ]
+    return records_table("JSWML with and without the cap on completeness weights", rows)
 
 
 def compare_overdensity(

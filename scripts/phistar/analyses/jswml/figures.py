@@ -9,13 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from phistar.analyses.jswml.tables import JswmlFunctions
-from phistar.analyses.luminosity_function.drawing import (
-    DASHES,
-    by_redshift,
-    draw_bins,
-    draw_model,
-    frame,
-)
+from phistar.analyses.luminosity_function import drawing
 from phistar.arrays import Floats
 from phistar.figures import BLACK, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 from phistar.luminosity.binned import BinnedLF
@@ -43,12 +37,12 @@ def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
     top.plot(*smoothed, color=GREY, linewidth=0.8, label="Smoothed")
 
     curves = [(model, MODELS[name]) for name, model in functions.models.items()]
-    for (label, model), dash in zip(functions.references.items(), cycle(DASHES)):
+    for (label, model), dash in zip(functions.references.items(), cycle(drawing.DASHES)):
         curves.append((model, {"label": plain(label), "color": VERMILION, "linestyle": dash}))
     for model, style in curves:
-        draw_model(top, model, x, scale, over=None, linewidth=1, **style)
+        drawing.draw_model(top, model, x, scale, over=None, linewidth=1, **style)
         if functions.models:
-            draw_model(bottom, model, x, scale, over=curves[0][0], linewidth=1, **style)
+            drawing.draw_model(bottom, model, x, scale, over=curves[0][0], linewidth=1, **style)
     top.legend(title=_evolution_label(functions.P, functions.Q), **LEGEND)
     return figure
 
@@ -58,7 +52,7 @@ def slices_figure(functions: JswmlFunctions) -> Figure:
         "Luminosity functions in redshift slices, with Poisson errors. Each is corrected for "
         "evolution and overdensity, so they coincide if the evolution is right."
     )
-    figure, (top, _), _ = _with_ratios(caption, by_redshift(functions.slices), functions)
+    figure, (top, _), _ = _with_ratios(caption, drawing.by_redshift(functions.slices), functions)
     top.legend(title=_evolution_label(functions.P, functions.Q), **LEGEND)
     return figure
 
@@ -107,10 +101,10 @@ def _with_ratios(
 ) -> tuple[Figure, Any, Floats]:
     """φ above its ratio to the first fit: the figure, both axes, and a grid across them."""
     figure, (top, bottom) = new_figure(caption, 2, size=(6, 6.2), sharex=True, height_ratios=(5, 2))
-    x = frame(top, estimates.values(), functions.scale)
-    draw_bins(top, estimates, functions.scale)
+    x = drawing.frame(top, estimates.values(), functions.scale)
+    drawing.draw_bins(top, estimates, functions.scale)
     for name, model in list(functions.models.items())[:1]:
-        draw_bins(bottom, estimates, functions.scale, over=model)
+        drawing.draw_bins(bottom, estimates, functions.scale, over=model)
         low, high = bottom.get_ylim()
         # Far beyond L*, real galaxies outnumber the fit by factors that would flatten all else.
         bottom.set(ylabel=rf"$\phi$ / {MODELS[name]['label']}", ylim=(max(low, 0.05), min(high, 5)))

@@ -67,10 +67,7 @@ def make_tables(
 ) -> dict[str, ResultTable]:
     """Every table but that of the galaxies, by file name."""
     scale, notes = functions.scale, _evolution_notes(result)
-    slices = [
-        ({"z_min": each.redshift[0], "z_max": each.redshift[1]}, each.binned)
-        for each in functions.slices
-    ]
+    slices = [(each.labels, each.binned) for each in functions.slices]
     corrected = "corrected for evolution and radial overdensity"
     return {
         "luminosity_function": binned_table(

@@ -16,11 +16,7 @@ from phistar.analyses.luminosity_function.fit import (
     quoted_parameters,
 )
 from phistar.analyses.luminosity_function.references import reference_models
-from phistar.analyses.luminosity_function.results import (
-    ESTIMATOR_NAMES,
-    LuminosityResult,
-    SliceLF,
-)
+from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult, SliceLF
 from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
@@ -119,10 +115,7 @@ def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) ->
 
 
 def _slices(
-    sample: Sample,
-    main: Sample,
-    settings: LuminosityFunctionSettings,
-    edges: Floats,
+    sample: Sample, main: Sample, settings: LuminosityFunctionSettings, edges: Floats
 ) -> list[SliceLF]:
     near, far = main.selection.redshift_range
     inner = [float(f"{z:.2g}") for z in np.quantile(main.redshift, [1 / 3, 2 / 3])]
@@ -138,13 +131,6 @@ def _slices(
 
 
 def _binned_tables(result: LuminosityResult) -> dict[str, ResultTable]:
-    by_slice = [
-        (
-            {"z_min": each.redshift[0], "z_max": each.redshift[1], "corrected": each.corrected},
-            each.binned,
-        )
-        for each in result.slices
-    ]
     return {
         "binned": binned_table(
             "The binned luminosity function, by each estimator.",
@@ -155,7 +141,7 @@ def _binned_tables(result: LuminosityResult) -> dict[str, ResultTable]:
         ),
         "slices": binned_table(
             "The 1/Vmax luminosity function in redshift slices.",
-            by_slice,
+            [(each.labels | {"corrected": each.corrected}, each.binned) for each in result.slices],
             result.scale,
             evolution=result.evolution,
         ),

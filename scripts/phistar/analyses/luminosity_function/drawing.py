@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator
 
 from phistar.analyses.luminosity_function.results import LuminosityResult, SliceLF
 from phistar.arrays import Floats
-from phistar.figures import COLOURS, GREY, MARKERS, plain
+from phistar.figures import GREY, plain, styles
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.models import Model
 from phistar.survey.scale import Scale
@@ -18,11 +18,6 @@ DASHES = ("--", ":", "-.")
 POINTS = {"linestyle": "none", "elinewidth": 0.7, "markerfacecolor": "none", "markeredgewidth": 0.9}
 # Emptier bins do not stretch the axis of ratios.
 FEWEST_FOR_SCALE = 5
-
-
-def styles() -> Iterable[dict[str, str]]:
-    """Colours paired with markers, without end."""
-    return cycle({"color": c, "marker": m} for c, m in zip(COLOURS, MARKERS, strict=True))
 
 
 def draw_bins(

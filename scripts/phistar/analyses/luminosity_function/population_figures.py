@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 from phistar.analyses.luminosity_function import drawing
 from phistar.analyses.luminosity_function.results import LuminosityResult
-from phistar.figures import new_figure, plain
+from phistar.figures import new_figure, plain, styles
 
 Populations = dict[str, LuminosityResult]
 ABOVE = {
@@ -23,7 +23,7 @@ def functions_figure(populations: Populations) -> Figure:
     )
     scale = next(iter(populations.values())).scale
     grid = drawing.frame(axes, [each.binned["vmax"] for each in populations.values()], scale)
-    for result, style in zip(populations.values(), drawing.styles(), strict=False):
+    for result, style in zip(populations.values(), styles(), strict=False):
         binned = result.binned["vmax"]
         filled = binned.count > 0
         seen = grid[(grid > binned.lower[filled][0]) & (grid < binned.upper[filled][-1])]

@@ -20,6 +20,11 @@ class SliceLF:
     corrected: bool
     binned: BinnedLF
 
+    @property
+    def labels(self) -> dict[str, float]:
+        """The columns that tell this slice from others in a table."""
+        return {"z_min": self.redshift[0], "z_max": self.redshift[1]}
+
 
 @dataclass(frozen=True)
 class Completeness:

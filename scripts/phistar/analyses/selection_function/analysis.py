@@ -12,6 +12,7 @@ from phistar.luminosity.selection_fit import DoublePowerLaw, fit_selection
 from phistar.luminosity.selection_function import StepwiseSelection, SurveyCone, stepwise_selection
 from phistar.results import Analysis, Measurement, ResultTable, Summary
 from phistar.settings.luminosity import SelectionFunctionSettings
+from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -31,10 +32,8 @@ class SelectionCurve:
 class SelectionResult:
     scale: Scale
     edges: Floats
-    slope: Floats
-    slope_error: Floats
-    density: Floats
-    density_error: Floats
+    slope: Estimate
+    ln_density: Estimate
     luminosity_function: BinnedLF
     grid: Floats
     fit: SelectionCurve
@@ -65,15 +64,11 @@ def analyse(
         models[label] = replace(model, psi=model.psi * (selection.distances.H0 / reference.H0) ** 3)
     grid = np.geomspace(cone.near, cone.far, 300)
     redshift_edges = np.linspace(cone.near, np.quantile(part.redshift, 0.999), REDSHIFT_BINS + 1)
-    density = np.exp(stepwise.ln_density(edges))
-    density_error = stepwise.propagate(lambda varied: varied.ln_density(edges)).error * density
     result = SelectionResult(
         scale=selection.scale,
         edges=edges,
-        slope=stepwise.slope,
-        slope_error=stepwise.estimate.error[:-1],
-        density=density,
-        density_error=density_error,
+        slope=stepwise.estimate.take(slice(-1)),
+        ln_density=stepwise.propagate(lambda varied: varied.ln_density(edges)),
         luminosity_function=stepwise.luminosity_function(),
         grid=grid,
         fit=_curve(fit.model, cone, grid),
@@ -132,11 +127,11 @@ def _stepwise_table(stepwise: StepwiseSelection, result: SelectionResult) -> Res
             "z_min": result.edges[:-1],
             "z_max": result.edges[1:],
             "count": stepwise.count,
-            "slope": result.slope,
-            "poisson_error": stepwise.estimate.error_from("poisson")[:-1],
-            "jackknife_error": stepwise.estimate.error_from("resampling")[:-1],
-            "S": result.density[1:],
-            "S_error": result.density_error[1:],
+            "slope": result.slope.value,
+            "poisson_error": result.slope.error_from("poisson"),
+            "jackknife_error": result.slope.error_from("resampling"),
+            "S": np.exp(result.ln_density.value[1:]),
+            "S_error": (np.exp(result.ln_density.value) * result.ln_density.error)[1:],
         },
         {"S": "Mpc-3", "S_error": "Mpc-3"},
         {"P": stepwise.cone.evolution.P},

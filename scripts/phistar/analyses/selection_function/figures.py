@@ -23,10 +23,10 @@ def selection_figure(result: SelectionResult) -> Figure:
     edges = result.edges
     middle = np.sqrt(edges[1:] * edges[:-1])
     widths = middle - edges[:-1], edges[1:] - middle
-    left.errorbar(middle, result.slope, result.slope_error, widths, "o", elinewidth=0.7, ms=3)
-    spread = np.exp(result.density_error / result.density)
-    right.plot(edges, result.density, color=BLUE, label="stepwise")
-    right.fill_between(edges, result.density / spread, result.density * spread, alpha=0.3)
+    left.errorbar(middle, result.slope.value, result.slope.error, widths, "o", elinewidth=0.7, ms=3)
+    density, spread = np.exp([result.ln_density.value, result.ln_density.error])
+    right.plot(edges, density, color=BLUE, label="stepwise")
+    right.fill_between(edges, density / spread, density * spread, alpha=0.3)
     for axes in (left, right):
         axes.set(xscale="log", xlabel="Redshift", xlim=(edges[0], edges[-1]))
     right.set(yscale="log", ylabel="$S(z)$ [Mpc$^{-3}$]")

@@ -80,9 +80,8 @@ class RadialDensity:
         cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
     ) -> RadialDensity:
         expected = shells.volume * solution.exposure[row]
-        return cls(
-            shells, 0.0, solution.observed[row], expected, solution.weighted_volume[row]
-        ).at_P(P)
+        steady = cls(shells, 0.0, solution.observed[row], expected, solution.weighted_volume[row])
+        return steady.at_P(P)
 
     def at_P(self, P: float) -> RadialDensity:
         """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
@@ -112,21 +111,13 @@ class RadialDensity:
 
     def luminosity_function(self, sample: Sample, edges: Floats) -> BinnedLF:
         """φ = Σ W_i / V_i in each bin (Eq. 10), for the solved sample or a redshift slice of it."""
-        selection = sample.selection
-
-        def volume_at(log_luminosity: Floats) -> Floats:
-            return self.volume_between(
-                selection.redshift_at_modulus(log_luminosity - selection.bright),
-                selection.redshift_at_modulus(log_luminosity - selection.faint),
-            )
-
         return binned_lf(
             sample.log_luminosity,
             self.corrected_vmax(sample),
             edges,
             weight=sample.weight,
-            visible=visible_range(selection),
-            volume_at=volume_at,
+            visible=visible_range(sample.selection),
+            volume_at=lambda x: self.volume_between(*sample.selection.visible_redshifts(x)),
         )
 
 

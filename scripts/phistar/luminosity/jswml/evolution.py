@@ -9,10 +9,10 @@ from phistar.luminosity.jswml import chi_square
 from phistar.luminosity.jswml.grid import Grid
 from phistar.luminosity.jswml.scan import Scan
 from phistar.resampling.replicates import jackknife_error, jackknife_modes
+from phistar.statistics.cosmic_variance import typical_four_pi_j3
 from phistar.statistics.estimate import Estimate, Source, modes_of
 
 Prior = tuple[float, float]
-TYPICAL_CLUSTERING = 30000.0  # 4πJ₃ in h⁻³ Mpc³
 CLUSTERING_ROUNDS = 3
 
 
@@ -101,7 +101,7 @@ def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, 
     """4πJ₃ and its correlation length. It weights the fit and is measured about it, by turns."""
     P = grid.axes[0]
     expected = grid.spline(chi_square.expected_counts(scan, P, 0))
-    clustering = TYPICAL_CLUSTERING * (100 / scan.shells.selection.distances.H0) ** 3
+    clustering = typical_four_pi_j3(scan.shells.selection.distances.H0)
     for _ in range(CLUSTERING_ROUNDS):
         best = grid.minimum(chi_square.density_deviance(scan, P, 0, clustering) + slice_term)
         clustering = chi_square.fit_clustering(scan, expected(best), fitted=int(grid.free.sum()))

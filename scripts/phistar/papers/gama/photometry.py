@@ -43,14 +43,14 @@ def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
     fibre, has_redshift = targets.magnitudes("FIBERMAG_R"), targets.where(RELIABLE)
     fit = fit_redshift_success(fibre, has_redshift)
     columns = _histograms(FIBRE_EDGES, {"targets": fibre, "redshifts": fibre[has_redshift]})
-    columns["fit"] = redshift_success((columns["min"] + columns["max"]) / 2, *fit.best)
+    columns["fit"] = redshift_success((columns["min"] + columns["max"]) / 2, *fit.value)
     table = ResultTable(
         "Redshift success by fibre magnitude, and the fit [1 + exp(a (r − b))]^−c",
         columns,
         dict.fromkeys(("min", "max"), "mag"),
-        dict(zip("abc", fit.best, strict=True)),
+        dict(zip("abc", fit.value, strict=True)),
     )
-    parameters = map(Measurement, fit.best, fit.error, ("mag-1", "mag", None), strict=True)
+    parameters = map(fit.measurement, range(3), ("mag-1", "mag", None), strict=True)
     return table, {
         "unreliable_redshift_share": Measurement(1 - has_redshift.mean()),
         "redshift_success": dict(zip("abc", parameters, strict=True)),

@@ -38,7 +38,7 @@ def draw_tables(survey: Survey, rng: np.random.Generator) -> dict[str, Catalogue
     stars = _draw_stars(survey, rng)
 
     # A galaxy is as far to the red of the paper's dividing line as its K(z) is steep.
-    distances = tabulate_distances(survey.cosmology.H0, survey.cosmology.Om0)
+    distances = tabulate_distances(survey.cosmology)
     modulus = 5 * np.log10(distances.luminosity(galaxies.redshift)) + 25
     absolute = tiling["R_PETRO"] - modulus - galaxies.k_correction
     colour = 0.15 - 0.03 * absolute + 0.35 * galaxies.k_slope

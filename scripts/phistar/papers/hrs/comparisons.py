@@ -13,14 +13,7 @@ from phistar.luminosity.binned import binned_lf
 from phistar.luminosity.models import Schechter
 from phistar.papers.hrs.archive import AREA, BANDS, DISTANCES, K_LIMITS, SOLAR_K, k_luminosity
 from phistar.papers.hrs.variations import BESIDE_THE_PAPER, MISPRINT, Findings, read_bands
-from phistar.results import (
-    Measurement,
-    ResultTable,
-    Summary,
-    merge,
-    records_table,
-    stacked,
-)
+from phistar.results import Measurement, ResultTable, Summary, merge, records_table, stacked
 from phistar.survey.scale import Scale
 
 VOLUME = float(AREA * np.radians(1) ** 2 * (DISTANCES[1] ** 3 - DISTANCES[0] ** 3) / 3)  # Mpc³

@@ -6,20 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phistar.errors import PhistarError
-from phistar.papers.hrs.archive import (
-    BANDS,
-    DISTANCES,
-    K_LIMITS,
-    catalogue_columns,
-    k_luminosity,
-    spire_luminosity,
-)
+from phistar.papers.hrs import archive
 from phistar.settings.hrs_simulation import HrsPopulation, HrsSimulation
 
 
 def mock_catalogue(settings: HrsSimulation, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
     """The columns of the assembled survey, for late types and then early types."""
-    late, early = (_draw(kind, getattr(settings, kind), settings, rng) for kind in K_LIMITS)
+    late, early = (_draw(kind, getattr(settings, kind), settings, rng) for kind in archive.K_LIMITS)
     return {name: np.append(late[name], early[name]) for name in late}
 
 
@@ -30,9 +23,9 @@ def truth(settings: HrsSimulation) -> dict[str, float]:
     """
     return {
         f"populations.{kind}.bivariate.k_{band}.rho": spire.rho
-        for kind in K_LIMITS
-        for band, spire in zip(BANDS, getattr(settings, kind).spire, strict=True)
-        if kind == "late" or band == BANDS[0]
+        for kind in archive.K_LIMITS
+        for band, spire in zip(archive.BANDS, getattr(settings, kind).spire, strict=True)
+        if kind == "late" or band == archive.BANDS[0]
     }
 
 
@@ -43,8 +36,8 @@ def _draw(
 
     So each is drawn first, and then put anywhere in the volume where it passes the K cut.
     """
-    nearest, farthest = DISTANCES
-    faintest = k_luminosity(K_LIMITS[kind], nearest)
+    nearest, farthest = archive.DISTANCES
+    faintest = archive.k_luminosity(archive.K_LIMITS[kind], nearest)
     if population.k.L_min < faintest:
         raise PhistarError(
             f"simulation.hrs.{kind}.k.L_min must be at least {faintest:.4g}, "
@@ -56,10 +49,16 @@ def _draw(
     reach = np.minimum(nearest * np.sqrt(luminosity / faintest), farthest)
     distance = np.cbrt(rng.uniform(nearest**3, reach**3))
     fluxes = {}
-    for band, spire, median in zip(BANDS, population.spire, settings.flux_limits, strict=True):
+    for band, spire, median in zip(
+        archive.BANDS, population.spire, settings.flux_limits, strict=True
+    ):
         score = spire.rho * stars + np.sqrt(1 - spire.rho**2) * dust
-        flux = np.exp(spire.mu + spire.sigma * score) / spire_luminosity(1.0, distance, band)
+        flux = np.exp(spire.mu + spire.sigma * score) / archive.spire_luminosity(
+            1.0, distance, band
+        )
         limit = median * 10 ** (settings.flux_limit_scatter * aperture)
         fluxes[band] = np.maximum(flux, limit), flux < limit
-    k = -2.5 * np.log10(luminosity / k_luminosity(0.0, distance))
-    return catalogue_columns(distance, np.full(population.count, kind == "early"), k, fluxes)
+    k = -2.5 * np.log10(luminosity / archive.k_luminosity(0.0, distance))
+    return archive.catalogue_columns(
+        distance, np.full(population.count, kind == "early"), k, fluxes
+    )

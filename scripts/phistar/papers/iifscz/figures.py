@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phistar.arrays import Floats
-from phistar.figures import BLACK, COLOURS, GREY, MARKERS, new_figure, plain
+from phistar.figures import BLACK, GREY, new_figure, plain, styles
 from phistar.survey.sample import Sample
 
 NAMES = {"1": "Cirrus", "2": "M82", "3": "Arp 220", "4": "AGN torus", "5": "60 µm only"}
@@ -43,17 +43,16 @@ def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
     )
     selection = sample.selection
     grid = np.geomspace(*selection.redshift_range, 200)
-    for number, code in enumerate(codes):
+    for (number, code), look in zip(enumerate(codes), styles(), strict=False):
         own = np.eye(len(codes))[[number]]
         part = sample.subset(sample.k_coefficients[:, number] == 1)
-        colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
-        style = {"color": colour, "marker": marker, "ls": "", "ms": 2.5, "rasterized": True}
+        style = {**look, "ls": "", "ms": 2.5, "rasterized": True}
         shift = _power_law_excess(selection.k_correction(part.redshift, own), part.redshift)
         label = f"{_name(code)} ({len(part):,})"
         compared.plot(part.log_luminosity, part.log_luminosity + shift, label=label, **style)
         excess.plot(part.redshift, shift, **style)
         curve = _power_law_excess(selection.k_correction(grid, own), grid)
-        excess.plot(grid, curve, color=colour, linewidth=0.7)
+        excess.plot(grid, curve, color=look["color"], linewidth=0.7)
     middle = float(np.median(sample.log_luminosity))
     compared.axline((middle, middle), slope=1, color=BLACK, linestyle=":", linewidth=0.8)
     compared.set_xlabel(f"{selection.scale.label}, template")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phistar.errors import PhistarError, suggestion
+from phistar.errors import require_known
 from phistar.papers.iifscz.archive import TEMPLATES, as_catalogue
 from phistar.settings.survey import Survey
 from phistar.simulate.catalogue import measured_redshifts
@@ -18,8 +18,7 @@ def mock_fields(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[A
     """Position, 60 µm flux, redshift and template type; nothing else is simulated."""
     assert survey.simulation is not None
     types = survey.simulation.galaxy_types
-    for name in types.keys() - TEMPLATES.keys():
-        raise PhistarError(f"the IIFSCz has no type {name!r}. {suggestion(name, TEMPLATES)}")
+    require_known("IIFSCz type", TEMPLATES, *types)
     galaxies = draw_galaxies(survey, rng)
     redshift, photometric = measured_redshifts(survey, galaxies, rng)
     known = np.isfinite(redshift)

@@ -1,0 +1,34 @@
+"""What copulas and marginals share: parameters that the optimiser moves on scales of its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import ClassVar, Self
+
+import numpy as np
+
+from phistar.bivariate.newton import Range, Real
+
+type Transform = tuple[Callable[[Real], Real], Callable[[Real], Real]]
+"""From a parameter to the optimiser's scale, and back."""
+LINEAR: Transform = np.positive, np.positive
+LOG: Transform = np.log, np.exp
+
+
+@dataclass(frozen=True)
+class Family:
+    """A parametric family. Each of its positional fields has a transform, and a range after it."""
+
+    family: ClassVar[str]
+    transforms: ClassVar[tuple[Transform, ...]]
+    ranges: ClassVar[tuple[Range, ...]]
+
+    @classmethod
+    def from_free(cls, free: Real, **held: Real) -> Self:
+        """The member at the optimiser's point `free`, with any keyword fields `held`."""
+        return cls(*(back(free[n]) for n, (_, back) in enumerate(cls.transforms)), **held)
+
+    @property
+    def free(self) -> tuple[float, ...]:
+        """This member's parameters on the optimiser's scales."""
+        values = [getattr(self, each.name) for each in fields(self) if not each.kw_only]
+        return tuple(forward(x) for (forward, _), x in zip(self.transforms, values, strict=True))
