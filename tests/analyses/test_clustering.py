@@ -151,7 +151,11 @@ def test_iras_galaxies():
 
 
 def test_2mrs_against_an_independent_measurement():
-    """Its values are for |b| > 20 and z < 0.02, in the default bins."""
+    """The values are from a separate pair count, whose code is not kept here.
+
+    It took the volume-limited sample with |b| > 20 and z < 0.02, no weights, π_max = 30 Mpc, and
+    8 logarithmic bins from 0.5 to 20 Mpc, for h = 1.
+    """
     survey = bundled_survey("twomrs")
     require_data(*survey.paths())
     keys = survey.model_dump(exclude_defaults=True, by_alias=True)

@@ -1,4 +1,9 @@
-"""Real catalogues, against values that were computed without this library."""
+"""Real catalogues, against values that were computed without this library.
+
+They come from separate likelihood fits to the same files, whose code is not kept here: STY for the
+shapes, and the likelihood of redshift given luminosity for P. All take h = 1, redshifts in the
+Local Group's frame and no evolution, and at 60 µm S_ν ∝ ν⁻².
+"""
 
 import numpy as np
 import pytest

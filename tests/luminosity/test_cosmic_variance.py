@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from tests.studies.luminosity import Scenario, evolution, sty
-from tests.studies.luminosity_mocks import ClumpyField, Mock
+from tests.studies.luminosity_mocks import ClusteredField, Mock
 
 from phistar.luminosity import cosmic_variance as module
 from phistar.luminosity.cosmic_variance import estimate_from_influence
@@ -17,9 +17,9 @@ def correlation(separation):
 
 
 def test_the_variance_of_the_count_is_the_sum_over_pairs_in_different_regions(monkeypatch):
-    """Clumps set the amplitude to its cap, and are then shuffled away on the sky."""
+    """Clusters set the amplitude to its cap, and are then shuffled away on the sky."""
     monkeypatch.setattr(module, "STRONGEST", 0.1)
-    sample = ClumpyField(phi_star=0.004).sample(1)
+    sample = ClusteredField(phi_star=0.004).sample(1)
     region = sample.regions(16)
     count = estimate_from_influence(len(sample), sample, region, np.ones(len(sample)))
     found = count.error_from("cosmic_variance")[0] ** 2
@@ -44,7 +44,7 @@ def test_an_unclustered_sample_gains_next_to_nothing():
 
 def test_errors_hold_in_a_field_smaller_than_its_structure():
     """The jackknife alone is too small here by factors of 1.8 and 2.7."""
-    field = ClumpyField(sides=(4, 4), limits=(None, 19))
+    field = ClusteredField(sides=(4, 4), limits=(None, 19))
     recoveries = Scenario(field, [sty, evolution]).recover(30)
     for name in ("log_phi_star", "P"):
         assert 0.7 < recoveries[name].scatter_in_errors < 1.5

@@ -1,4 +1,9 @@
-"""The real GAMA samples, against values computed independently of this library."""
+"""The real GAMA samples, against values computed independently of this library.
+
+They come from a separate JSWML implementation, whose code is not kept here, at P = 1 and Q = 1.03.
+For G09 it took 59.98 deg² and one K(z), that of g − r = 0.78; for the patches, kcorrect's fits.
+G09's Δ(z) is also set against the one that the paper's first author published.
+"""
 
 import numpy as np
 import pytest

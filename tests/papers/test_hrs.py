@@ -1,4 +1,9 @@
-"""The real HRS catalogue against independently computed values, and the simulated one."""
+"""The real HRS catalogue against independently computed values, and the simulated one.
+
+Those values come from a separate implementation of the paper's two steps, whose code is not kept
+here: lognormal marginals with L_min ≥ 0, then a Gaussian copula in which a limit enters by its
+conditional probability. pyvinecopulib gave the same ρ. Gehan's Z has the permutation variance.
+"""
 
 import numpy as np
 import pytest

@@ -89,6 +89,7 @@ def test_another_format_is_refused(tmp_path, damage):
 
 
 def test_the_match_to_2mrs_gives_the_independent_counts():
+    """They are from a separate match within 60″, of the same two files."""
     files = bundled_survey("iras_2mrs").archive.files.values()
     require_data(*files)
     columns = match_iras_to_2mrs(*map(read_catalogue, files))

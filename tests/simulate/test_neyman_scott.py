@@ -1,4 +1,4 @@
-"""Clumps against what they promise, with pairs counted by SciPy's tree."""
+"""Clusters against what they promise, with pairs counted by SciPy's tree."""
 
 import numpy as np
 import pytest
@@ -30,7 +30,7 @@ def test_the_exact_correlation_follows_the_power_law(gamma):
     )
 
 
-def test_two_types_share_the_clumps_each_with_its_bias():
+def test_two_types_share_the_clusters_each_with_its_bias():
     rng, density, depth = np.random.default_rng(2), 2e-3, 250
     clusters = draw_clusters(depth, rng, **LAW)
     one, two = (

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from tests.studies.luminosity_mocks import ALPHA, M_STAR, ClumpyField, Mock
+from tests.studies.luminosity_mocks import ALPHA, M_STAR, ClusteredField, Mock
 from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses.density_evolution import analysis as density_evolution
@@ -97,10 +97,12 @@ SCENARIOS = {
     "clustered": Scenario(REALISTIC, [sty, bins, selection, t_c]),
     "clustered, evolving in density": Scenario(replace(REALISTIC, P=3.0), [evolution]),
     "clustered, evolving in luminosity": Scenario(replace(REALISTIC, Q=1.5), [evolution]),
-    "160 deg² of clumps": Scenario(ClumpyField(), [sty, bins, selection, evolution]),
-    "16 deg² of clumps": Scenario(ClumpyField(sides=(4, 4), limits=(None, 19)), [sty, evolution]),
-    "1,800 deg² of clumps": Scenario(
-        ClumpyField(sides=(60, 32), limits=(None, 16), r0=7), [sty, evolution]
+    "160 deg², clustered": Scenario(ClusteredField(), [sty, bins, selection, evolution]),
+    "16 deg², clustered": Scenario(
+        ClusteredField(sides=(4, 4), limits=(None, 19)), [sty, evolution]
+    ),
+    "1,800 deg², clustered": Scenario(
+        ClusteredField(sides=(60, 32), limits=(None, 16), r0=7), [sty, evolution]
     ),
     "own K(z)": Scenario(Mock(k_spread=1.0), [sty]),
     "errors of 0.3 mag": Scenario(Mock(error=lambda m, rng: 0.3), [sty, sty_ignoring_errors]),

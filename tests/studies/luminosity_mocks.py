@@ -125,7 +125,7 @@ class Mock:
 
 
 @dataclass(frozen=True)
-class ClumpyField(Mock):
+class ClusteredField(Mock):
     """A field from phistar's own simulator, whose structure is larger than a jackknife region."""
 
     phi_star: float = 0.01

@@ -1,0 +1,45 @@
+"""What phistar uses of Snakemake and Numba that they do not promise to keep.
+
+pyproject.toml bounds both. Run these before raising a bound.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+from helpers import ROOT
+from phistar.clustering.counting.kernel import BARE
+
+SNAKEFILE = """
+import sys
+sys.path.insert(0, {scripts!r})
+from phistar.workflow.launch import allow_spaces_in_python_path
+allow_spaces_in_python_path()
+
+onstart:
+    assert workflow.scheduler.job_rate_limiter is not None
+    workflow.scheduler.job_rate_limiter = None
+
+rule touch:
+    output: "done"
+    script: "touch.py"
+"""
+
+
+def test_snakemake_runs_without_its_rate_limiter_and_from_a_path_with_a_space(tmp_path):
+    (tmp_path / "my env").symlink_to(sys.prefix)
+    python = tmp_path / "my env/bin" / Path(sys.executable).name
+    (tmp_path / "Snakefile").write_text(SNAKEFILE.format(scripts=str(ROOT / "scripts")))
+    (tmp_path / "touch.py").write_text("import sys\nopen('done', 'w').write(sys.executable)\n")
+    subprocess.run([python, "-m", "snakemake", "--cores", "1"], cwd=tmp_path, check=True)
+    assert "my env" in (tmp_path / "done").read_text()
+
+
+def test_numba_compiles_the_counters_inner_loops_without_reference_counts():
+    """That is worth an eighth of the counter's time. Such a function cannot allocate."""
+    with pytest.raises(Exception, match="NRT"):
+        numba.njit("float64(int64)", **BARE)(lambda size: np.empty(size).sum())
