@@ -8,6 +8,7 @@ from phistar.survey.sample import Sample
 
 
 def cuts_table(cuts: list[tuple[str, int]]) -> ResultTable:
+    """Tabulate the rows lost and left at each of the `cuts`, given as (name, rows left)."""
     left = np.array([count for _, count in cuts])
     names, lost = np.array([name for name, _ in cuts]), -np.diff(left, prepend=left[0])
     columns = {"rows": names, "lost": lost, "left": left}
@@ -15,6 +16,11 @@ def cuts_table(cuts: list[tuple[str, int]]) -> ResultTable:
 
 
 def summarise_sample(count: int, sample: Sample | None) -> Summary:
+    """The `sample` branch of summary.json, for `count` galaxies.
+
+    Unless `sample` is None, as in a survey file that gives no `limits`, it also holds the area and
+    effective area in deg², the median redshift and the mean weight.
+    """
     measured = {"count": Measurement(count)}
     if sample is not None:
         footprint = sample.selection.footprint
@@ -28,7 +34,7 @@ def summarise_sample(count: int, sample: Sample | None) -> Summary:
 
 
 def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
-    """The cuts and the sample's ranges, for a terminal."""
+    """Terminal text: the `cuts`, the area, and the ranges of redshift, brightness and weight."""
     rows = zip(*cuts_table(cuts).arrays.values(), strict=True)
     lines = [f"{'lost':>10} {'left':>10}  rows"]
     lines += [f"{lost:>10,} {left:>10,}  {name}" for name, lost, left in rows]

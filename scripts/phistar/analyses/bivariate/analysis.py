@@ -28,7 +28,39 @@ AT_EDGE = "L_min is at the smallest value"
 
 
 def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summary:
-    """The summary that the rules write, but for the comparisons of other models."""
+    """Fit the bivariate distribution of each pair of columns, as two marginals and a copula.
+
+    The likelihood allows for upper limits. Errors come from a bootstrap of the galaxies, in which
+    the marginals are refitted too.
+
+    Parameters
+    ----------
+    rows
+        The sample's rows of the catalogue. The columns hold positive, linear values in any unit.
+    settings
+        The survey file's `bivariate` block. `compare` is ignored: the other marginals, copulas and
+        methods are not fitted.
+    seed
+        Determines the bootstrap replicates.
+
+    Returns
+    -------
+    Summary
+        Under `bivariate.<pair>`, what `summarise_pair` gives: `rho` with its 1σ error, and the
+        parameters of the adopted model.
+
+    Raises
+    ------
+    PhistarError
+        If a column is missing or unusable.
+    FitError
+        If there are too few galaxies or detections, the standard or the adopted model cannot be
+        fitted, or over a tenth of the replicates give no ρ.
+
+    References
+    ----------
+    Andreani et al. (2014), §2.2; Takeuchi (2010).
+    """
     settings = settings.model_copy(update={"compare": False})
     bootstrap = settings.bootstrap
     summary = {}
@@ -42,7 +74,12 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
 
 
 def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
-    """`rho` is that of a Gaussian copula with lognormal marginals; `x` and `y` are adopted."""
+    """One pair's branch of summary.json, with 1σ bootstrap errors.
+
+    `rho` is the correlation of a Gaussian copula with lognormal marginals. `x` and `y` hold the
+    adopted model's marginals, with luminosities in their columns' units, and each family fitted to
+    the column alone. `methods` and `copulas` hold the copula's parameters for each choice.
+    """
     rho = outcomes(fits, "models", problem.standard).select(lambda fit: fit.model.rho)
     summary: dict[str, Any] = {
         "rho": Measurement(rho.best, float(rho.error(float))),
@@ -56,7 +93,11 @@ def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits
 
 
 def ranking_tables(summary: Any) -> dict[str, ResultTable]:
-    """The marginals and the copulas in a pair's summary, the best first."""
+    """Tabulate the marginals and the copulas in a pair's `summary`, the best first.
+
+    Likelihood fits are ranked by AIC, and fits to the cumulative distribution by their r.m.s.
+    residual, which is the column `misfit`.
+    """
     marginals = [
         {"axis": Measurement(axis), "method": Measurement(method), **row}
         for axis in "xy"
@@ -79,7 +120,7 @@ def ranking_tables(summary: Any) -> dict[str, ResultTable]:
 
 
 def _ranked(records: Mapping[str, Record], score: str) -> list[Record]:
-    """A family that could not be fitted comes last."""
+    """The records by ascending `score`. A family that could not be fitted comes last."""
     scores: dict[str, Any] = {
         name: row[score].value for name, row in records.items() if score in row
     }
@@ -137,7 +178,7 @@ def _marginal_record(
             outcomes(fits, "marginals", choice, choice._replace(family="lognormal"))
         )
     else:
-        # For the same distances the misfit goes as 1/√N, and a replicate may be smaller.
+        # At equal residuals this r.m.s., √Σ(F − F̂)² / N, goes as 1/√N; a replicate may be smaller.
         record |= _measure(
             fit.select(lambda each: {"misfit": each.rms * fit.size_ratio(each) ** 0.5})
         )
@@ -145,14 +186,14 @@ def _marginal_record(
 
 
 def _delta_aic(both: Bootstrapped[Any]) -> Record:
-    """A fit less its reference. A likelihood grows with the data: a replicate may be smaller."""
+    """The AIC of a fit less its reference's, scaled up where a replicate has fewer galaxies."""
     return _measure(
         both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.size_ratio(two)})
     )
 
 
 def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -> Record:
-    """Where too many replicates fail, there is no error. `unit` is that of the luminosities."""
+    """Add bootstrap errors, unless too many replicates fail. `unit` is that of the luminosities."""
     errors = attempt(numbers.error, lambda each: list(each.values()))
     return {
         name: Measurement(
@@ -165,6 +206,6 @@ def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -
 
 
 def _or_cause(record: Callable[..., Record], *arguments: Any) -> Record:
-    """A model that cannot be fitted gets the reason in place of numbers."""
+    """The record, or a note of the reason if its model cannot be fitted."""
     outcome = attempt(record, *arguments)
     return {"note": Measurement(str(outcome))} if isinstance(outcome, FitError) else outcome

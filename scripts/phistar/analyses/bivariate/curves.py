@@ -14,7 +14,7 @@ from phistar.errors import FitError
 from phistar.results import ResultTable, stacked
 from phistar.settings.bivariate import Pair
 
-# Out to where a Gaussian falls to 1e-5 of its peak, the paper's lowest contour.
+# Past where a Gaussian falls to 1e-5 of its peak, the lowest contour of Andreani et al. (2014).
 DENSITY_SCORES = np.linspace(-5, 5, 61)
 CONDITIONAL_POINTS = 40
 CONDITIONAL_SCORES = {"median": 0, "low_68": -1, "high_68": 1, "low_95": -1.96, "high_95": 1.96}
@@ -25,6 +25,11 @@ MOST_STEPS = 10_000
 def curve_tables(
     problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]
 ) -> dict[str, ResultTable]:
+    """Tabulate a pair's data and fitted distributions, by file name, in the columns' own units.
+
+    `density`, `conditional` and `gaussianised` are for the adopted model. `kaplan_meier` and
+    `marginal_curves` describe each column alone.
+    """
     models = fits.select(lambda each: each.models[problem.adopted]).select(lambda fit: fit.model)
     units = {axis: unit for axis in "xy" if (unit := getattr(pair, axis).unit)}
     notes = {"x": pair.x.column, "y": pair.y.column, "units": units, **problem.adopted._asdict()}

@@ -30,7 +30,10 @@ SYMBOLS = {
 
 
 def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels) -> Figure:
-    """The density with the data, the conditional distribution, and the Gaussianised plane."""
+    """Plot the joint density with the data, the distribution of y at each x, and normal scores.
+
+    `tables` come from `curve_tables`; `rho` is the Gaussian copula's correlation, for a title.
+    """
     notes = tables["density"].notes
     figure, (joint, conditional, gaussianised) = new_figure(
         f"The bivariate distribution, with the {notes['copula'].title()} copula. Left: contours of "
@@ -66,7 +69,10 @@ def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: 
 
 
 def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measurement) -> None:
-    """Contours of the density table in the plane of normal scores, headed by ρ."""
+    """Draw contours of the density in the plane of normal scores, with `rho` as the title.
+
+    `grid` and `data` are the columns of the tables `density` and `gaussianised`.
+    """
     _contours(axes, grid["z_x"], grid["z_y"], grid["per_z"], LEVELS[3:])
     extent = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
     axes.set(xlim=(-extent, extent), ylim=(-extent, extent))
@@ -77,7 +83,10 @@ def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
 def draw_galaxies(
     axes: Axes, x: Floats, y: Floats, flags: Columns, *, colour: str | None = None
 ) -> None:
-    """Detections as crosses and limits as open symbols. A large sample is thinned evenly."""
+    """Plot detections as crosses and upper limits as open symbols, thinning a large sample evenly.
+
+    `x` and `y` are in the axes' coordinates. `flags` holds `x_is_limit` and `y_is_limit`.
+    """
     shown = np.arange(len(x)) % (1 + len(x) // MOST_POINTS) == 0
     for (in_x, in_y), (marker, label) in SYMBOLS.items():
         rows = shown & (flags["x_is_limit"] == in_x) & (flags["y_is_limit"] == in_y)
@@ -87,7 +96,7 @@ def draw_galaxies(
 
 
 def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
-    """For x and for y: the histogram, the Kaplan–Meier curve, and each fit's departure from it."""
+    """Plot, for x and y, the histogram, the Kaplan–Meier curve and each fit's residuals from it."""
     curves = tables["marginal_curves"].columns
     method = "ecdf" if "ecdf" in np.asarray(curves["method"]) else "likelihood"
     fitted_by = "to the cumulative distribution" if method == "ecdf" else "by likelihood"
@@ -136,12 +145,13 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
 
 
 def rows_where(columns: Columns, **wanted: str) -> Columns:
+    """The rows of a table in which each column named in `wanted` has the given value."""
     chosen = np.all([columns[name] == value for name, value in wanted.items()], axis=0)
     return {name: values[chosen] for name, values in columns.items()}
 
 
 def _contours(axes: Axes, x: Floats, y: Floats, density: Floats, levels: Floats) -> None:
-    """From the columns of a square grid."""
+    """Draw contours at `levels` of the peak density, from the columns of a square grid."""
     shape = (isqrt(len(x)),) * 2
     height = np.log(np.maximum(density / density.max(), 1e-30))
     x, y, height = x.reshape(shape), y.reshape(shape), height.reshape(shape)

@@ -28,12 +28,20 @@ from phistar.settings.measurements import Column
 
 
 class MarginalChoice(NamedTuple):
+    """A fit to one column: its `axis` (x or y), the `family`, and `likelihood` or `ecdf`."""
+
     axis: str
     family: str
     method: MarginalMethod = "likelihood"
 
 
 class ModelChoice(NamedTuple):
+    """A bivariate model, by the families of its `copula` and of the `marginals` of x and y.
+
+    `method` is `joint`, which fits all parameters together, or `two_step`, which fits the marginals
+    first (Andreani et al. 2014, §2.2).
+    """
+
     method: Method
     copula: str = "gaussian"
     marginals: tuple[str, str] = ("lognormal", "lognormal")
@@ -41,7 +49,18 @@ class ModelChoice(NamedTuple):
 
 @dataclass(frozen=True)
 class PairFits:
-    """The fits to one pair, in the sample or in a replicate; a failure stands in for its fit."""
+    """The fits to one pair, in the sample or a replicate. One that failed holds its FitError.
+
+    Attributes
+    ----------
+    marginals
+        The fits to each column alone.
+    models
+        The bivariate fits.
+    residuals
+        The observed less the expected joint cumulative fraction on `PairProblem.grid`, for the
+        copula's goodness-of-fit test.
+    """
 
     marginals: dict[MarginalChoice, MarginalFit | FitError]
     models: dict[ModelChoice, BivariateFit | FitError]
@@ -50,39 +69,52 @@ class PairFits:
 
 @dataclass(frozen=True)
 class PairProblem:
-    """One pair's data, and the fits that are wanted of it."""
+    """One pair's data, and the fits that are wanted of it.
+
+    Attributes
+    ----------
+    rows
+        The indices of the sample's rows that have both values.
+    x, y
+        The values in their columns' units, with their upper-limit flags and truncation limits.
+    grid
+        The values of x and of y at which the copula's goodness of fit is tested.
+    """
 
     pair: Pair
     settings: BivariateFitSettings
     rows: Integers
-    """The rows of the sample that have both values."""
     x: Measurements
     y: Measurements
     grid: tuple[Floats, Floats]
 
     @property
     def standard(self) -> ModelChoice:
-        """The model whose ρ is reported, whichever one is adopted."""
+        """The Gaussian copula with lognormal marginals, whose ρ is always reported."""
         return ModelChoice(self.settings.method)
 
     @property
     def adopted(self) -> ModelChoice:
+        """The model with the copula and the marginals that the survey file names."""
         families = self.pair.x.marginal, self.pair.y.marginal
         return ModelChoice(self.settings.method, self.pair.copula, families)
 
     @property
     def copulas(self) -> list[ModelChoice]:
+        """The adopted model, or with `compare`, its marginals with each family of copula."""
         families = COPULAS if self.settings.compare else [self.pair.copula]
         return [self.adopted._replace(copula=family) for family in families]
 
     @property
     def methods(self) -> list[ModelChoice]:
+        """The standard model, or with `compare`, that model by each method of fitting."""
         return (
             list(map(ModelChoice, get_args(Method))) if self.settings.compare else [self.standard]
         )
 
     @property
     def marginals(self) -> list[MarginalChoice]:
+        """The standard and adopted marginals, or with `compare`, every family by every method."""
         if self.settings.compare:
             choices = product("xy", MARGINALS, get_args(MarginalMethod))
             return [MarginalChoice(*choice) for choice in choices]
@@ -99,7 +131,10 @@ def _in_unit_of(rows: Catalogue, column: str, limit: str) -> Floats:
 
 
 def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
-    """Check a pair's columns. A galaxy that lacks either value is left out."""
+    """Read and check a pair's columns, with their upper-limit flags and truncation limits.
+
+    A galaxy that lacks either value is left out, but an upper limit without a value is an error.
+    """
     rows.load(values_in(pair.model_dump(), str, skipped={"copula", "marginal", "label", "unit"}))
     x_values, y_values = rows.linear(pair.x.column), rows.linear(pair.y.column)
     known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
@@ -126,7 +161,7 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
 
 
 def fit_pair(problem: PairProblem) -> PairFits:
-    """Every fit to the sample. Only a failure of the standard or the adopted model is an error."""
+    """Make every wanted fit to the sample; raise only if the standard or adopted model fails."""
     fits = _fit_all(problem, problem.x, problem.y, None)
     required(fits.models[problem.standard])
     required(fits.models[problem.adopted])
@@ -141,7 +176,11 @@ def bootstrap_pair(
     *,
     seed: int,
 ) -> list[PairFits]:
-    """The fits again, marginals included, in each of the numbered replicates."""
+    """Repeat the fits, marginals included, in each of the numbered bootstrap `replicates`.
+
+    Each starts from the sample's fit in `best`. Only replicates numbered below `settings.compared`
+    refit the models that serve for comparison.
+    """
     lean = replace(problem, settings=problem.settings.model_copy(update={"compare": False}))
     samples = resamples(problem.x, problem.y, replicates, seed=seed, draws=settings.draws)
     return [
@@ -151,7 +190,10 @@ def bootstrap_pair(
 
 
 def outcomes(fits: Bootstrapped[PairFits], kind: str, *choices: Any) -> Bootstrapped[Any]:
-    """The `kind` of fit for one choice, or a list for several, in the replicates that tried it."""
+    """The fit for one of the `choices`, or a list for several, in the sample and its replicates.
+
+    `kind` names an attribute of `PairFits`. Replicates that did not try every choice are left out.
+    """
 
     def part(each: PairFits) -> Any:
         found = [required(getattr(each, kind)[choice]) for choice in choices]

@@ -21,10 +21,41 @@ def estimate(
     rows: Catalogue | None = None,
     survey: Survey | None = None,
 ) -> Summary:
-    """The summary that the rules would write.
+    """Measure w_p(r_p) of each clustering sample, and fit power laws and relative biases to it.
 
-    `where` and `averages` need the sample's `rows`. The samples of a population need the `survey`
-    too, and are otherwise left out.
+    It runs the steps of the workflow's rules in one process: draw randoms, count pairs in bins of
+    (r_p, π), project ξ out to `pi_max`, and fit ξ = (r/r₀)^−γ with the full covariance.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection, from which the clustering samples are cut.
+    settings
+        The survey file's `clustering` block. Its lengths are comoving Mpc at the survey's H₀.
+    seed
+        Determines the randoms and the bootstrap replicates.
+    rows
+        The sample's rows of the catalogue, which `where` and `averages` need.
+    survey
+        Defines the populations, and the checks to skip. Without both it and `rows`, the clustering
+        samples of a population are left out.
+
+    Returns
+    -------
+    Summary
+        Under `clustering.<sample>`: `r0` in Mpc, `gamma` and `relative_bias` with 1σ errors, and
+        the sample's size and luminosities; see `comparison.summarise`. It is empty if every sample
+        was left out.
+
+    Raises
+    ------
+    PhistarError
+        If `rows` are needed and missing, a sample has fewer than 20 galaxies, or no bin of r_p has
+        enough random pairs. A fit that fails raises nothing, and is reported under `failure`.
+
+    References
+    ----------
+    Davis & Peebles (1983); Landy & Szalay (1993); Wang & Rowan-Robinson (2010), §4.
     """
     if rows is None and (settings.where or settings.averages):
         raise PhistarError("clustering's `where` and `averages` need the sample's `rows`")

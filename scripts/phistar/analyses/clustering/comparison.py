@@ -1,4 +1,4 @@
-"""Set a survey's clustering samples against one another: bias ratios, lines, tables, summary."""
+"""Comparisons between a survey's clustering samples: bias ratios and lines, tables, summary."""
 
 import math
 from collections.abc import Mapping
@@ -24,7 +24,11 @@ Samples = Mapping[str, SampleClustering]
 
 
 def compare(samples: Samples, ratios: Mapping[str, Mapping[str, str]]) -> Clustering:
-    """`ratios` maps a name to pairs of samples. A ratio that lacks a sample is left out."""
+    """Compute bias ratios between samples, and each population's bias against luminosity.
+
+    `ratios` maps a name to pairs of samples, {numerator: denominator}, which are averaged. A ratio
+    that lacks a sample is left out. A line needs three volume-limited samples.
+    """
     recipes = next(iter(samples.values())).fits
     whole = {
         name: pairs for name, pairs in ratios.items() if {*pairs, *pairs.values()} <= {*samples}
@@ -46,7 +50,7 @@ def _ratio(samples: Samples, pairs: Mapping[str, str], recipe: str) -> Estimate 
 
 
 def _lines(samples: Samples, recipe: str) -> dict[str, BiasLine]:
-    """One for each population, through its volume-limited samples."""
+    """Fit bias against mean luminosity for each population, in its volume-limited samples."""
     points: dict[str, dict[float, Estimate]] = {}
     for sample in samples.values():
         facts = sample.facts
@@ -62,7 +66,11 @@ def _lines(samples: Samples, recipe: str) -> dict[str, BiasLine]:
 
 
 def summarise(result: Clustering) -> Summary:
-    """The paper's recipe repeats each branch of the default one, under `paper`."""
+    """The `clustering` branch of summary.json: each sample, `bias_ratios` and `bias_lines`.
+
+    Lengths are in Mpc. Where the recipe of Wang & Rowan-Robinson (2010) was asked for, it repeats
+    each branch of fitted values under `paper`.
+    """
     parts: list[Summary] = []
     for name, sample in result.samples.items():
         parts.append({name: _facts_summary(sample.facts)})
@@ -125,7 +133,10 @@ def _fits_summary(fits: Fits) -> dict[str, Measurement]:
 
 
 def samples_table(result: Clustering) -> ResultTable:
-    """With `fits_table`, Tables 2 and 3 of Wang & Rowan-Robinson (2010)."""
+    """Tabulate each sample's redshift range, size, luminosities and star formation rate.
+
+    With `fits_table`, it corresponds to Tables 2 and 3 of Wang & Rowan-Robinson (2010).
+    """
     rows = [
         {
             "sample": Measurement(name),
@@ -139,6 +150,7 @@ def samples_table(result: Clustering) -> ResultTable:
 
 
 def fits_table(result: Clustering) -> ResultTable:
+    """Tabulate r₀ in Mpc, γ, χ² and the relative bias, for each recipe and sample."""
     rows = [
         {"sample": Measurement(name), "recipe": Measurement(recipe)}
         | _fits_summary(sample.fits[recipe])

@@ -29,7 +29,12 @@ def count_sample(
     threads: int = 1,
     progress: Callable[[str, float], None] = lambda name, fraction: None,
 ) -> Counted:
-    """One shard of DD, DR and RR, by region."""
+    """Count DD, DR and RR by region, in bins of (r_p, π). Flux-limited samples may be J₃-weighted.
+
+    `shard` is (index, number of shards); the shards' counts add up to the whole. `progress` is
+    called with the name of a count and the fraction done. The randoms' separations are sampled too,
+    for the integral constraint and cosmic variance.
+    """
     facts, galaxies, randoms = prepared
     j3 = _j3(facts, settings)
     correlation = correlate(
@@ -54,7 +59,10 @@ def count_sample(
 def count_bootstraps(
     prepared: Prepared, settings: CountSettings, *, replicates: range, seed: int
 ) -> Floats:
-    """Normalised counts by (replicate, DD or DR, r_p, π). RR is the same in every replicate."""
+    """Normalised pair counts for the numbered bootstrap `replicates` of single galaxies.
+
+    The axes are (replicate, DD or DR, r_p, π). RR is the same in every replicate.
+    """
     facts, galaxies, randoms = prepared
     draws = [bootstrap_multiplicities(len(galaxies), seed, replicate) for replicate in replicates]
     count = partial(

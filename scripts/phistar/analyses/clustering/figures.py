@@ -22,7 +22,10 @@ RP_LABEL = r"$r_p$ [Mpc]"
 
 
 def wp_figure(result: Clustering) -> Figure:
-    """A panel for each range of redshift, shared by the populations that were cut alike."""
+    """Plot w_p / r_p against r_p in Mpc, with the fitted power laws.
+
+    Samples of one kind and redshift range, such as those of several populations, have one panel.
+    """
     panels: dict[str, dict[str, SampleClustering]] = {}
     for name, sample in result.samples.items():
         near, far = sample.facts.redshift
@@ -84,7 +87,7 @@ def _draw_wp(
 
 
 def bias_figure(result: Clustering) -> Figure:
-    """A panel for each recipe."""
+    """Plot relative bias against mean luminosity, with a panel for each recipe."""
     figure, axes = new_figure(
         "Bias relative to the fiducial power law, against mean luminosity. Filled points are "
         "volume-limited samples, and lines are fitted to them; open points are flux-limited.",
@@ -117,7 +120,7 @@ def bias_figure(result: Clustering) -> Figure:
 
 
 def xi_figure(result: Clustering) -> Figure:
-    """ξ(r_p, π) of the sample with the most galaxies."""
+    """Plot ξ(r_p, π) of the sample with the most galaxies; separations are in Mpc."""
     name, sample = max(result.samples.items(), key=lambda item: item[1].facts.count)
     figure, axis = new_figure(
         f"The redshift-space correlation function of {name}, the largest sample. The colour scale "

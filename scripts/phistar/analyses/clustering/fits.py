@@ -28,7 +28,11 @@ from phistar.statistics.estimate import Estimate
 def fit_sample(
     shards: Sequence[Counted], bootstraps: Sequence[Floats], settings: FitSettings, *, seed: int
 ) -> SampleClustering:
-    """`bootstraps` are batches from `count_bootstraps`, for the paper's recipe."""
+    """Add up a sample's `shards` of pair counts, estimate ξ and w_p, and fit power laws and bias.
+
+    `bootstraps` are batches from `count_bootstraps`, for the recipe of Wang & Rowan-Robinson (2010,
+    §4.2); with none, that recipe is left out. `seed` is for a bootstrap of regions.
+    """
     correlation = reduce(add, (shard.correlation for shard in shards))
     estimator, edges = settings.estimator, correlation.rr.rp_edges
     wp = correlation.wp_over_regions(settings.errors, estimator=estimator, seed=seed)
@@ -78,6 +82,7 @@ def _fit(wp: Estimate, window: Window, settings: FitSettings, *, noisy_covarianc
 
 
 def wp_table(result: SampleClustering) -> ResultTable:
+    """Tabulate w_p by each estimator, its 1σ errors and the fitted model, all in Mpc."""
     fits = result.fits[DEFAULT_RECIPE]
     window, free = fits.window, fits.free
     lengths = {
@@ -102,6 +107,7 @@ def wp_table(result: SampleClustering) -> ResultTable:
 
 
 def covariance_table(result: SampleClustering) -> ResultTable:
+    """Tabulate the covariance of w_p between bins of r_p, in Mpc², with cosmic variance."""
     rows = result.fits[DEFAULT_RECIPE].total_covariance
     columns = {f"bin_{number}": row for number, row in enumerate(rows)}
     return ResultTable(
@@ -112,6 +118,7 @@ def covariance_table(result: SampleClustering) -> ResultTable:
 
 
 def xi_table(result: SampleClustering) -> ResultTable:
+    """Tabulate ξ by each estimator and the weighted pair counts, in cells of (r_p, π) in Mpc."""
     window, pi = result.fits[DEFAULT_RECIPE].window, result.pi_edges
     across, along = (index.ravel() for index in np.indices(result.pairs["DD"].shape))
     bounds = {

@@ -1,4 +1,4 @@
-"""What the clustering jobs hand to one another. Importing this costs no more than NumPy."""
+"""The results that the clustering jobs pass on. Importing them costs no more than NumPy."""
 
 import math
 from dataclasses import dataclass
@@ -15,10 +15,28 @@ DEFAULT_RECIPE, PAPER_RECIPE = "default", "paper"
 
 @dataclass(frozen=True)
 class SampleFacts:
-    """Luminosities are in the user's measure. `averages` hold a mean and a scatter each."""
+    """The description of a clustering sample. Luminosities are M in mag, or log₁₀(νL_ν/L☉).
+
+    Attributes
+    ----------
+    series
+        The name of the population, or `all`.
+    redshift
+        The sample's range.
+    H0
+        In km/s/Mpc.
+    threshold
+        The luminosity at the faint limit at the highest redshift; NaN unless volume-limited.
+    luminosity
+        The unweighted mean, and the r.m.s. scatter about it.
+    star_formation
+        The rate at that mean, in M☉/yr (Wang & Rowan-Robinson 2010, Eq. 34); NaN unless the survey
+        is selected at 60 µm.
+    averages
+        The mean and r.m.s. scatter of catalogue columns, by name.
+    """
 
     series: str
-    """The population, or `all`."""
     volume_limited: bool
     redshift: tuple[float, float]
     count: int
@@ -32,7 +50,10 @@ class SampleFacts:
 
 @dataclass(frozen=True)
 class Counted:
-    """One shard of a sample's counts, with what a fit needs to know of the sample."""
+    """One shard of a sample's pair counts, with what a fit needs to know of the sample.
+
+    `separations` gives the integral constraint and the cosmic variance of any power law.
+    """
 
     facts: SampleFacts
     correlation: Correlation
@@ -41,7 +62,21 @@ class Counted:
 
 @dataclass(frozen=True)
 class Fits:
-    """One recipe's w_p, and what follows from it. `failures` say why any of the rest is None."""
+    """w_p with the errors of one recipe, and the power laws and bias fitted to it.
+
+    Attributes
+    ----------
+    wp
+        The projected correlation function in each bin of r_p, in Mpc.
+    window
+        The bins, π_max and survey volume for which a model of w_p allows.
+    free, fixed
+        Power laws with γ fitted, and with γ held at the fiducial value.
+    bias
+        The bias relative to the fiducial power law, in the bin that holds `bias_scale`.
+    failures
+        The reason for each of `free`, `fixed` and `bias` that is None.
+    """
 
     wp: Estimate
     window: Window
@@ -52,7 +87,11 @@ class Fits:
 
     @property
     def total_covariance(self) -> Floats:
-        """That of w_p, with the relative error of 2δ from the whole volume's density."""
+        """The covariance of w_p in Mpc², with cosmic variance where a fit and the window give it.
+
+        An r.m.s. fluctuation δ in the density of the whole volume adds a relative error of 2δ,
+        common to all bins.
+        """
         fit, separations = self.fixed or self.free, self.window.separations
         if fit is None or separations is None:
             return self.wp.covariance
@@ -63,7 +102,24 @@ class Fits:
 
 @dataclass(frozen=True)
 class SampleClustering:
-    """`xi` and `wp` are by estimator, and `fits` by recipe. `fitted` lists bins of r_p."""
+    """The correlation functions of one sample, and the fits to them.
+
+    Attributes
+    ----------
+    pi_edges
+        The bins of line-of-sight separation, in Mpc.
+    xi, wp
+        ξ(r_p, π), and w_p(r_p) in Mpc, by estimator.
+    pairs
+        The weighted counts `DD`, `DR` and `RR`, by (r_p, π).
+    estimator
+        The estimator whose w_p is fitted.
+    fitted
+        The indices of the fitted bins of r_p.
+    fits
+        By recipe: `default` resamples regions, and `paper`, if asked for, resamples single galaxies
+        as Wang & Rowan-Robinson (2010) do.
+    """
 
     facts: SampleFacts
     pi_edges: Floats
@@ -77,7 +133,15 @@ class SampleClustering:
 
 @dataclass(frozen=True)
 class BiasLine:
-    """Relative bias against a population's mean luminosity: the value at `pivot`, and the slope."""
+    """A straight line through a population's relative bias against mean luminosity.
+
+    Attributes
+    ----------
+    pivot
+        The average of the samples' mean luminosities: M in mag, or log₁₀(νL_ν/L☉).
+    parameters
+        The bias at `pivot`, and the slope per mag or per dex.
+    """
 
     pivot: float
     parameters: Estimate
@@ -85,7 +149,15 @@ class BiasLine:
 
 @dataclass(frozen=True)
 class Clustering:
-    """All samples. `ratios` and `lines` are by recipe, and then by name; None if a fit failed."""
+    """The clustering of all of a survey's samples, and the comparisons between them.
+
+    Attributes
+    ----------
+    ratios
+        Bias ratios b₁/b₂, by recipe and then by name; None if no pair of samples has both fits.
+    lines
+        Bias against luminosity, by recipe and then by population.
+    """
 
     samples: dict[str, SampleClustering]
     ratios: dict[str, dict[str, Estimate | None]]
@@ -95,5 +167,5 @@ class Clustering:
 def measurement_of(
     estimate: Estimate | None, index: int = 0, unit: str | None = None
 ) -> Measurement:
-    """One value of an estimate for summary.json, or a null where its fit failed."""
+    """Value `index` of an estimate as a leaf of summary.json, or a null if its fit failed."""
     return estimate.measurement(index, unit) if estimate else Measurement(None, unit=unit)

@@ -26,7 +26,7 @@ FEWEST_GALAXIES = 20
 FEWEST_RANDOMS = 30_000
 OBSERVED_SHELLS = 16
 FEWEST_IN_SHELL = 8
-# M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the ultraviolet (Wang & Rowan-Robinson, Eq. 34).
+# M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the UV (Wang & Rowan-Robinson 2010, Eq. 34).
 STAR_FORMATION_PER_L60 = 2.2e-10 / (2 / 3)
 
 Profile = Callable[[Floats], Floats]
@@ -41,7 +41,12 @@ def prepare(
     seed: int,
     skip_checks: Collection[Check] = (),
 ) -> tuple[SampleFacts, Tracers, Tracers]:
-    """A sample's facts, galaxies and randoms. `rows` are needed for `where` and `averages`."""
+    """Cut the clustering sample `choice` from `parent`; return its facts, galaxies and randoms.
+
+    The randoms follow the footprint and the radial density that `settings.radial` names. `rows` of
+    the catalogue are needed for `where` and `averages`. `skip_checks` names checks to omit, of
+    those that `where` has made no cut in position, redshift or flux.
+    """
     if rows is not None and settings.where:
         whole, parent = parent, parent.subset(rows.where(settings.where)[parent.row])
         check_sky_filled(parent, whole, f"clustering's {settings.where}", skip_checks)
@@ -103,7 +108,7 @@ def _observed(sample: Sample) -> Profile:
 
 
 def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
-    """The mean density by redshift, from all of the population, by a method blind to structure."""
+    """The whole population's mean density by redshift, by a method insensitive to clustering."""
     if settings.radial == "selection_function":
         return stepwise_selection(parent, P=settings.P)
     fit = _above_limits if settings.radial == "luminosity_function" else _cloned
@@ -121,12 +126,12 @@ def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
 
 
 def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:
-    """From each galaxy's density-corrected Vmax."""
+    """The mean density by redshift, from each galaxy's density-corrected Vmax (Cole 2011)."""
     return _where_visible(parent, fit_radial_density(parent, P=settings.P).corrected_vmax(parent))
 
 
 def _where_visible(sample: Sample, volume: Floats) -> Profile:
-    """Each galaxy adds its weight over its volume, wherever it is visible."""
+    """The density Σ weight / `volume`, in Mpc⁻³, over the galaxies visible at each redshift."""
     # A galaxy on the bright limit at the far edge has no volume, and adds nothing.
     density = sample.weight / np.where(volume > 0, volume, np.inf)
 

@@ -25,7 +25,16 @@ LAWS = {"linear": "M = M0 - Q (z - pivot)", "lookback": "L = L0 exp(Q H0 t_lookb
 
 @dataclass(frozen=True)
 class EvolutionRow:
-    """P and Q in one redshift range and cosmology."""
+    """The rates of evolution in one redshift range and cosmology, from `count` galaxies.
+
+    Attributes
+    ----------
+    P
+        The exponent of density ∝ (1 + z)^P, at the survey's luminosity evolution.
+    Q
+        The rate of pure luminosity evolution that leaves P = 0, or NaN if none does. It is in mag
+        per unit redshift for the `linear` law, and e-folds per Hubble time for `lookback`.
+    """
 
     Om0: float
     redshift: tuple[float, float]
@@ -36,7 +45,20 @@ class EvolutionRow:
 
 @dataclass(frozen=True)
 class EvolutionResult:
-    """The first row is the headline. `contrast` is the density over that row's (1 + z)^P."""
+    """The fitted rates of evolution, and the radial density about the headline fit.
+
+    Attributes
+    ----------
+    rows
+        A fit for each redshift range and cosmology. The first is the headline.
+    law
+        The formula that defines Q, as text.
+    edges
+        The redshift bins of `contrast`.
+    contrast, contrast_error
+        The weighted counts over those that the headline (1 + z)^P predicts, and their Poisson
+        errors.
+    """
 
     rows: list[EvolutionRow]
     law: str
@@ -46,13 +68,67 @@ class EvolutionResult:
 
 
 def estimate(sample: Sample, settings: DensityEvolutionSettings, *, seed: int = 0) -> Summary:
-    """The headline P and Q, as in summary.json. Nothing is random."""
+    """Fit pure density evolution P, and the pure luminosity evolution Q that could replace it.
+
+    P maximises the likelihood of the redshifts given the luminosities, for a comoving density ∝ (1
+    + z)^P. That assumes a uniform distribution otherwise, so large-scale structure affects it. Q is
+    the rate, in the survey's law of luminosity evolution, at which the best P is zero.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection. P is fitted at the sample's own Q.
+    settings
+        The survey file's `density_evolution` block, of which `redshift` and `regions` are used.
+    seed
+        Unused, as nothing is random.
+
+    Returns
+    -------
+    Summary
+        Under `density_evolution`: `P` and `Q` with 1σ errors, and the `count` of galaxies.
+        `EvolutionRow` gives the unit of Q. If Q cannot be fitted it is NaN, with a warning.
+
+    Raises
+    ------
+    FitError
+        If there are too few galaxies, or no P accounts for their redshifts.
+
+    References
+    ----------
+    Saunders et al. (1990); Wang & Rowan-Robinson (2010), Eqs. 6, 13 and 15.
+    """
     row = _fit(sample.sliced(settings.redshift), settings.regions)
     return {"density_evolution": _measurements(row)}
 
 
 def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[EvolutionResult]:
-    """The headline fit, and one for each further slice and cosmology."""
+    """Fit P and Q as `estimate` does, and again in each further redshift range and cosmology.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection. P is fitted at the sample's own Q.
+    settings
+        The survey file's `density_evolution` block. `slices` lists the further redshift ranges, and
+        `other_Om0` the matter densities of further flat cosmologies.
+
+    Returns
+    -------
+    Analysis
+        The result for the figure; the table `rates`, with a row for each fit; and the summary of
+        `estimate`, with every fit also under a path such as `slices.z0p02_0p1` or
+        `Om0_1.z0p02_0p1`.
+
+    Raises
+    ------
+    FitError
+        If P cannot be fitted in one of the ranges.
+
+    References
+    ----------
+    Saunders et al. (1990); Wang & Rowan-Robinson (2010), §3.2 and Table 1.
+    """
     regions = settings.regions
     parts = [sample.sliced(each) for each in (settings.redshift, *settings.slices)]
     rows = [_fit(part, regions) for part in parts]
@@ -102,7 +178,7 @@ def _name(row: EvolutionRow) -> str:
 
 
 def _key(text: str) -> str:
-    """A full stop would split a path in summary.json."""
+    """Write decimal points as `p`, since a full stop would split a path in summary.json."""
     return text.replace(".", "p")
 
 

@@ -9,6 +9,7 @@ from phistar.survey.evolution import DensityEvolution
 
 
 def evolution_figure(result: EvolutionResult) -> Figure:
+    """Plot comoving density against redshift with its fit, and P in each range and cosmology."""
     figure, (left, right) = new_figure(
         "Left: the comoving density of galaxies of fixed luminosity, with Poisson errors, and the"
         " fitted (1 + z)^P. Right: P in each redshift range and cosmology.",

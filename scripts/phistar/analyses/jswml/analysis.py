@@ -32,22 +32,95 @@ WIDENING = 2.0
 
 @dataclass(frozen=True, eq=False)
 class JswmlResult:
+    """The evolution that JSWML finds, and the luminosity function and overdensity at it.
+
+    Attributes
+    ----------
+    evolution
+        P, and Q in the survey's law of luminosity evolution, by both methods.
+    widened
+        Whether the grid of P and Q had to be widened to hold the minimum of χ².
+    region
+        Each galaxy's jackknife region.
+    found
+        φ in Mpc⁻³ per dex of `log_luminosity`, and Δ(z), at the LF–redshift method's P and Q.
+    fits
+        The parametric fits to the binned φ, by model. One that failed holds its FitError, and
+        leaves the other results standing.
+    jackknife_variances
+        The LF–redshift fit with jackknife variances in χ², or None unless it was asked for.
+    """
+
     evolution: EvolutionFit
     widened: bool
     region: Integers
     found: EvolvingLF
     fits: dict[str, BinnedFit | FitError]
-    """By model. A fit that fails leaves the other results standing."""
     jackknife_variances: GridMinimum | FitError | None
 
 
 def estimate(sample: Sample, settings: JswmlSettings, *, seed: int = 1) -> Summary:
-    """The whole analysis in memory. It draws no random numbers, so `seed` has no effect."""
+    """Fit the luminosity function, radial overdensity and evolution jointly, and summarise them.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection.
+    settings
+        The survey file's `jswml` block.
+    seed
+        Unused, as nothing is random.
+
+    Returns
+    -------
+    Summary
+        Under `jswml`: `P` and `Q` by each method, and the parameters of each model of φ, with 1σ
+        errors. See `summarise`.
+
+    Raises
+    ------
+    PhistarError
+        As `analyse` does.
+
+    References
+    ----------
+    Cole (2011); Loveday et al. (2015).
+    """
     return summarise(analyse(sample, settings))
 
 
 def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -> JswmlResult:
-    """Fit the evolution, and measure the LF at it. `scan` is `scan_sample`'s, if already made."""
+    """Fit the evolution by joint stepwise maximum likelihood, and measure φ and Δ(z) at it.
+
+    Density evolves as 10^(0.4 P z). Under the `linear` law, galaxies are brighter by Q (z − z₀)
+    mag. P and Q are found on a grid, which is widened up to three times if χ² is least at its edge.
+    φ is measured at the P and Q of the LF–redshift method.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection. The fitted Q replaces the sample's own.
+    settings
+        The survey file's `jswml` block. `P` and `Q` are each a range to search or a value to hold.
+    scan
+        The result of `scan_sample` for all replicates, if it has been computed already.
+
+    Returns
+    -------
+    JswmlResult
+        P and Q, φ in Mpc⁻³ dex⁻¹, the overdensity Δ(z), and the parametric fits to φ.
+
+    Raises
+    ------
+    PhistarError
+        If a jackknife region, or the luminosity `range`, holds no galaxy.
+    FitError
+        If the survey cannot constrain P or Q, or the sample appears to be cut in luminosity.
+
+    References
+    ----------
+    Cole (2011); Loveday et al. (2015), §§3–5. P and Q are the parameters of Lin et al. (1999).
+    """
     region = sample.regions(settings.regions)
     if np.count_nonzero(np.bincount(region)) < settings.regions:
         raise PhistarError(
@@ -85,6 +158,11 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
 
 
 def summarise(result: JswmlResult) -> Summary:
+    """The `jswml` branch of summary.json: P and Q by each method, and each model's parameters.
+
+    If both P and Q were held, the branch `held` replaces the two methods. `clustering_variance` is
+    4πJ₃ in Mpc³. A fit that failed gives its reason under `failure`.
+    """
     evolution, found = result.evolution, result.found
     scale = found.sample.selection.scale
     branches: dict[str, Measurement | Summary] = {
@@ -171,13 +249,18 @@ def _model_summary(fit: BinnedFit, phi: Estimate, scale: Scale) -> Summary:
 
 
 def grid_values(given: tuple[float, float] | float, cells: int) -> Floats:
+    """The grid of P or Q: `cells` points across a `given` range, or the one value to hold."""
     return np.linspace(*given, cells) if isinstance(given, tuple) else np.array([given])
 
 
 def scan_sample(
     sample: Sample, settings: ScanSettings, region: Integers, replicates: range | None = None
 ) -> Scan:
-    """Replicate 0 is the whole sample, and replicate k omits region k − 1. By default, all."""
+    """Solve for the radial density and φ at each Q of the grid, in each of the `replicates`.
+
+    Replicate 0 is the whole sample, and replicate k omits the galaxies whose jackknife `region` is
+    k − 1. By default all are solved.
+    """
     return scan_evolution(
         sample,
         grid_values(settings.Q, settings.Q_cells),

@@ -1,4 +1,4 @@
-"""JSWML results set beside others: those without the weight cap, and another's Δ(z)."""
+"""Comparisons of JSWML results with those without the weight cap, and with a reference Δ(z)."""
 
 from dataclasses import replace
 
@@ -11,18 +11,18 @@ from phistar.results import Measurement, ResultTable, Summary, leaves, records_t
 from phistar.settings.jswml import JswmlSettings
 from phistar.survey.sample import Sample
 
-# Nearer than this fraction of the galaxies, or farther, Δ is mostly noise.
+# Δ is mostly noise in the shells that hold this fraction of the galaxies at either end.
 TAIL = 0.01
 
 
 def without_cap(sample: Sample, settings: JswmlSettings) -> Summary:
-    """The whole analysis again, with every galaxy at its full weight."""
+    """Repeat the analysis with uncapped completeness weights, under `jswml.uncapped`."""
     uncapped = estimate(replace(sample, weight=sample.uncapped_weight), settings)
     return {"jswml": {"uncapped": uncapped["jswml"]}}
 
 
 def cap_table(capped: Summary, uncapped: Summary) -> ResultTable:
-    """Each value that has an error, with the weight cap and without."""
+    """Tabulate each value of the summary that has an error, with the weight cap and without."""
     without = {path.replace(".uncapped", ""): leaf for path, leaf in leaves(uncapped)}
     rows = [
         {"quantity": Measurement(path.removeprefix("jswml."))}
@@ -36,7 +36,11 @@ def cap_table(capped: Summary, uncapped: Summary) -> ResultTable:
 def compare_overdensity(
     table: ResultTable, label: str, redshift: Floats, delta: Floats
 ) -> tuple[ResultTable, Summary]:
-    """Add another's Δ, from its bin nearest to each of ours, and measure how alike the two are."""
+    """Add a reference overdensity, `delta` at `redshift`, to a table from `overdensity_table`.
+
+    Each shell takes the nearest reference value. The summary gives the correlation coefficient and
+    the median ratio of ours to the reference, in shells that hold the central 98% of the counts.
+    """
     known = np.isfinite(redshift + delta)
     if known.sum() < 2:
         raise PhistarError(f"The reference density {label!r} has fewer than two rows of numbers.")

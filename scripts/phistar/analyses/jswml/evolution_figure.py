@@ -16,6 +16,10 @@ LEVELS = (2.30, 6.18, 11.83)
 
 
 def evolution_figure(tables: Mapping[str, ResultTable], summary: Summary) -> Figure:
+    """Plot Δχ² over P and Q for each method, and the luminosity density against redshift.
+
+    `tables` come from `make_tables`. With P or Q held, Δχ² is a curve; with both, it is left out.
+    """
     grid = tables["grid"].arrays
     caption = (
         "The luminosity density as observed, against that of the evolving luminosity function."

@@ -24,6 +24,7 @@ MODELS = {
 
 
 def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
+    """Plot the binned, smoothed, fitted and published φ, above their ratios to the first fit."""
     caption = (
         "The JSWML luminosity function, corrected for evolution and radial overdensity. Errors "
         "include that of the mean density, which all bins share. Triangles are 1σ upper limits in "
@@ -48,6 +49,7 @@ def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
 
 
 def slices_figure(functions: JswmlFunctions) -> Figure:
+    """Plot the corrected φ in redshift slices, above its ratio to the first fit."""
     caption = (
         "Luminosity functions in redshift slices, with Poisson errors. Each is corrected for "
         "evolution and overdensity, so they coincide if the evolution is right."
@@ -58,6 +60,7 @@ def slices_figure(functions: JswmlFunctions) -> Figure:
 
 
 def populations_figure(populations: Mapping[str, JswmlFunctions]) -> Figure:
+    """Plot each population's φ, above its ratio to the first fit of the last population."""
     last, reference = list(populations.items())[-1]
     caption = (
         "The JSWML luminosity function of each population, at its own evolution. The fit is that "
@@ -73,6 +76,7 @@ def populations_figure(populations: Mapping[str, JswmlFunctions]) -> Figure:
 
 
 def overdensity_figure(table: ResultTable) -> Figure:
+    """Plot Δ(z) from an `overdensity_table`, with its expected scatter and any reference."""
     caption = (
         "The radial overdensity once density evolution is divided out, with jackknife errors. The "
         "band is the scatter that shot noise and clustering should give."

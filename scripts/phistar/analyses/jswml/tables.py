@@ -27,7 +27,22 @@ CURVE_POINTS = 300
 
 @dataclass(frozen=True, eq=False)
 class JswmlFunctions:
-    """The luminosity functions at the best P and Q, per dex of the internal log luminosity."""
+    """The luminosity functions at the best P and Q, in Mpc⁻³ per dex of `log_luminosity`.
+
+    Attributes
+    ----------
+    binned, slices
+        The binned φ of the whole sample and of redshift slices, corrected for evolution and radial
+        overdensity.
+    points, smoothed
+        A grid of `log_luminosity`, and the Gaussian-smoothed φ on it.
+    bandwidth
+        The σ of the smoothing kernel, in dex.
+    models
+        The parametric fits that succeeded, by name.
+    references
+        Published luminosity functions by label, converted to the survey's H₀.
+    """
 
     scale: Scale
     P: float
@@ -36,13 +51,16 @@ class JswmlFunctions:
     slices: list[SliceLF]
     points: Floats
     smoothed: Floats
-    """At `points`."""
     bandwidth: float
     models: dict[str, Model]
     references: dict[str, Model]
 
 
 def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlFunctions:
+    """Collect the binned and fitted φ, and compute the smoothed φ and that in redshift slices.
+
+    The smoothing follows Loveday et al. (2015, §4).
+    """
     found, (P, Q) = result.found, result.evolution.lf_redshift.value
     sample, bounds = found.sample, (found.lf.lower[0], found.lf.upper[-1])
     density = sample.weight / found.density.corrected_vmax(sample)
@@ -65,7 +83,7 @@ def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlF
 def make_tables(
     result: JswmlResult, functions: JswmlFunctions, settings: JswmlSettings
 ) -> dict[str, ResultTable]:
-    """Every table but that of the galaxies, by file name."""
+    """Every table of the analysis but `vmax_table`, by file name."""
     scale, notes = functions.scale, _evolution_notes(result)
     slices = [(each.labels, each.binned) for each in functions.slices]
     corrected = "corrected for evolution and radial overdensity"
@@ -83,6 +101,10 @@ def make_tables(
 
 
 def vmax_table(result: JswmlResult, ids: NDArray[Any] | None) -> ResultTable:
+    """Tabulate each galaxy's Vmax in Mpc³, raw and corrected for Δ(z) and density evolution.
+
+    `ids` are the identifiers of the catalogue's rows, which `sample.row` indexes, or None.
+    """
     sample, scale = result.found.sample, _scale(result)
     columns = {
         **({} if ids is None else {"id": ids[sample.row]}),
@@ -120,7 +142,7 @@ def _evolution_notes(result: JswmlResult) -> dict[str, Any]:
 
 
 def _slices(found: EvolvingLF, count: int) -> list[SliceLF]:
-    """Equal slices to round redshifts, each in the bins that almost every K(z) can fill."""
+    """φ in equal slices with rounded redshift limits, in bins complete for almost every K(z)."""
     near = found.sample.selection.redshift_range[0]
     inner = np.linspace(near, np.quantile(found.sample.redshift, 0.99), count + 1)[1:]
     bounds = np.unique([near, *(max(float(f"{z:.2g}"), near) for z in inner)])
@@ -173,6 +195,11 @@ def _covariance_table(result: JswmlResult) -> ResultTable:
 
 
 def overdensity_table(result: JswmlResult) -> ResultTable:
+    """Tabulate the overdensity Δ of each redshift shell: observed over expected weighted counts.
+
+    It also gives the shell's volume in Mpc³, the jackknife error of Δ, and the r.m.s. scatter about
+    1 that shot noise and clustering should cause.
+    """
     density = result.found.density
     shells = density.shells
     columns = {

@@ -32,7 +32,35 @@ REDSHIFT_BINS = 40
 
 
 def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int = 0) -> Summary:
-    """The STY parameters and the luminosity density, as in summary.json. Nothing is random."""
+    """Fit a parametric luminosity function by the STY maximum-likelihood method.
+
+    This is the fit of `analyse`, without the binned estimators, slices and checks.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection, not yet divided by any density evolution.
+    settings
+        The survey file's `luminosity_function` block: the model, the ranges of redshift and
+        luminosity, the evolution P and Q to correct for, and the number of jackknife regions.
+    seed
+        Unused, as nothing is random.
+
+    Returns
+    -------
+    Summary
+        Under `luminosity_function.sty`, the parameters and the luminosity density with 1σ errors,
+        in the units of `fit.PARAMETER_UNITS`.
+
+    Raises
+    ------
+    FitError
+        If the redshift range holds no galaxies, or the data do not determine the fit.
+
+    References
+    ----------
+    Sandage, Tammann & Yahil (1979); Wang & Rowan-Robinson (2010), Eqs. 2 and 3.
+    """
     main = sample.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q)
     _, edges, fit = fit_within_cuts(main, settings, main.regions(settings.regions))
     quoted = quoted_parameters(fit, main.selection.scale, edges, settings.solar_magnitude)
@@ -40,7 +68,36 @@ def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int 
 
 
 def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[LuminosityResult]:
-    """Everything that the workflow reports, but for the realisations of photometric redshifts."""
+    """Measure the luminosity function by STY, 1/Vmax, SWML and JSWML, and check the sample.
+
+    It also gives the 1/Vmax estimate in redshift slices, tests completeness, and refits with one
+    choice changed at a time. If JSWML fails it is left out, with a warning. The effect of
+    photometric redshift errors is measured separately, in `photometric_redshifts`.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection, not yet divided by any density evolution.
+    settings
+        The survey file's `luminosity_function` block.
+
+    Returns
+    -------
+    Analysis
+        The result for the figures; the tables `sty`, `binned`, `slices`, `completeness` and
+        `sensitivity`, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹; and the summary of `estimate`, with the
+        number of galaxies fitted, and ⟨V/Vmax⟩ and T_c at the survey's flux limit.
+
+    Raises
+    ------
+    FitError
+        If the redshift range holds no galaxies, or the data do not determine the STY fit.
+
+    References
+    ----------
+    STY: Sandage, Tammann & Yahil (1979). 1/Vmax: Schmidt (1968). SWML: Efstathiou, Ellis & Peterson
+    (1988). JSWML: Cole (2011); Loveday et al. (2015). T_c: Rauzy (2001).
+    """
     part = sample.sliced(settings.redshift)
     main = part.corrected(P=settings.P, Q=settings.Q)
     selection, scale = main.selection, main.selection.scale

@@ -1,4 +1,4 @@
-"""Is the sample complete, and how far do the results move with the choices behind them?"""
+"""Tests of the sample's completeness, and of the fit's sensitivity to the analysis choices."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +29,11 @@ DEEPEST_CUT = 0.6  # dex, or 1.5 mag
 
 
 def check_completeness(sample: Sample, region: Integers) -> Completeness:
-    """Trial limits run from the survey's own up to one that still leaves a fifth of the sample."""
+    """T_c (Rauzy 2001) and ⟨V/Vmax⟩ at trial flux limits; `region` is for the jackknife.
+
+    The limits run from the survey's own to the faintest of: 0.6 dex brighter, the limit that leaves
+    a fifth of the sample, and 40% of the way in log flux to the bright limit.
+    """
     faint, bright = sample.selection.faint, sample.selection.bright
     last = min(
         float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
@@ -44,6 +48,7 @@ def check_completeness(sample: Sample, region: Integers) -> Completeness:
 
 
 def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
+    """Tabulate T_c and ⟨V/Vmax⟩ against the trial limit, in mag or Jy."""
     limit = scale.to_user(completeness.log_flux)
     return ResultTable(
         "Rauzy's T_c and the mean V/Vmax for trial flux limits. T_c below -3 shows incompleteness.",
@@ -60,7 +65,11 @@ def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
 def sensitivity_table(
     sample: Sample, settings: LuminosityFunctionSettings, edges: Floats
 ) -> ResultTable:
-    """Refit `sample`, not yet corrected for evolution, with one choice changed at a time."""
+    """Refit `sample`, not yet corrected for evolution, with one choice changed at a time.
+
+    The choices are the lowest redshift, the flux limit, the bins (`edges`, in `log_luminosity`),
+    the weight cap and the normalisation. A row holds the STY fit and SWML's luminosity density.
+    """
     rows: dict[str, dict[str, float]] = {}
     other = "vmax" if settings.normalisation == "counts" else "counts"
     renormalised = settings.model_copy(update={"normalisation": other})

@@ -16,16 +16,17 @@ from phistar.survey.scale import Scale
 
 DASHES = ("--", ":", "-.")
 POINTS = {"linestyle": "none", "elinewidth": 0.7, "markerfacecolor": "none", "markeredgewidth": 0.9}
-# Emptier bins do not stretch the axis of ratios.
+# Bins with fewer galaxies than this do not set the limits of the ratio axis.
 FEWEST_FOR_SCALE = 5
 
 
 def draw_bins(
     axes: Any, estimates: dict[str, BinnedLF], scale: Scale, *, over: Model | None = None
 ) -> None:
-    """Labelled estimates of φ, or their ratios to a model's mean in each bin, set a little apart.
+    """Plot labelled binned `estimates` of φ, or their ratios to the bin averages of `over`.
 
-    Errors are drawn as the factor exp(σ/φ), which keeps the bar of a single galaxy finite.
+    Ratios are offset sideways, so that they do not overlap. An error bar spans a factor exp(σ/φ)
+    each way, which keeps that of a single galaxy finite on a logarithmic axis.
     """
     ratios = [np.ones(1)]
     for place, ((label, binned), style) in enumerate(
@@ -49,6 +50,7 @@ def draw_bins(
 def draw_model(
     axes: Any, model: Model, x: Floats, scale: Scale, *, over: Model | None = None, **style: Any
 ) -> None:
+    """Plot a model's φ at `x`, in `log_luminosity`, or its ratio to the model `over`."""
     if over is None:
         values = scale.density_to_user(model(x))
     else:
@@ -59,12 +61,16 @@ def draw_model(
 def draw_references(
     axes: Any, result: LuminosityResult, x: Floats, *, over: Model | None = None
 ) -> None:
+    """Plot the published models at `x`, in `log_luminosity`, or their ratios to `over`."""
     for (label, model), dash in zip(result.references.items(), cycle(DASHES)):
         draw_model(axes, model, x, result.scale, over=over, color=GREY, ls=dash, label=plain(label))
 
 
 def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
-    """Fit logarithmic axes to the filled bins, bright to the right; returns a grid across them."""
+    """Fit a logarithmic φ axis to the filled bins, with the bright end on the right.
+
+    Returns a grid of `log_luminosity` across the axes, which is empty if no bin is filled.
+    """
     filled = [(each.centre[each.phi > 0], each.phi[each.phi > 0]) for each in estimates]
     x, phi = (np.concatenate(values) for values in zip(*filled, strict=True))
     axes.set(yscale="log", ylabel=scale.density_label)
@@ -77,16 +83,18 @@ def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
 
 
 def by_redshift(slices: Iterable[SliceLF]) -> dict[str, BinnedLF]:
+    """The slices' binned luminosity functions, keyed by their legend labels."""
     return {redshift_label(each.redshift): each.binned for each in slices}
 
 
 def baseline(result: LuminosityResult) -> tuple[str, Model]:
-    """What slices are divided by: the first reference, or else the sample's own fit."""
+    """The label and model that slices are divided by: the first reference, or else the STY fit."""
     label, model = next(iter(result.references.items()), ("the STY fit", result.model))
     return plain(label), model
 
 
 def redshift_label(bounds: tuple[float, float]) -> str:
+    """A redshift range as mathtext, for a legend."""
     return rf"${bounds[0]:g} < z \leq {bounds[1]:g}$"
 
 

@@ -12,6 +12,10 @@ from phistar.figures import BLUE, GREY, new_figure
 
 
 def estimators_figure(result: LuminosityResult, selection: SelectionResult | None = None) -> Figure:
+    """Plot φ by each estimator, above its ratio to the STY fit.
+
+    With `selection`, the φ implied by the stepwise selection function is drawn too.
+    """
     figure, (top, bottom) = new_figure(
         "The luminosity function by each estimator, and its ratio to the STY fit. Errors include"
         " clustering, and its part is largely common to the bins. Triangles that point down are 1σ"
@@ -50,6 +54,7 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
 
 
 def slices_figure(result: LuminosityResult) -> Figure:
+    """Plot the 1/Vmax φ in redshift slices, above its ratio to a reference or to the STY fit."""
     name, baseline = drawing.baseline(result)
     groups = {"no correction for evolution": [each for each in result.slices if not each.corrected]}
     if corrected := [each for each in result.slices if each.corrected]:
@@ -75,6 +80,7 @@ def slices_figure(result: LuminosityResult) -> Figure:
 
 
 def completeness_figure(result: LuminosityResult) -> Figure:
+    """Plot T_c and ⟨V/Vmax⟩ against the trial flux limit, in mag or Jy."""
     figure, (top, bottom) = new_figure(
         "Completeness against a trial flux limit; the survey's own limit is at the right. T_c below"
         " the band shows that faint galaxies are missing, whatever the clustering. The mean V/Vmax"

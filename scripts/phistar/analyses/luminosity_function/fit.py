@@ -1,4 +1,4 @@
-"""The parametric luminosity function that a survey file asks for, and what follows from it."""
+"""The STY fit that a survey file asks for, its bins, and its luminosity density."""
 
 from collections.abc import Iterable
 
@@ -31,7 +31,11 @@ MOST_DEFAULT_BINS = 200
 
 
 def luminosity_edges(sample: Sample, settings: LuminosityFunctionSettings) -> Floats:
-    """By default, bins of 0.25 mag or 0.2 dex that cover every galaxy."""
+    """Ascending bin edges in `log_luminosity`, from the `range` and `bins` of the `settings`.
+
+    By default the bins cover every galaxy and are 0.25 mag or 0.2 dex wide, or twice that for fewer
+    than 5000 galaxies.
+    """
     scale = sample.selection.scale
     if not len(sample):
         raise FitError("no galaxies lie in the luminosity function's redshift range")
@@ -51,6 +55,11 @@ def fit_model(
     edges: Floats,
     region: Integers | None = None,
 ) -> StyFit:
+    """The STY fit of the model in `settings`: by default Schechter's, or Saunders' for fluxes.
+
+    `edges`, in `log_luminosity`, bound the fit if `settings.range` is given, and are the bins of
+    the `vmax` normalisation. `region` is each galaxy's jackknife region.
+    """
     default = usual_model(magnitudes=sample.selection.scale.is_magnitude)
     return fit_sty(
         sample,
@@ -65,7 +74,11 @@ def fit_model(
 def fit_within_cuts(
     sample: Sample, settings: LuminosityFunctionSettings, region: Integers | None = None
 ) -> tuple[LuminosityFunctionSettings, Floats, StyFit]:
-    """The settings, with a `range` that ends at any cut in luminosity; the bins; and the fit."""
+    """Fit by STY, ending the luminosity range at any cut in luminosity, stated or detected.
+
+    Returns the settings with that `range`, the bin edges in `log_luminosity`, and the fit. `region`
+    is each galaxy's jackknife region.
+    """
     cut = np.array(sample.selection.luminosity_cut)
     while True:  # a range that ends at the last galaxy cannot be cut again on that side
         edges = luminosity_edges(sample, settings)
@@ -82,7 +95,11 @@ def fit_within_cuts(
 def quote_density(
     log_density: float, scale: Scale, solar_magnitude: float | None
 ) -> dict[str, float]:
-    """log ∫ L φ dx in solar units; without the Sun's magnitude, as the magnitude of one Mpc³."""
+    """The luminosity density by its name in the summary, from `log_density` = log₁₀ ∫ 10^x φ dx.
+
+    x is `log_luminosity`. The result is log₁₀(ρ_L / L☉ Mpc⁻³). In a magnitude survey that needs the
+    Sun's absolute `solar_magnitude`; without it, the result is the absolute magnitude of 1 Mpc³.
+    """
     if not scale.is_magnitude:
         return {"log_luminosity_density": log_density}
     if solar_magnitude is None:
@@ -93,7 +110,11 @@ def quote_density(
 def quoted_parameters(
     fit: StyFit, scale: Scale, edges: Floats, solar_magnitude: float | None
 ) -> tuple[list[str], Estimate]:
-    """Names and values of the quoted parameters, and of the luminosity density within the bins."""
+    """The names and estimates of the fit's parameters as papers quote them, and of ρ_L.
+
+    The luminosity density ρ_L is integrated across `edges`, in `log_luminosity`. See
+    `quote_density` for `solar_magnitude`, and `PARAMETER_UNITS` for the units.
+    """
 
     def quote(model: Model) -> dict[str, float]:
         light = float(np.log10(model.integral(edges[:-1], edges[1:], power=1).sum()))
@@ -107,7 +128,7 @@ def quoted_parameters(
 
 
 def as_measurements(names: Iterable[str], estimate: Estimate) -> dict[str, Measurement]:
-    """Each of the parameters with these `names`, with its unit, as summary.json holds it."""
+    """The values of `estimate` as leaves of summary.json, under their `names` and with units."""
     return {
         name: estimate.measurement(index, PARAMETER_UNITS.get(name))
         for index, name in enumerate(names)

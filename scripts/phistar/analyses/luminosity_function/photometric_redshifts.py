@@ -1,4 +1,4 @@
-"""How much the 1/Vmax luminosity function moves when photometric redshifts are drawn afresh."""
+"""A Monte Carlo estimate of the effect of photometric redshift errors on the 1/Vmax estimate."""
 
 import numpy as np
 
@@ -21,14 +21,22 @@ def realise(
     seed: int,
     replicate: int,
 ) -> Floats:
-    """φ with Gaussian errors added to the photometric redshifts (Wang & Rowan-Robinson, §3.4)."""
+    """One realisation of the 1/Vmax φ, in Mpc⁻³ dex⁻¹, in the `log_luminosity` bins of `edges`.
+
+    Redshifts flagged as `photometric` get Gaussian errors of r.m.s. `sigma` in z, which `seed` and
+    `replicate` determine (Wang & Rowan-Robinson 2010, §3.4).
+    """
     errors = replicate_rng(seed, replicate, "photometric_redshifts").normal(0, sigma, len(sample))
     moved = sample.with_redshifts(sample.redshift + errors * photometric)
     return vmax_lf(moved.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q), edges).phi
 
 
 def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[ResultTable, Summary]:
-    """The realisations' scatter, a row for each, beside the Poisson error; both are fractions."""
+    """Compare the r.m.s. scatter of φ among realisations with its Poisson error, bin by bin.
+
+    `realised` has a row from `realise` for each realisation. The table gives both, and the mean
+    shift, as fractions of φ; the summary gives the mean and the largest of both over the bins.
+    """
     binned, scale = result.binned["vmax"], result.scale
     filled = np.flatnonzero(binned.phi > 0)
     filled = filled[np.argsort(scale.to_user(binned.centre[filled]))]

@@ -17,6 +17,7 @@ ABOVE = {
 
 
 def functions_figure(populations: Populations) -> Figure:
+    """Plot each population's 1/Vmax luminosity function and STY fit on one set of axes."""
     figure, axes = new_figure(
         "The luminosity function of each population: 1/Vmax (points) and STY (curves).",
         size=(6.2, 5),
@@ -41,6 +42,7 @@ def functions_figure(populations: Populations) -> Figure:
 
 
 def slices_figure(populations: Populations) -> Figure:
+    """Plot each population's uncorrected φ in redshift slices, over its reference or STY fit."""
     rows = (len(populations) + 1) // 2
     figure, panels = new_figure(
         "Each population's 1/Vmax luminosity function in redshift slices, with no correction for"
@@ -63,6 +65,7 @@ def slices_figure(populations: Populations) -> Figure:
 
 
 def redshifts_figure(populations: Populations) -> Figure:
+    """Plot each population's redshift histogram, scaled to a peak of 1."""
     figure, axes = new_figure("The redshifts of each population, with each peak scaled to 1.")
     for name, result in populations.items():
         counts = result.redshift_counts / result.redshift_counts.max()

@@ -11,7 +11,10 @@ from phistar.survey.selection import Selection
 def reference_models(
     references: Mapping[str, ReferenceLF], selection: Selection
 ) -> dict[str, Model]:
-    """Each model by its label, in the survey's H0."""
+    """Each of the `references` as a model, by its label, converted to the H₀ of `selection`.
+
+    A reference must be in the survey's measure: with `M_star` for magnitudes, else `log_L_star`.
+    """
     hubble = selection.distances.H0
     star = "M_star" if selection.scale.is_magnitude else "log_L_star"
     models = {}

@@ -14,7 +14,7 @@ ESTIMATOR_NAMES = {"vmax": "1/Vmax", "swml": "SWML", "jswml": "JSWML"}
 
 @dataclass(frozen=True)
 class SliceLF:
-    """The 1/Vmax estimate in a redshift slice, `corrected` for evolution or not."""
+    """The binned luminosity function in a `redshift` slice, `corrected` for evolution or not."""
 
     redshift: Interval
     corrected: bool
@@ -22,13 +22,23 @@ class SliceLF:
 
     @property
     def labels(self) -> dict[str, float]:
-        """The columns that tell this slice from others in a table."""
+        """The slice's redshift limits, as the table columns `z_min` and `z_max`."""
         return {"z_min": self.redshift[0], "z_max": self.redshift[1]}
 
 
 @dataclass(frozen=True)
 class Completeness:
-    """Both tests, for trial flux limits from the survey's own upwards."""
+    """Two tests of completeness, at trial flux limits from the survey's own to brighter ones.
+
+    Attributes
+    ----------
+    log_flux
+        The trial limits, as −0.4 m or log₁₀(S/Jy).
+    t_c
+        T_c of Rauzy (2001) at each: a unit normal variate for a complete sample.
+    v_over_vmax
+        ⟨V/Vmax⟩ at each: 0.5 for a complete, uniform population that does not evolve.
+    """
 
     log_flux: Floats
     t_c: Floats
@@ -37,6 +47,30 @@ class Completeness:
 
 @dataclass(frozen=True, kw_only=True)
 class LuminosityResult:
+    """The luminosity function of one sample, in Mpc⁻³ per dex of `log_luminosity`.
+
+    Attributes
+    ----------
+    scale
+        Converts luminosities and densities to the user's measure.
+    redshift
+        The range that was fitted.
+    evolution
+        The correction for evolution, as text for legends and table headers.
+    edges
+        The bin edges, in `log_luminosity`.
+    model
+        The STY fit.
+    binned
+        The binned estimates, by the keys of `ESTIMATOR_NAMES`. JSWML is absent if it failed.
+    slices
+        The 1/Vmax estimates in redshift slices.
+    redshift_edges, redshift_counts
+        The unweighted redshift histogram of the whole sample, up to its 98th percentile.
+    references
+        Published luminosity functions by label, converted to the survey's H₀.
+    """
+
     scale: Scale
     redshift: Interval
     evolution: str

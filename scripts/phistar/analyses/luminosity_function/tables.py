@@ -17,7 +17,11 @@ def binned_table(
     scale: Scale,
     **notes: object,
 ) -> ResultTable:
-    """The visible bins of each estimate in turn, after columns that tell the estimates apart."""
+    """Tabulate binned luminosity functions in turn, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹.
+
+    Each of the `estimates` comes with the values of the columns that label it. Bins of zero width,
+    in which no galaxy could be seen, are left out. `notes` go into the header.
+    """
     columns = stacked([_binned_columns(labels, binned, scale) for labels, binned in estimates])
     units = {
         name: scale.unit if name.startswith(scale.name) else scale.density_unit
@@ -35,7 +39,11 @@ def binned_table(
 def parameter_table(
     description: str, measured: dict[str, Measurement], estimate: Estimate, **notes: object
 ) -> ResultTable:
-    """Values with each kind of error; the header holds their covariance matrices."""
+    """Tabulate fitted parameters, with their total 1σ errors and those from each source.
+
+    `measured` gives the names and units of the values in `estimate`. The header holds the `notes`,
+    and a covariance matrix for each source of error.
+    """
     columns = {
         "parameter": np.array(list(measured)),
         "value": estimate.value,

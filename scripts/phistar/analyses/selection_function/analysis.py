@@ -21,7 +21,17 @@ REDSHIFT_BINS = 50
 
 @dataclass(frozen=True)
 class SelectionCurve:
-    """A smooth selection function on a grid of redshifts, and the dN/dz that it predicts."""
+    """A smooth selection function S(z), on the redshifts of `SelectionResult.grid`.
+
+    Attributes
+    ----------
+    slope
+        d ln S / d ln z.
+    density
+        S, the mean comoving density of galaxies above the faint limit, in Mpc⁻³.
+    counts
+        The predicted dN/dz over the effective area, between both flux limits.
+    """
 
     slope: Floats
     density: Floats
@@ -30,6 +40,28 @@ class SelectionCurve:
 
 @dataclass(frozen=True, kw_only=True)
 class SelectionResult:
+    """The stepwise selection function S(z), its smooth fit, and the redshift distribution.
+
+    Attributes
+    ----------
+    edges
+        The redshift bins of the stepwise estimate.
+    slope
+        d ln S / d ln z in each bin.
+    ln_density
+        ln(S / Mpc⁻³) at each edge.
+    luminosity_function
+        The φ that S implies, in Mpc⁻³ per dex of `log_luminosity`.
+    grid
+        The redshifts at which `fit` and `references` are evaluated.
+    fit
+        The double power law fitted to the slopes.
+    references
+        Published selection functions by label, converted to the survey's H₀.
+    redshift_edges, counts
+        Histograms of redshift by label, in galaxies per unit redshift.
+    """
+
     scale: Scale
     edges: Floats
     slope: Estimate
@@ -40,18 +72,73 @@ class SelectionResult:
     references: dict[str, SelectionCurve]
     redshift_edges: Floats
     counts: dict[str, Floats]
-    """Histograms of redshift, per unit redshift."""
 
 
 def estimate(sample: Sample, settings: SelectionFunctionSettings, *, seed: int = 0) -> Summary:
-    """The fitted parameters, as in summary.json. Nothing is random."""
+    """Fit S(z) = ψ z^−α [1 + (z/z*)^γ]^(−β/γ) to the stepwise selection function.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection.
+    settings
+        The survey file's `selection_function` block.
+    seed
+        Unused, as nothing is random.
+
+    Returns
+    -------
+    Summary
+        Under `selection_function`: `psi` in Mpc⁻³, `alpha`, `beta`, `gamma` and `z_star` with 1σ
+        errors; the fit's `chi_square` and `degrees_of_freedom`; and the weighted `surface_density`
+        of galaxies in sr⁻¹.
+
+    Raises
+    ------
+    FitError
+        If too few galaxies have a z_max within the redshift range, or the fit fails.
+
+    References
+    ----------
+    Springel & White (1998); Wang & Rowan-Robinson (2010), Eqs. 5 and 16.
+    """
     return analyse(sample, settings).summary
 
 
 def analyse(
     sample: Sample, settings: SelectionFunctionSettings, *, photometric: Flags | None = None
 ) -> Analysis[SelectionResult]:
-    """`photometric` marks the galaxies to leave out of a second histogram of redshifts."""
+    """Estimate the selection function S(z) as stepwise power laws, and fit a smooth form to it.
+
+    S is the mean comoving density of galaxies above the faint limit. Its slopes come from a
+    likelihood that is independent of the density field, and its amplitude from the weighted number
+    of galaxies.
+
+    Parameters
+    ----------
+    sample
+        The galaxies and their selection.
+    settings
+        The survey file's `selection_function` block. Its `P` is the assumed density evolution, (1 +
+        z)^P.
+    photometric
+        Flags the galaxies with photometric redshifts, which a further histogram leaves out.
+
+    Returns
+    -------
+    Analysis
+        The result for the figures; the tables `stepwise` (S in Mpc⁻³), `fit` and
+        `luminosity_function` (φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹); and the summary of `estimate`.
+
+    Raises
+    ------
+    FitError
+        If too few galaxies have a z_max within the redshift range, or the fit fails.
+
+    References
+    ----------
+    Springel & White (1998); Wang & Rowan-Robinson (2010), Eqs. 5–9 and 16–18.
+    """
     part = sample.sliced(settings.redshift)
     region = part.regions(settings.regions)
     stepwise = stepwise_selection(part, P=settings.P, bins=settings.bins, region=region)

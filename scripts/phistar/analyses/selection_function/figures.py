@@ -13,6 +13,7 @@ from phistar.figures import BLUE, GREY, new_figure, plain
 
 
 def selection_figure(result: SelectionResult) -> Figure:
+    """Plot d ln S / d ln z and S(z) in Mpc⁻³: stepwise, fitted and published."""
     figure, (left, right) = new_figure(
         "The stepwise selection function (Springel & White 1998): its logarithmic slope in each"
         " bin, and the mean density of galaxies above the faint limit, with a double power law"
@@ -39,6 +40,7 @@ def selection_figure(result: SelectionResult) -> Figure:
 
 
 def redshifts_figure(result: SelectionResult) -> Figure:
+    """Plot the observed dN/dz, and that which each smooth selection function predicts."""
     figure, axes = new_figure(
         "The redshift distribution, and what the smooth selection function predicts for it."
     )
