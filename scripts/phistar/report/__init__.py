@@ -1,1 +1,1 @@
-"""Result files: tables, summaries and the HTML report."""
+"""The HTML reports, provenance, and comparisons with published and with earlier results."""

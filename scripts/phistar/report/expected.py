@@ -1,4 +1,8 @@
-"""A rebuilt summary, checked against the one that was committed."""
+"""Compare a rebuilt summary with the values in config/expected, to detect changes.
+
+Those values are earlier output of this code. Agreement shows that a result has not changed, and is
+no evidence that it is correct.
+"""
 
 import csv
 import math
@@ -16,9 +20,10 @@ def numbers_in(summary: Summary) -> dict[str, Measurement]:
 
 
 def departures(summary: Summary, expected: Path) -> list[str]:
-    """The values, or errors, that are missing or differ by more than another machine's rounding.
+    """A line for each value or error of the `expected` CSV file that is missing or has changed.
 
-    That allowance is 2% of the error, or one part in 10⁴ of the value if that is more.
+    To allow for rounding on other machines, a change must exceed both 2% of the expected error and
+    one part in 10⁴ of the number compared.
     """
     found, faults = numbers_in(summary), []
     for row in csv.DictReader(expected.read_text(encoding="utf-8").splitlines()):

@@ -23,6 +23,8 @@ _INPUT_SUFFIX = "_input"
 
 @dataclass(frozen=True)
 class Picture:
+    """A PNG figure to embed. `file` is relative to the survey's folder; `base64` is its content."""
+
     file: str
     caption: str
     base64: str
@@ -31,7 +33,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Row:
-    """A measured value, with a simulation's input where there is one."""
+    """A `measured` value of the summary, with the simulation's input, `given`, if there is one."""
 
     name: str
     measured: Measurement
@@ -39,10 +41,12 @@ class Row:
 
     @property
     def is_headline(self) -> bool:
+        """Whether the value has a simulation's input, or is at most two levels into a section."""
         return self.given is not None or self.name.count(".") <= 1
 
     @property
     def pull(self) -> str:
+        """(measured − input) / error as text in σ, or "" without an input or an error."""
         value, error, given = self.measured.value, self.measured.error, self.given
         if given and error and isinstance(value, float) and isinstance(given.value, int | float):
             return f"{(value - given.value) / error:+.1f} σ".replace("-", "−")
@@ -51,21 +55,24 @@ class Row:
 
 @dataclass(frozen=True)
 class Built:
-    """A survey's folder of results."""
+    """A survey's folder of results, with the contents of its provenance.json."""
 
     folder: Path
     provenance: Provenance
 
     @property
     def name(self) -> str:
+        """The survey's name."""
         return self.provenance.origin.survey
 
     @cached_property
     def leaves(self) -> dict[str, Measurement]:
+        """The measurements in summary.json, by dotted path."""
         return dict(leaves(read_summary(self.folder / "summary.json")))
 
     @property
     def settings(self) -> str:
+        """The survey's settings, as YAML text."""
         settings = self.provenance.settings
         return yaml.safe_dump(
             settings, sort_keys=False, default_flow_style=None, allow_unicode=True
@@ -73,6 +80,7 @@ class Built:
 
     @property
     def cuts(self) -> list[list[str]]:
+        """Each cut's name, and the numbers of rows lost and left, as text."""
         lines = (self.folder / "sample/cuts.ecsv").read_text(encoding="utf-8").splitlines()
         return list(csv.reader((line for line in lines if line[0] != "#"), delimiter=" "))[1:]
 
@@ -104,7 +112,7 @@ def _section_of(steps: list[str]) -> tuple[str, list[str]]:
 
 
 def built_surveys(results: Path) -> list[Built]:
-    """The surveys in a results folder whose own report is complete, real ones first."""
+    """The surveys in a `results` folder whose report and files all exist, real ones first."""
     records = [page.with_name("provenance.json") for page in sorted(results.glob("*/report.html"))]
     built = [Built(record.parent, Provenance.read(record)) for record in records if record.exists()]
     whole = [
@@ -114,7 +122,11 @@ def built_surveys(results: Path) -> list[Built]:
 
 
 def write_overview(page: Path, papers: list[Path], *, failures: list[str] | None = None) -> None:
-    """The page on every survey in its folder. `failures` name those that a run could not finish."""
+    """Write the `page` on all surveys built in its folder, with comparisons to the `papers`.
+
+    `papers` are YAML files for `read_paper`. `failures` are a run's lines of "survey: cause", which
+    the page lists in place of those surveys' results.
+    """
     failed = {failure.partition(":")[0].partition("/")[0] for failure in failures or ()}
     surveys = [survey for survey in built_surveys(page.parent) if survey.name not in failed]
     write_text(page, render_report("phistar results", surveys, papers, failures=failures))
@@ -123,7 +135,11 @@ def write_overview(page: Path, papers: list[Path], *, failures: list[str] | None
 def render_report(
     title: str, surveys: list[Built], papers: list[Path], *, failures: list[str] | None = None
 ) -> str:
-    """A page on some surveys, which compares them with the papers that they reproduce."""
+    """The HTML of a page on some `surveys`, compared with the `papers` that they reproduce.
+
+    `papers` are YAML files for `read_paper`. Simulated surveys test no published value. `failures`
+    are messages to list on the page.
+    """
     real = {each.name: each.leaves for each in surveys if not each.provenance.origin.simulated}
     names = {each.name for each in surveys}
     compared: list[tuple[Paper, list[Comparison], Counter[str]]] = []
@@ -145,7 +161,10 @@ def render_report(
 
 
 def with_error(measured: Measurement | Published) -> str:
-    """A value rounded to two digits of its error. A published one stays as it was printed."""
+    """Format "value ± error", rounded to two significant digits of the error.
+
+    A published value keeps the digits with which it was printed.
+    """
     value, error = measured.value, measured.error
     if isinstance(measured, Published):
         text = f"{'< ' * measured.is_upper_bound}{value}" + (f" ± {error}" if error else "")

@@ -18,7 +18,19 @@ PACKAGES = (
 
 @dataclass(frozen=True)
 class Provenance:
-    """provenance.json. `results` are relative to the survey's folder."""
+    """The contents of provenance.json.
+
+    Attributes
+    ----------
+    settings
+        The survey's settings.
+    inputs
+        The `file` name, `sha256` and `credit` of each input.
+    results
+        The result files, relative to the survey's folder.
+    versions
+        The versions of Python and of the main packages, by name.
+    """
 
     origin: Origin
     title: str | None
@@ -29,16 +41,18 @@ class Provenance:
     versions: dict[str, str]
 
     def write(self, path: Path | str) -> None:
+        """Write the record to `path` as JSON, whole or not at all."""
         write_text(path, json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n")
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read a record that `write` stored."""
         stored = json.loads(path.read_bytes())
         return cls(**stored | {"origin": Origin(**stored["origin"])})
 
 
 def installed_versions() -> dict[str, str]:
-    """The versions that this process would import."""
+    """The versions of Python and of `PACKAGES` that this process would import, by name."""
     versions = {"python": platform.python_version()}
     for package in PACKAGES:
         try:

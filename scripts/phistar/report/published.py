@@ -16,7 +16,23 @@ TOLERANCE = 2  # combined standard errors
 
 @dataclass(frozen=True)
 class Published:
-    """One number of a paper. `path` is where summary.json has ours; `surveys` can test it."""
+    """One number that a paper gives.
+
+    Attributes
+    ----------
+    source
+        Where in the paper it is given.
+    value, error
+        With the digits that were printed, in `unit`.
+    path
+        The dotted path of our measurement of it in summary.json.
+    surveys
+        The surveys that can test it, the best first.
+    is_upper_bound
+        Whether `value` is an upper bound on the quantity.
+    is_inconclusive
+        Whether our value is shown without being a test. `note` then says why.
+    """
 
     label: str
     source: str
@@ -28,21 +44,31 @@ class Published:
     note: str | None = None
     is_upper_bound: bool = False
     is_inconclusive: bool = False
-    """Ours is shown, but the note says why it tests nothing."""
 
 
 @dataclass(frozen=True)
 class Paper:
+    """A paper and its published `values`.
+
+    Attributes
+    ----------
+    surveys
+        The surveys whose reports show the comparison.
+    caveats
+        By survey, how it differs from the paper's own sample.
+    """
+
     paper: str
     title: str
     surveys: list[str]
     values: list[Published]
     caveats: dict[str, str] = field(default_factory=dict)
-    """By survey: how it differs from the paper's own sample."""
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A published number and its verdict. `survey` and `ours` are None if none measured it."""
+
     published: Published
     survey: str | None
     ours: Measurement | None
@@ -57,12 +83,16 @@ _AsPrinted.add_constructor("tag:yaml.org,2002:float", lambda _, node: Decimal(no
 
 
 def read_paper(path: Path) -> Paper:
+    """Read a paper's YAML file, keeping the printed digits of each number."""
     stored = yaml.load(path.read_bytes(), _AsPrinted)
     return Paper(**stored | {"values": [Published(**entry) for entry in stored["values"]]})
 
 
 def compare(published: Published, real: Mapping[str, Mapping[str, Measurement]]) -> Comparison:
-    """Against the best real survey that was built and measures it. `real` holds their leaves."""
+    """Judge a published number against the first of its `surveys` that has measured it.
+
+    `real` holds the summary of each real survey that was built, by name and then by dotted path.
+    """
     for survey in published.surveys:
         ours = real.get(survey, {}).get(published.path or "")
         if ours is not None and isinstance(ours.value, int | float):
@@ -71,9 +101,11 @@ def compare(published: Published, real: Mapping[str, Mapping[str, Measurement]])
 
 
 def verdict(published: Published, value: float, error: float | None) -> str:
-    """Agreement is a difference within two combined errors, plus half the last printed digit.
+    """Whether our `value`, with its 1σ `error`, agrees with a published number in the same unit.
 
-    It counts for nothing if our error is three times theirs and also admits zero.
+    They agree within twice their errors in quadrature, plus half the last printed digit. Agreement
+    counts as untested if our error is over three times theirs and over half the published value,
+    which we could then not tell from zero. An upper bound agrees if `value` does not exceed it.
     """
     if published.is_inconclusive:
         return UNTESTED
