@@ -37,7 +37,11 @@ class _Progress:
 def download(
     dataset: Dataset, target: Path, progress: Callable[[str], None] = lambda line: None
 ) -> None:
-    """Fetch a file, with retries. Unless it arrives with the right hash, nothing is left behind."""
+    """Fetch a `dataset` to `target`, with retries, calling `progress` with lines of text.
+
+    Unless the file arrives with the right SHA-256, nothing is left behind, and a PhistarError says
+    how to fetch it by hand.
+    """
     import pooch
 
     from phistar.report.provenance import installed_versions
@@ -64,7 +68,7 @@ def download(
 
 
 def checked_hash(path: Path, dataset: Dataset | None) -> str:
-    """A file's SHA-256, which must be the recorded one if there is one."""
+    """A file's SHA-256. Raises PhistarError if its `dataset` records a different one."""
     found = content_hash(path)
     if dataset and dataset.get("sha256", found) != found:
         raise PhistarError(f"{path.name} has the wrong SHA-256. {_advice(dataset, path)}")

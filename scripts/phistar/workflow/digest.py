@@ -11,7 +11,7 @@ LIBRARY = Path(__file__).resolve().parents[1]
 
 @cache
 def code_digest(script: Path) -> str:
-    """SHA-256 over a script and every phistar module that it imports, directly or not."""
+    """16 hex digits of a SHA-256 over a script and all phistar modules in its import closure."""
     digest = hashlib.sha256(script.read_bytes())
     for module in sorted(imported_closure(script)):
         digest.update(module.read_bytes())
@@ -19,6 +19,7 @@ def code_digest(script: Path) -> str:
 
 
 def imported_closure(file: Path) -> set[Path]:
+    """The files of the phistar modules that one file imports, directly or through others."""
     found: set[Path] = set()
     pending = [file]
     while pending:

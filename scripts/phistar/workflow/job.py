@@ -22,9 +22,10 @@ SECONDS_BETWEEN_REPORTS = 10
 
 
 class Job:
-    """The running job's files and settings.
+    """The running Snakemake job's `input`, `output`, `params`, `wildcards` and `threads`.
 
-    Making it sends warnings and errors to its log, and records the job if the script succeeds.
+    Creating it sends warnings and errors to the job's log. If the script then succeeds, the job's
+    `Record` is written at exit.
     """
 
     def __init__(self) -> None:
@@ -50,21 +51,22 @@ class Job:
 
     @property
     def origin(self) -> Origin:
-        """From the rule's `origin` param."""
+        """The survey, band and cosmology that outputs state, from the rule's `origin` param."""
         return Origin(**self.params.origin)
 
     @property
     def replicates(self) -> range:
-        """From the rule's `batch` wildcard, which names the first and the last."""
+        """This job's replicate numbers, from the rule's `batch` wildcard, `first-last`."""
         first, last = map(int, self.wildcards.batch.split("-"))
         return range(first, last + 1)
 
     def log(self, message: str) -> None:
+        """Append a line to the job's log."""
         with self._log.open("a", encoding="utf-8") as log:
             print(message, file=log)
 
     def show_progress(self, line: str) -> None:
-        """On the terminal and in the log, unless the job or its last such line is recent."""
+        """Print and log a line, unless the job began or last did so within the past 10 s."""
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
             print(
@@ -73,7 +75,7 @@ class Job:
             self.log(line)
 
     def _record(self, recipe: str, inputs: dict[str, str]) -> None:
-        """Without its record, as on a full disk, the job merely runs again."""
+        """Write the job's record. If that fails, as on a full disk, the job merely runs again."""
         with suppress(OSError):
             Record.write(recipe, inputs, list(map(str, self.output)))
             for file in map(Path, self.output):
@@ -87,7 +89,7 @@ class Job:
     def _report_failure(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """One line for the terminal. Only phistar's own faults leave a traceback, in the log."""
+        """Print one line. Only an unforeseen exception also leaves a traceback, in the log."""
         atexit.unregister(self._record)
         if kind is KeyboardInterrupt:
             return
@@ -103,7 +105,7 @@ class Job:
 
 
 def load(path: str | Path) -> Any:
-    """An intermediate result that an earlier job saved."""
+    """Unpickle an intermediate result that an earlier job saved."""
     try:
         with Path(path).open("rb") as file:
             return pickle.load(file)
@@ -112,5 +114,6 @@ def load(path: str | Path) -> Any:
 
 
 def save(path: str | Path, result: object) -> None:
+    """Pickle an intermediate result for later jobs, whole or not at all."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         pickle.dump(result, file, protocol=5)

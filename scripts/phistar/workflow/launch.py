@@ -21,10 +21,11 @@ def literal(text: str) -> str:
 
 
 def job_prefix(scripts: Path) -> str:
-    """Shell commands that open every job.
+    """The shell commands that open every job.
 
-    They put a checkout's library ahead of an installed copy, and leave parallelism to Snakemake:
-    a threaded BLAS would take more than the job's share, and round by the number of cores.
+    They put the library in `scripts`, if that is a checkout, ahead of an installed copy. They also
+    leave parallelism to Snakemake: a threaded BLAS would use more cores than the job was given, and
+    its rounding would depend on their number.
     """
     variables = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     if (scripts / "phistar").is_dir():
@@ -34,12 +35,12 @@ def job_prefix(scripts: Path) -> str:
 
 
 def skip_final_collection() -> None:
-    """Collecting the objects of large libraries at exit takes a quarter of a small job's time."""
+    """Skip collecting large libraries' objects at exit, a quarter of a small job's time."""
     atexit.register(gc.freeze)
 
 
 def allow_spaces_in_python_path() -> None:
-    """Snakemake starts a script with the interpreter's path unquoted, so find it by PATH."""
+    """Find Python through PATH if its path needs quoting, since Snakemake leaves it unquoted."""
     python = Path(sys.executable)
     if shlex.quote(str(python)) != str(python):
         os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"

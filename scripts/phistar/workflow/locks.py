@@ -1,4 +1,4 @@
-"""Locks that the system lifts when their holder ends, however it ends."""
+"""File locks that the operating system releases when their holder ends, however it ends."""
 
 import errno
 import fcntl
@@ -13,7 +13,10 @@ _held: list[IO[bytes]] = []
 
 
 def claim(folder: Path) -> None:
-    """Keep other runs out of a survey's folder while this process, or a job of it, lives."""
+    """Keep other runs out of a survey's `folder` while this process, or a job of it, lives.
+
+    Raises PhistarError if another run holds the folder.
+    """
     try:
         _held.append(file := _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB))
     except BlockingIOError:
@@ -23,13 +26,13 @@ def claim(folder: Path) -> None:
 
 
 def join(folder: Path) -> None:
-    """Share the claim of the run that started this job, which the job may outlive."""
+    """Hold the lock on `folder` with the run that started this job, which may end first."""
     _held.append(_locked(folder, fcntl.LOCK_SH))
 
 
 @contextmanager
 def turn_at(folder: Path) -> Iterator[None]:
-    """Wait until no other process is writing what all the surveys in a folder share."""
+    """Wait for and hold the lock on `folder`, to write files common to all the surveys in it."""
     with _locked(folder, fcntl.LOCK_EX):
         yield
 

@@ -15,9 +15,10 @@ HEADLINE_FILES = ("report.html", "summary.json")
 
 
 def set_aside(folders: Iterable[Path], outdated: set[str] | None, papers: list[Path]) -> None:
-    """Rename the outdated pages and summaries of some surveys; with None, all of theirs.
+    """Rename the outdated report.html and summary.json in `folders` to `*.outdated.*`.
 
-    The overview is rewritten without them.
+    `outdated` holds the paths that are out of date; None means all. The overview is rewritten
+    without those surveys, with comparisons to the `papers`.
     """
     files = [folder / name for folder in folders if folder != RESULTS for name in HEADLINE_FILES]
     stale = [
@@ -31,7 +32,7 @@ def set_aside(folders: Iterable[Path], outdated: set[str] | None, papers: list[P
 
 
 def set_aside_refused(survey_file: Path) -> None:
-    """A survey file that is refused no longer describes the results under its name."""
+    """Set aside the report and summary of an invalid survey file, as they no longer match it."""
     with suppress(PhistarError):
         if (folder := RESULTS / stated_name(survey_file)).is_dir():
             locks.claim(folder)
@@ -39,7 +40,10 @@ def set_aside_refused(survey_file: Path) -> None:
 
 
 def rewrite_overview(papers: list[Path], failures: list[str] | None = None) -> None:
-    """Write the page on all built surveys outside its rule, which must then run again."""
+    """Write the page on all built surveys outside its rule, which must then run again.
+
+    `papers` and `failures` are those of `write_overview`.
+    """
     from phistar.report.pages import write_overview
 
     with locks.turn_at(RESULTS):

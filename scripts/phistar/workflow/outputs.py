@@ -10,12 +10,13 @@ from phistar.workflow.job import Job, save
 
 
 def write_tables(job: Job, tables: Mapping[str, ResultTable]) -> None:
-    """Each table to the output of its name."""
+    """Write each table to the job's output of the same name."""
     for name, table in tables.items():
         write_table(job.output[name], table, job.origin)
 
 
 def write_analysis(job: Job, analysis: Analysis[Any]) -> None:
+    """Write an analysis's tables, and the job's outputs `result` (a pickle) and `summary`."""
     save(job.output.result, analysis.result)
     write_tables(job, analysis.tables)
     write_summary(job.output.summary, analysis.summary)

@@ -25,6 +25,10 @@ class Config(Settings):
 
 
 def origin_of(survey: Survey, population: str | None = None) -> Origin:
+    """What the tables and figures of a survey, or of its `population`, state about their origin.
+
+    H₀ and Ω_m are given only if the survey has `limits` or states a cosmology.
+    """
     wavelength = survey.band.wavelength
     uses_cosmology = survey.limits is not None or "cosmology" in survey.model_fields_set
     return Origin(
@@ -46,7 +50,21 @@ def catalogue_path(survey: Survey) -> Path:
 
 
 class Plan:
-    """The validated surveys of a run: the user's one, or else all in config/surveys."""
+    """The validated surveys of a run: the user's one, or else all in config/surveys.
+
+    `config` is Snakemake's, and `root` is the folder that holds config/.
+
+    Attributes
+    ----------
+    surveys
+        By name, with the run's seed and overrides applied.
+    datasets
+        The entries of config/datasets.yaml, by local path.
+    missing
+        By survey, the input files that did not exist when the plan was made.
+    is_bundled
+        Whether the surveys are among those that come with phistar.
+    """
 
     def __init__(self, config: dict[str, Any], root: Path) -> None:
         try:
@@ -77,6 +95,7 @@ class Plan:
         return load_survey(file, changes) if changes else survey
 
     def can_download(self, path: Path) -> bool:
+        """Whether the list of datasets gives a URL for the file at `path`."""
         return "url" in self.datasets.get(path, {})
 
     @property
@@ -123,12 +142,14 @@ class Plan:
         return [name, *(f"{name}/populations/{each}" for each in self.surveys[name].populations)]
 
     def origin(self, sample: str) -> dict[str, Any]:
+        """The `Origin` of a name such as `hrs/populations/late`, as a dict for a rule's params."""
         return asdict(origin_of(*self.split(sample)))
 
     def batches(self, kind: str, count: int, *, exact: bool = False) -> list[str]:
-        """Names, `first-last`, of the batches that hold replicates 0 to count − 1.
+        """Names, `first-last`, of the batches that hold replicates 0 to `count` − 1.
 
-        The last is whole unless `exact`, so that asking for more replicates runs only new ones.
+        `kind` is a key of the config's `batch_size`. The last batch is whole unless `exact`, so
+        that asking for more replicates runs only new ones.
         """
         size = max(self.config.batch_size[kind], 1)
         ends = range(size, count + size, size)

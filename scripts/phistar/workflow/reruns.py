@@ -56,7 +56,15 @@ def folder_of(result: str) -> Path:
 
 @dataclass(frozen=True)
 class Record:
-    """What one job's outputs were made from. Files map to their hashes, or to "" if unguarded."""
+    """What one job's outputs were made from.
+
+    Attributes
+    ----------
+    recipe
+        The digest of the job's code, params, file names and library versions.
+    inputs, outputs
+        Each file's SHA-256, or "" for an output whose content is not checked.
+    """
 
     recipe: str
     inputs: dict[str, str]
@@ -86,7 +94,10 @@ class Record:
 
 
 class Reruns:
-    """The verdicts on one run's jobs, from the records of the surveys that it knows."""
+    """Decides which of a run's jobs are out of date, from the records of the named `surveys`.
+
+    `versions` are those of the libraries, which enter every recipe.
+    """
 
     def __init__(self, surveys: Iterable[str], versions: Mapping[str, str]) -> None:
         folders = [RESULTS, *(RESULTS / name for name in surveys)]
@@ -108,7 +119,11 @@ class Reruns:
     def marker(
         self, code: str, params: Mapping[str, Any], inputs: list[str], outputs: list[str]
     ) -> tuple[Path, bool]:
-        """A job's marker, and whether the job is up to date."""
+        """The path of a job's marker file, and whether the job is up to date.
+
+        `code` is the digest of its script. If the job is out of date, the marker is made newer than
+        its outputs, so that Snakemake runs it.
+        """
         recipe = _digest([code, params, inputs, outputs, self._versions])
         record = self._records.get(Record.path(outputs[0]))
         is_current = record is not None and record.recipe == recipe and self._holds(record)
@@ -134,7 +149,7 @@ class Reruns:
         return files
 
     def _holds(self, record: Record) -> bool:
-        """A missing file changes nothing: Snakemake makes it again if it is needed."""
+        """Whether no recorded file has changed. Snakemake remakes a missing one if it is needed."""
         for file, recorded in (record.inputs | record.outputs).items():
             with suppress(FileNotFoundError):
                 if recorded and self._hash(file) != recorded:
@@ -142,7 +157,7 @@ class Reruns:
         return True
 
     def _restore_order(self, record: Record, made_here: list[str]) -> None:
-        """Copying or touching results shuffles their times, which is no reason to refit."""
+        """Date unchanged outputs as late as their inputs, so that a copy or touch reruns none."""
         newest = max((_modified(file) or 0 for file in made_here), default=0)
         older = [file for file in record.outputs if (_modified(file) or newest) < newest]
         with suppress(OSError):
@@ -157,9 +172,11 @@ def _modified(file: str) -> int | None:
 
 
 def source_path(path: Path) -> str:
-    """A file from outside as an input: from the working folder if within it, so that copies match.
+    """The name by which a file from outside the workflow is given to a rule as an input.
 
-    Snakemake takes braces for wildcards, so a name that has them is replaced by a link.
+    It is relative if the file is within the working folder, so that a copy of the folder matches
+    its records. Snakemake takes braces for wildcards, so a name that has them is replaced by a
+    link.
     """
     is_within = path.is_relative_to(Path.cwd())
     named = path.relative_to(Path.cwd()) if is_within else path
