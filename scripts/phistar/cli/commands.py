@@ -12,6 +12,10 @@ from phistar.workflow.plan import catalogue_path, origin_of
 
 
 def run(name: str, options: list[str]) -> int:
+    """Run the analyses of the survey `name`, a file or a bundled one, and return the exit code.
+
+    `options` pass to Snakemake. An invalid survey file has its earlier report set aside.
+    """
     file = find_survey(name)
     try:
         page = Path("results", load_survey(file).name, "report.html")
@@ -26,6 +30,11 @@ def run(name: str, options: list[str]) -> int:
 
 
 def validate(name: str, mocks: int | None, options: list[str]) -> int:
+    """Measure bias and coverage on mocks of the survey `name`, and print the table.
+
+    `mocks` overrides the survey file's number, and `options` pass to Snakemake. Returns the exit
+    code.
+    """
     file = find_survey(name)
     survey = load_survey(file)
     folder = Path("results", survey.name, "validation")
@@ -44,6 +53,10 @@ def validate(name: str, mocks: int | None, options: list[str]) -> int:
 
 
 def check(name: str) -> int:
+    """Print the cuts, sample, populations and pairs of the survey `name`; return the exit code.
+
+    A simulated or assembled catalogue is built first.
+    """
     from phistar.analyses.sample import describe_sample
     from phistar.io.tables import read_catalogue
     from phistar.survey.cuts import select
@@ -71,5 +84,6 @@ def check(name: str) -> int:
 
 
 def schema() -> int:
+    """Print the JSON schema of a survey file, and return the exit code 0."""
     print(json.dumps(Survey.model_json_schema(), indent=2))
     return 0

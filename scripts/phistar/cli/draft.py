@@ -26,6 +26,10 @@ _FILL_IN = "FILL IN"
 
 
 def init(file: Path, output: Path | None) -> int:
+    """Draft a survey file for the catalogue `file`, and return the exit code 0.
+
+    The draft goes to `output`, which must not exist yet, or is printed if that is None.
+    """
     folder = output.resolve().parent if output else Path.cwd()
     is_near = file.resolve().is_relative_to(folder)
     catalogue = read_catalogue(file)
@@ -56,7 +60,11 @@ def _likeliest_table(catalogue: Catalogue) -> str | None:
 
 
 def draft(catalogue: Catalogue, file: Path | str, table: str | None = None) -> str:
-    """The text of a survey file. What the catalogue cannot tell is marked for the user."""
+    """The text of a survey file. What the catalogue cannot tell is marked FILL IN.
+
+    `file` is the catalogue's path as the draft gives it, and `table` names one of several in it.
+    Without positions and redshifts, the draft is of a bivariate analysis.
+    """
     name = re.sub(r"[^A-Za-z0-9_]+", "_", Path(file).name.partition(".")[0])[:64] or "survey"
     listed = ", ".join(" ".join(column.split()) for column in catalogue.names)
     lines = [
@@ -157,7 +165,7 @@ def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str,
     magnitudes = catalogue.magnitudes(name)
     faint = np.ceil(np.nanquantile(magnitudes, 0.99) * 20 - 1e-6) / 20
     brightest = np.floor(np.nanmin(magnitudes) * 20 + 1e-6) / 20
-    # Counts that no limit cuts thin out to a galaxy or two.
+    # Without a bright limit, the brightest quarter of a magnitude holds only a galaxy or two.
     is_cut = np.count_nonzero(magnitudes < brightest + 0.25) >= 10
     bright = f"{brightest:g}" if is_cut else _UNKNOWN
     limit = _noted(f"  magnitude: [{bright}, {faint:g}]", "bright, then faint")
@@ -166,7 +174,7 @@ def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str,
 
 
 def _rounded(value: np.floating[Any], direction: np.ufunc) -> float:
-    """To three significant digits."""
+    """Round to three significant digits, in the `direction` of np.floor, np.ceil or np.rint."""
     step = 10 ** (np.floor(np.log10(abs(value) or 1)) - 2)
     return float(f"{direction(value / step) * step:.3g}")
 
@@ -179,7 +187,7 @@ def _boxes(ra: Floats, dec: Floats) -> list[str]:
         return [f"{{glat: [{edge:g}, 90]}}", f"{{glat: [-90, {-edge:g}]}}"]
     order = np.argsort((ra - origin) % 360)
     steps = np.diff(ra[order]) % 360
-    # A gap that would hold 30 galaxies at the median spacing parts two fields.
+    # Fields are parted by a gap of over 1° and 45 median spacings, or about 30 expected galaxies.
     fields = np.split(order, np.flatnonzero(steps > max(1, 45 * float(np.median(steps)))) + 1)
     boxes = []
     for field in fields:

@@ -28,22 +28,28 @@ _BRACKETED = r"\s*[\[(](.*)[\])]$"
 
 @dataclass(frozen=True)
 class Guesses:
+    """The columns of a catalogue that appear to hold positions and redshifts, or None.
+
+    `position` maps `ra` and `dec`, or `glon` and `glat`, to one column or to sexagesimal parts.
+    """
+
     catalogue: Catalogue
     position: dict[str, list[str]] | None
     redshift: str | None
 
     def unit(self, name: str) -> str | None:
-        """The file's unit, or the one in brackets in the column's name."""
+        """The unit of column `name`: the file's, or else the one in brackets in the name."""
         in_name = re.search(_BRACKETED, name)
         unit = self.catalogue.unit_of(Column(name=name))
         return str(unit) if unit else (in_name[1] if in_name else None)
 
     def is_flux(self, name: str) -> bool:
+        """Whether column `name` looks like a flux density, by its name or by a unit in janskys."""
         return (self.unit(name) or "").rstrip(")").endswith("Jy") or _matches(_FLUX, name)
 
     @property
     def brightness(self) -> list[str]:
-        """Magnitudes and fluxes, first the one whose faint end is cut most sharply."""
+        """The magnitude and flux columns, first the one whose faint end is cut most sharply."""
         sharpness = {}
         candidates = [
             name
@@ -60,12 +66,16 @@ class Guesses:
         return sorted(sharpness, key=sharpness.__getitem__)
 
     def positive_columns(self, names: list[str]) -> list[str]:
-        """Those that are measurements, and mostly positive, among the first few dozen."""
+        """Those of the `names` that look like measurements and are positive in over 90% of rows.
+
+        Errors, flags and identifiers are skipped, and only the first 60 of the rest are read.
+        """
         names = [name for name in names if not re.fullmatch(_NOT_A_MEASUREMENT, name.lower())]
         self.catalogue.load(names := names[:MOST_CANDIDATES])
         return [name for name in names if np.mean(_numbers_or_nan(self.catalogue, name) > 0) > 0.9]
 
     def equatorial(self) -> tuple[Floats, Floats]:
+        """Right ascension and declination in degrees, of the rows that have a position."""
         assert self.position is not None
         named = {key: names if names[1:] else names[0] for key, names in self.position.items()}
         ra, dec = read_positions(self.catalogue, Columns.model_validate(named))
@@ -74,6 +84,8 @@ class Guesses:
 
 
 def guess_columns(catalogue: Catalogue) -> Guesses:
+    """Guess the position and redshift columns from their names, and the redshifts' values."""
+
     def named(pattern: str) -> list[str]:
         return [name for name in catalogue.names if _matches(pattern, name)]
 
@@ -86,7 +98,7 @@ def guess_columns(catalogue: Catalogue) -> Guesses:
         name
         for pattern in _REDSHIFTS
         for name in named(pattern)
-        # A column named z whose values are over 10 is the z band.
+        # A column named z whose median is between 10 and 40 holds z-band magnitudes.
         if np.any((values := _numbers_or_nan(catalogue, name)) > 0)
         and (name.lower() != "z" or not 10 < np.nanmedian(values) < 40)
     )

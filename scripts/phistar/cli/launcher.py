@@ -26,7 +26,7 @@ STOPPED = "stopped on request; the same command goes on from here"
 
 
 def find_survey(survey: str) -> Path:
-    """A survey file, or else the bundled survey of that name."""
+    """The path of the survey file `survey`, or else of the bundled survey of that name."""
     bundled = {path.stem: path for path in (ROOT / "config/surveys").glob("*.yaml")}
     if Path(survey).is_file():
         return Path(survey).resolve()
@@ -37,7 +37,10 @@ def find_survey(survey: str) -> Path:
 
 
 def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
-    """Run the workflow on one survey, in the current folder. Returns its exit code."""
+    """Run the workflow on one survey, in the current folder, and return its exit code.
+
+    `options` are Snakemake's command-line arguments; `config` overrides config/config.yaml.
+    """
     stated = {"survey_file": str(survey_file), **config}
     # Snakemake strips the quotation marks from the ends of a value; spaces shield them.
     ours = [f"{key}= {json.dumps(value, ensure_ascii=False)} " for key, value in stated.items()]
@@ -72,7 +75,7 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
 
 
 def with_bundled_profile(options: list[str]) -> list[str]:
-    """`--profile slurm` names the profile that came with phistar, unless the user has their own."""
+    """Point `--profile NAME` in `options` to phistar's own profile, unless the user has one."""
     own_folders = Path(), Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "snakemake")
     searched = [*(folder.expanduser() for folder in own_folders), Path("/etc/xdg/snakemake")]
     parted = [

@@ -49,6 +49,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Run the `phistar` command with `arguments`, by default those of the command line.
+
+    Returns the exit code: 0 on success, 1 for an error that is printed in one line, 2 without a
+    command, 130 if interrupted, or else Snakemake's.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack ≤ or µ
     parser = _parser()
