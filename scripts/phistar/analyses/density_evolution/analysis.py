@@ -70,9 +70,9 @@ class EvolutionResult:
 def estimate(sample: Sample, settings: DensityEvolutionSettings, *, seed: int = 0) -> Summary:
     """Fit pure density evolution P, and the pure luminosity evolution Q that could replace it.
 
-    P maximises the likelihood of the redshifts given the luminosities, for a comoving density ∝ (1
-    + z)^P. That assumes a uniform distribution otherwise, so large-scale structure affects it. Q is
-    the rate, in the survey's law of luminosity evolution, at which the best P is zero.
+    P maximises the likelihood of the redshifts given the luminosities, for a comoving density
+    ∝ (1 + z)^P. That assumes a uniform distribution otherwise, so large-scale structure affects
+    it. Q is the rate, in the survey's law of luminosity evolution, at which the best P is zero.
 
     Parameters
     ----------
