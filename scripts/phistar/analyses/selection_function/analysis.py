@@ -119,8 +119,8 @@ def analyse(
     sample
         The galaxies and their selection.
     settings
-        The survey file's `selection_function` block. Its `P` is the assumed density evolution, (1 +
-        z)^P.
+        The survey file's `selection_function` block. Its `P` is the assumed density evolution,
+        (1 + z)^P.
     photometric
         Flags the galaxies with photometric redshifts, which a further histogram leaves out.
 
