@@ -29,7 +29,15 @@ J3_LARGEST_SCALE = 30.0
 
 @dataclass(frozen=True)
 class Correlation:
-    """Galaxy–galaxy, galaxy–random and random–random counts. Shards add up with `+`."""
+    """The three pair counts from which ξ(r_p, π) and w_p are estimated.
+
+    `correlate` makes one. The shards of one count add up with `+`.
+
+    Attributes
+    ----------
+    dd, dr, rr
+        Weighted galaxy–galaxy, galaxy–random and random–random counts, in the same bins.
+    """
 
     dd: PairCounts
     dr: PairCounts
@@ -39,21 +47,77 @@ class Correlation:
         return Correlation(self.dd + other.dd, self.dr + other.dr, self.rr + other.rr)
 
     def xi(self, estimator: Estimator = "landy_szalay") -> Floats:
-        """ξ by (r_p bin, π bin); NaN where there are no random pairs to divide by."""
+        """The redshift-space correlation function ξ(r_p, π).
+
+        Parameters
+        ----------
+        estimator
+            With each count normalised by the weight of all possible pairs, `landy_szalay` is
+            (DD − 2 DR + RR) / RR, `hamilton` is DD RR / DR² − 1, and `blanchard_alimi` is
+            DD / DR − 1.
+
+        Returns
+        -------
+        Floats
+            ξ, dimensionless, by (r_p bin, π bin). It is NaN where a bin lacks random pairs.
+
+        References
+        ----------
+        Landy & Szalay (1993); Hamilton (1993); Blanchard & Alimi (1988); as given by Wang &
+        Rowan-Robinson (2010), Eqs. 23 to 25.
+        """
         return estimate_xi(estimator, self.dd.normalised, self.dr.normalised, self.rr.normalised)
 
     def wp(self, estimator: Estimator = "landy_szalay") -> Floats:
-        """w_p = 2 Σ ξ Δπ (Eq. 26), in Mpc."""
+        """The projected correlation function, w_p(r_p) = 2 Σ ξ(r_p, π) Δπ over all π bins.
+
+        Parameters
+        ----------
+        estimator
+            The estimator of ξ; see `xi`.
+
+        Returns
+        -------
+        Floats
+            w_p in Mpc, for each r_p bin. It is NaN where ξ is NaN in any π bin.
+
+        References
+        ----------
+        Davis & Peebles (1983); Wang & Rowan-Robinson (2010), Eq. 26.
+        """
         return self._project(self.xi(estimator))
 
     def wp_over_regions(
         self, errors: Errors = "jackknife", *, estimator: Estimator = "landy_szalay", seed: int = 1
     ) -> Estimate:
-        """w_p, with errors from the regions that the points carried when they were counted.
+        """w_p, with its covariance from resampling the regions that label the points.
 
-        The methods differ in how much of a change in a region's weight passes to the pairs that
-        it shares with another: all in the jackknife, and half in the bootstrap. The matched
-        jackknife passes the fraction that makes those pairs' shot noise come out right.
+        Parameters
+        ----------
+        errors
+            The methods differ in the fraction of a region's change of weight that applies to pairs
+            with just one member in it. That is 1 for `jackknife`, and ½ for `bootstrap`, which
+            draws 500 replicates. For `matched_jackknife` it is N / (2 + √2 (N − 1)) with N regions,
+            which gives those pairs the right shot noise.
+        estimator
+            The estimator of ξ; see `xi`.
+        seed
+            The seed of the bootstrap's draws.
+
+        Returns
+        -------
+        Estimate
+            w_p and its errors in Mpc, for each r_p bin.
+
+        Raises
+        ------
+        PhistarError
+            Unless galaxies and randoms were counted in the same regions, of which there are two or
+            more.
+
+        References
+        ----------
+        Mohammad & Percival (2022), for the matched jackknife.
         """
         require_known("kind of errors", get_args(Errors), errors)
         regions = len(self.rr.found.inside)
@@ -70,7 +134,27 @@ class Correlation:
     def wp_over_galaxies(
         self, dd: Floats, dr: Floats, *, estimator: Estimator = "landy_szalay"
     ) -> Estimate:
-        """w_p, with errors from normalised counts of bootstraps of single galaxies (Eq. 31)."""
+        """w_p, with its covariance from a bootstrap of single galaxies.
+
+        This misses the variance between regions, which `wp_over_regions` includes.
+
+        Parameters
+        ----------
+        dd, dr
+            Normalised counts by (replicate, r_p bin, π bin): `found.replicates` over
+            `possible.replicates`. RR is the same in every replicate.
+        estimator
+            The estimator of ξ; see `xi`.
+
+        Returns
+        -------
+        Estimate
+            w_p and its errors in Mpc, for each r_p bin.
+
+        References
+        ----------
+        Wang & Rowan-Robinson (2010), section 4.2.
+        """
         resamples = self._project(estimate_xi(estimator, dd, dr, self.rr.normalised))
         return Estimate.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
 
@@ -97,7 +181,28 @@ def correlate(
     shard: tuple[int, int] = (0, 1),
     progress: Callable[[str, float], None] = lambda name, fraction: None,
 ) -> Correlation:
-    """Count DD, DR and RR. Options are those of `count_pairs`; `progress` is told which count."""
+    """Count the DD, DR and RR pairs of a galaxy sample and its random catalogue.
+
+    Parameters
+    ----------
+    galaxies, randoms
+        The sample, and unclustered points with the same selection. For errors from regions, both
+        carry `region` labels; the randoms set the number of regions.
+    rp_edges, pi_edges
+        Increasing bin edges of the projected and the line-of-sight separation, in Mpc. For w_p,
+        `pi_edges` should start at 0.
+    j3
+        J₃ in Mpc³ by (r_p bin, π bin), for minimum-variance weights; see `power_law_j3`.
+    threads, shard
+        The number of threads, and (i, n) to count part i of n; see `count_pairs`.
+    progress
+        Called with "DD", "DR" or "RR", and the fraction of that count that is done.
+
+    Returns
+    -------
+    Correlation
+        The counts, whose methods give ξ and w_p.
+    """
     regions = 0 if randoms.region is None else 1 + int(randoms.region.max(initial=0))
     bins = partial(count_pairs, rp_edges=rp_edges, pi_edges=pi_edges, j3=j3)
     count = partial(bins, regions=regions, threads=threads, shard=shard)
@@ -109,7 +214,31 @@ def correlate(
 
 
 def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: float) -> Floats:
-    """J₃(s) = ∫₀ˢ ξ r² dr in Mpc³, for ξ = (r / r0)^−γ, at the middle of each (r_p, π) bin."""
+    """J₃ of the power law ξ = (r / r0)^−γ in each bin, for minimum-variance weights.
+
+        J₃(s) = ∫₀ˢ ξ r² dr = r0^γ s^(3 − γ) / (3 − γ)
+
+    Here s = √(r_p² + π²) at the middle of the bin. It is capped at 30 Mpc, beyond which ξ falls
+    below a power law.
+
+    Parameters
+    ----------
+    rp_edges, pi_edges
+        Bin edges of the projected and the line-of-sight separation, in Mpc.
+    r0
+        The correlation length, in Mpc.
+    gamma
+        The slope γ, which must be below 3.
+
+    Returns
+    -------
+    Floats
+        J₃ in Mpc³, by (r_p bin, π bin).
+
+    References
+    ----------
+    Wang & Rowan-Robinson (2010), section 4.1.
+    """
     rp, pi = (
         np.convolve(floats(edges, "Mpc"), [0.5, 0.5], "valid") for edges in (rp_edges, pi_edges)
     )

@@ -19,8 +19,12 @@ ESTIMATORS: dict[Estimator, Callable[[Floats, Floats, Floats], Floats]] = {
 
 
 def estimate_xi(estimator: Estimator, dd: Floats, dr: Floats, rr: Floats) -> Floats:
+    """ξ by the named `estimator`, or NaN in a bin that lacks random pairs.
+
+    `dd`, `dr` and `rr` are pair counts, each divided by the weight of all its possible pairs.
+    """
     require_known("estimator", ESTIMATORS, estimator)
     with np.errstate(divide="ignore", invalid="ignore"):
         xi = ESTIMATORS[estimator](dd, dr, rr)
-    # Taking a region's pairs away leaves rounding where it should leave nothing.
+    # Subtracting a region's pairs can leave a rounding error in a bin that should be empty.
     return np.where(np.isfinite(xi) & (rr > 1e-12 * rr.max()), xi, np.nan)

@@ -25,10 +25,19 @@ _ACROSS, _ALONG = _quadrature(6), _quadrature(24)
 
 @dataclass(frozen=True)
 class Separations:
-    """How a survey's pairs are spread over separations, which sets the mean of ξ over them.
+    """The distribution of a survey's pair separations, in the form needed to average ξ over it.
 
-    `among_all` is the mean over all pairs of each Gaussian of the model of cosmic variance, and
-    `across_regions` is the part from pairs in different regions. `h` is H0 / (100 km/s/Mpc).
+    ξ is the sum of Gaussians of `phistar.statistics.cosmic_variance`, so its mean over pairs is
+    linear in the mean of each Gaussian. That gives the integral constraint and the cosmic variance.
+
+    Attributes
+    ----------
+    among_all
+        The weighted mean of each Gaussian over all pairs; dimensionless.
+    across_regions
+        The part of `among_all` that comes from pairs in different regions.
+    h
+        H0 / (100 km/s/Mpc).
     """
 
     among_all: Floats
@@ -39,7 +48,25 @@ class Separations:
     def among(
         cls, position: Floats, weight: Floats, region: Integers, *, H0: float = 100.0
     ) -> Separations:
-        """From half a million pairs of randoms: rows of x, y and z in Mpc, in no special order."""
+        """Measure the distribution from about half a million pairs of random points.
+
+        Parameters
+        ----------
+        position
+            Comoving x, y and z in Mpc, one row per random. The rows must be in random order, since
+            each is paired with its neighbours in the array.
+        weight
+            Each random's weight.
+        region
+            Each random's jackknife region.
+        H0
+            The Hubble constant behind `position`, in km/s/Mpc.
+
+        Returns
+        -------
+        Separations
+            For the `separations` of a `Window`.
+        """
         edges = np.r_[0, np.geomspace(1, 5 * WIDTHS.max(), 81)]
         found, possible = np.zeros((2, len(edges) - 1)), 0.0
         for shift in range(1, min(500_000 // len(weight) + 2, len(weight))):
@@ -53,15 +80,38 @@ class Separations:
         return cls(among_all, across_regions, H0 / 100)
 
     def shared_variance(self, r0: float, gamma: float) -> float:
-        """The variance of the density fluctuation that all regions share: their mean mutual ξ."""
+        """The cosmic variance δ² of the whole volume's density, which resampling does not measure.
+
+        Parameters
+        ----------
+        r0, gamma
+            The correlation length in Mpc, and the slope, of the power law that ξ follows.
+
+        Returns
+        -------
+        float
+            δ², dimensionless: the sum of ξ over pairs in different regions, divided by the number
+            of all pairs, both weighted.
+        """
         return float(amplitudes(r0 * self.h, gamma) @ self.across_regions)
 
 
 @dataclass(frozen=True)
 class Window:
-    """How w_p was measured: in which bins, how far along the line of sight, and in what volume.
+    """The bins, line-of-sight depth and volume in which w_p was measured, for modelling it.
 
-    An infinite `pi_max` and no `separations` give Eq. 27 of Wang & Rowan-Robinson (2010).
+    With an infinite `pi_max` and no `separations`, the model is Eq. 27 of Wang & Rowan-Robinson
+    (2010), averaged over each bin.
+
+    Attributes
+    ----------
+    rp_min, rp_max
+        The lower and the upper edge of each r_p bin, in Mpc.
+    pi_max
+        The line-of-sight separation to which ξ was integrated, in Mpc.
+    separations
+        The survey's pair separations. With them, the model includes the integral constraint, and a
+        fit's errors include cosmic variance.
     """
 
     rp_min: Floats
@@ -74,24 +124,43 @@ class Window:
             object.__setattr__(self, edge, floats(getattr(self, edge), "Mpc"))
 
     def take(self, bins: list[int]) -> Window:
+        """The same window with only the r_p bins at the indices `bins`."""
         return Window(self.rp_min[bins], self.rp_max[bins], self.pi_max, self.separations)
 
     def wp(self, r0: float, gamma: float) -> Floats:
-        """The expected w_p in each bin.
+        """The w_p that the survey would measure for ξ = (r / r0)^−γ.
 
         A sample sets its own mean density, so it measures (1 + ξ) / (1 + I) − 1, with I the mean
-        of ξ over all its pairs: the integral constraint.
+        of ξ over all its pairs: the integral constraint. That is projected out to `pi_max`.
+
+        Parameters
+        ----------
+        r0
+            The correlation length, in Mpc.
+        gamma
+            The slope γ, which must exceed 1 if `pi_max` is infinite.
+
+        Returns
+        -------
+        Floats
+            w_p in Mpc, averaged over the area of each r_p bin.
         """
         return np.asarray(self.shape(gamma) / (r0**-gamma + self.constraint(gamma)))
 
     def constraint(self, gamma: ArrayLike) -> Floats:
-        """I for r0 = 1."""
+        """The integral constraint I for r0 = 1 Mpc, at each slope `gamma`.
+
+        I is dimensionless and scales as r0^γ. It is 0 without `separations`.
+        """
         if self.separations is None:
             return np.zeros(np.shape(gamma))
         return amplitudes(self.separations.h, gamma) @ self.separations.among_all
 
     def shape(self, gamma: ArrayLike) -> Floats:
-        """w_p up to a factor, averaged over the area of each bin."""
+        """w_p in Mpc for r0 = 1 Mpc, before division by 1 + I, averaged over the area of each bin.
+
+        For any other r0, w_p is proportional to this. The axes are those of `gamma`, then r_p.
+        """
         slope = np.asarray(gamma, dtype=float)[..., None, None]
         rp = self.rp_min[:, None] * (self.rp_max / self.rp_min)[:, None] ** _ACROSS[0]
         area = rp**2 * _ACROSS[1]
@@ -110,7 +179,17 @@ class Window:
 
 @dataclass(frozen=True)
 class PowerLawFit:
-    """`parameters` are r0 in Mpc, and γ."""
+    """The power law ξ = (r / r0)^−γ that best fits a projected correlation function.
+
+    Attributes
+    ----------
+    parameters
+        r0 in Mpc, and γ, with their errors. The error of a γ that was held is 0.
+    chi_square
+        χ² at the minimum, corrected for noise in the covariance if the fit was.
+    degrees_of_freedom
+        The number of bins less the number of free parameters.
+    """
 
     parameters: Estimate
     chi_square: float
@@ -118,26 +197,60 @@ class PowerLawFit:
 
     @property
     def r0(self) -> float:
+        """The correlation length, in Mpc."""
         return float(self.parameters.value[0])
 
     @property
     def gamma(self) -> float:
+        """The slope γ."""
         return float(self.parameters.value[1])
 
 
 def fit_power_law(
     wp: Estimate, window: Window, *, gamma: float | None = None, noisy_covariance: bool = True
 ) -> PowerLawFit:
-    """Minimise χ² with the full covariance (Eq. 33), with γ free or held.
+    """Fit ξ = (r / r0)^−γ to w_p, by minimising χ² with the full covariance.
 
+        χ² = Δᵀ C⁻¹ Δ,    Δ = measured w_p − `window.wp(r0, γ)`
+
+    Parameters
+    ----------
+    wp
+        w_p in Mpc, with resampled errors, as from `Correlation.wp_over_regions`.
+    window
+        The bins of `wp`, and how it was measured.
+    gamma
+        The value at which to hold γ. By default γ is fitted, from 0.5 to 4, or from 1 to 4 if
+        `window.pi_max` is infinite.
+    noisy_covariance
+        Whether to correct the errors and χ² for the finite number of resamples; see Notes.
+
+    Returns
+    -------
+    PowerLawFit
+        r0 in Mpc and γ, with their errors, and χ².
+
+    Raises
+    ------
+    FitError
+        If a bin has no finite error, the resamples are too few for the number of bins, the best γ
+        is at an end of its range, or no positive amplitude fits.
+
+    Notes
+    -----
     A covariance of p bins from N resamples is noisy. With m = N − p + (free parameters), the
-    parameters' variance is (N − 1)(N − 2) / [(m − 1)(m − 2)] times what it claims, and χ² is
-    (N − 1) / (m − 2) times too high. Both are corrected if `noisy_covariance`.
+    parameters' true variance is (N − 1)(N − 2) / [(m − 1)(m − 2)] times the formal one, and χ² is
+    (N − 1) / (m − 2) times too high.
 
-    No resampling sees a fluctuation δ in the density of the whole volume. Pair counts are
-    divided by (1 + δ)², so the amplitude r0^γ gains a relative error of 2δ. That errs on the safe
-    side where close pairs grow with δ. As they may grow on some scales and not on others, the
-    first bin also gains an error of 2δ against the last.
+    If the window has `separations`, the errors include cosmic variance: a fluctuation δ in the
+    density of the whole volume, which resampling does not measure. Pair counts are divided by
+    (1 + δ)², so the amplitude r0^γ gains a relative error of 2δ. That is conservative where the
+    number of close pairs grows with δ. As it may grow on some scales and not on others, the first
+    bin also gains a relative error of 2δ against the last.
+
+    References
+    ----------
+    Wang & Rowan-Robinson (2010), Eq. 33, for χ².
     """
     whiten = _whitener(wp)
     measured, free = whiten @ wp.value, 2 if gamma is None else 1

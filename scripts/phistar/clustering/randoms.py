@@ -1,4 +1,4 @@
-"""Galaxies, and the unclustered catalogue with the same selection that they are set against."""
+"""A sample's galaxies, and an unclustered random catalogue with the same selection."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,21 @@ _SHELLS = 4096
 
 @dataclass(frozen=True)
 class Tracers:
-    """Degrees and comoving Mpc; `density` is the sample's mean at that distance, in Mpc⁻³."""
+    """Galaxies or randoms, with the columns that `Points` takes.
+
+    Attributes
+    ----------
+    ra, dec
+        Right ascension and declination, in degrees.
+    distance
+        Comoving distance, in Mpc.
+    weight
+        A galaxy's completeness weight; 1 for a random.
+    density
+        The sample's mean weighted number density at that distance, in Mpc⁻³.
+    region
+        The jackknife region, counted from 0.
+    """
 
     ra: Floats
     dec: Floats
@@ -37,9 +51,35 @@ def galaxies_and_randoms(
     count: int,
     regions: int,
 ) -> tuple[Tracers, Tracers]:
-    """`count` randoms follow the footprint's completeness, and a density ∝ `profile` of redshift.
+    """Draw a random catalogue for a sample, and label both with jackknife regions.
 
-    Both catalogues are labelled by equal-area regions, which depend on the footprint alone.
+    On the sky the randoms follow the footprint and its completeness. In redshift they fill the
+    sample's range with dN ∝ profile(z) dV.
+
+    Parameters
+    ----------
+    sample
+        The galaxies, with their selection.
+    profile
+        The mean comoving number density at an array of redshifts, in any normalisation. For a
+        volume-limited sample it is `np.ones_like`.
+    rng
+        The source of random numbers.
+    count
+        The number of randoms.
+    regions
+        The number of equal-area regions. They depend on the footprint alone, so all samples of a
+        survey have the same ones.
+
+    Returns
+    -------
+    galaxies, randoms
+        Positions in degrees and comoving Mpc, with weights, mean densities in Mpc⁻³ and regions.
+
+    Raises
+    ------
+    PhistarError
+        If `count` exceeds 200 million, or the cosmology is not flat.
     """
     if count > MOST_RANDOMS:
         raise PhistarError(f"{count:,} randoms exceed the limit of {MOST_RANDOMS:,}")

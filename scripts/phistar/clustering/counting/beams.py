@@ -1,6 +1,7 @@
-"""Split a catalogue on the sky into beams, and find the points within reach of each.
+"""Split a catalogue on the sky into beams, and find the points within the search radius of each.
 
-Index lists keep their order throughout, so they stay sorted by distance.
+Index lists keep their order throughout, so they stay sorted by distance. A row of `position` is a
+unit vector and a distance in Mpc. Radii on the sky are chords between unit vectors.
 """
 
 import math
@@ -13,11 +14,11 @@ from phistar.arrays import Floats, Integers, kernel
 
 @kernel()
 def search_radii(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.float32]:
-    """Chords between unit vectors that none of a point's pairs in range exceeds.
+    """The largest chord to any partner within `rp_max` and `pi_max`, in Mpc, for each point.
 
-    Row 0 holds where the point is the nearer of the two, and row 1 always. Both members lie r_p / 2
-    from the line of sight, and the widest pair has the partner level with the point, or nearer by
-    π = pi_max. Next to the observer, a pair can span the whole sky.
+    Row 0 applies where the point is the nearer of the two, and row 1 always. Both members lie
+    r_p / 2 from the line of sight, and the widest pair has the partner level with the point, or
+    nearer by π = pi_max. Next to the observer, a pair can span the whole sky.
     """
     search_radius = np.empty((2, len(position)), np.float32)
     offset_squared = rp_max**2 / 4
@@ -35,10 +36,11 @@ def search_radii(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.f
 
 @kernel()
 def split(position: Floats, members: Integers, limit: float, search_radius: float) -> Integers:
-    """Reorder `members` into compact beams, and return the indices that bound them.
+    """Reorder the point indices `members` into compact beams, and return the beams' bounds in it.
 
-    A beam of n points and radius R is halved while n R / (R + reach) exceeds `limit`: that is
-    about the number of its points that are paired in vain. With no reach, `limit` is a size.
+    A beam of n points and radius R is halved while n R / (R + `search_radius`) exceeds `limit`:
+    that is about the number of its points that are paired in vain. With a search radius of 0,
+    `limit` is the most points in a beam.
     """
     bounds = [0]
     pending = [len(members)]
@@ -59,7 +61,10 @@ def split(position: Floats, members: Integers, limit: float, search_radius: floa
 
 @kernel()
 def cones(position: Floats, members: Integers, bounds: Integers) -> Floats:
-    """The centre (x, y, z) and radius of a ball around each beam's unit vectors."""
+    """The centre (x, y, z) and radius of a ball around each beam's unit vectors.
+
+    Beam k holds the points `members[bounds[k] : bounds[k + 1]]`.
+    """
     balls = np.empty((len(bounds) - 1, 4))
     for number in range(len(balls)):
         beam = members[bounds[number] : bounds[number + 1]]
@@ -75,7 +80,7 @@ def cones(position: Floats, members: Integers, bounds: Integers) -> Floats:
 def within_radius(
     position: Floats, search_radius: NDArray[np.float32], candidates: Integers, cone: Floats
 ) -> Integers:
-    """Those of `candidates` that may have a partner in the cone."""
+    """The `candidates` that lie within their own `search_radius` of `cone`, a row of `cones`."""
     kept = np.empty(len(candidates) + 1, candidates.dtype)
     x, y, z, radius = cone
     count = np.uint64(0)

@@ -29,7 +29,10 @@ LOG2_EXCESS = np.polynomial.Chebyshev.interpolate(lambda m: np.log2(m) - m + 1, 
 
 
 def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> Binning:
-    """Prepare to bin the pairs of points that lie no further away than `farthest`."""
+    """Check the bin edges, in Mpc, and prepare the constants and tables that assign pairs to bins.
+
+    `farthest` is the largest distance of any point, in Mpc, which bounds the rounding errors.
+    """
     rp, pi = _checked_edges("rp_edges", rp_edges), _checked_edges("pi_edges", pi_edges)
     even_pi = pi[0] == 0 and _is_even(pi)
     grid = np.linspace(0, pi[-1], len(pi) if even_pi else 2049)
@@ -57,7 +60,7 @@ def make_binning(rp_edges: ArrayLike, pi_edges: ArrayLike, farthest: float) -> B
 
 
 def in_range(histograms: Floats) -> Floats:
-    """Cut (..., rows, columns) down to (..., r_p bins, π bins)."""
+    """Drop the out-of-range cells, turning (..., rows, columns) into (..., r_p bins, π bins)."""
     return histograms[..., :-1, 1:-1].swapaxes(-1, -2)
 
 

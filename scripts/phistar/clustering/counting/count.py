@@ -39,15 +39,44 @@ def count_pairs(
     shard: tuple[int, int] = (0, 1),
     progress: Callable[[float], None] | None = None,
 ) -> PairCounts:
-    """Sum w₁w₂ over the pairs within `first`, or between it and `second`.
+    """Sum w₁w₂ over pairs, in bins of projected separation r_p and line-of-sight separation π.
 
-    The line of sight runs through each pair's midpoint, π is unsigned, and a bin includes its
-    lower edge. Regions and multiplicities that the points carry are tallied in the same pass;
-    give the number of `regions` if the last may be empty.
+    The line of sight runs through each pair's midpoint, π is unsigned, and space is flat. Every
+    pair falls in the bin that double precision gives it. The same pass gives the sums by region or
+    by bootstrap replicate, if the points carry regions or multiplicities.
 
-    With `j3`, one value per bin, each member's weight is divided by 1 + 4π n J₃ (Davis & Huchra
-    1982), n being its `density`. `shard=(i, n)` does part i of n. `progress` is called with the
-    share done. The result does not depend on `threads`.
+    Parameters
+    ----------
+    first, second
+        The catalogues. Without `second`, each distinct pair within `first` counts once.
+    rp_edges, pi_edges
+        Increasing bin edges in Mpc, from 0 or more. A bin includes its lower edge.
+    j3
+        J₃ in Mpc³ by (r_p bin, π bin), for minimum-variance weights: each member's weight is
+        divided by 1 + 4π n J₃, with n its `density`.
+    regions
+        The number of regions, which is needed only if the last may be empty.
+    threads
+        The number of threads. The result does not depend on it.
+    shard
+        (i, n) counts part i of n, from 0. The parts add up with `+`.
+    progress
+        Called with the fraction of the count that is done.
+
+    Returns
+    -------
+    PairCounts
+        The sums in each bin, and the weight of all possible pairs.
+
+    Raises
+    ------
+    PhistarError
+        If the edges or options are invalid, only one catalogue has regions, regions come with
+        multiplicities, or `j3` comes without densities.
+
+    References
+    ----------
+    Wang & Rowan-Robinson (2010), section 4.1, for the minimum-variance weights.
     """
     if threads < 1 or not 0 <= shard[0] < shard[1]:
         raise PhistarError("threads must be at least 1, and shard=(i, n) needs 0 ≤ i < n.")
@@ -97,7 +126,10 @@ class _Counter:
     replicates: int
 
     def count(self, patch: Integers) -> Floats:
-        """A patch's histograms by the partner's region, or else in all and then by replicate."""
+        """Histograms of the pairs of the points indexed by `patch`.
+
+        There is one for each region of the partner, or else the total and then one per replicate.
+        """
         cells = math.prod(self.job.binning.shape)
         # With one side resampled, each member has its own histogram, to be weighted afterwards.
         by_member = self.replicates > 0 and not len(self.job.other.multiplicity)

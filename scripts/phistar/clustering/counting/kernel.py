@@ -28,7 +28,7 @@ FRACTION_BITS = 16
 STEPS = 1 << FRACTION_BITS
 # The table of r_p² is keyed on the exponent and the first 11 bits of the mantissa.
 KEY_SHIFT = 12
-# A bound on the error of the polynomial that stands for log2.
+# A bound on the error of the polynomial that approximates log2.
 LOG2_ERROR = 1.6e-4
 # Evenly spaced r_p bins are found by arithmetic, if the π bins are equal and start at 0.
 LOGARITHMIC, LINEAR, TABULATED = range(3)
@@ -48,6 +48,8 @@ inner = kernel(**BARE, forceinline=True)
 
 
 class Binning(NamedTuple):
+    """Bin edges in Mpc, and the constants and tables that find a pair's cell."""
+
     rp_edges: Floats
     pi_edges: Floats
     spacing: int
@@ -79,11 +81,11 @@ class Side(NamedTuple):
 
 
 class Job(NamedTuple):
-    """One count: beams of `own` meet candidates from `other`.
+    """One count: beams of `own` are paired with candidates from `other`.
 
     Candidates nearer than a beam's point are sought to a smaller radius than those beyond it, so
-    each half has its own row of `search_radius` and its own pass. Within one catalogue the first
-    finds every pair.
+    each half has its own row of `search_radius` and its own pass. Within one catalogue (`auto`)
+    the first pass finds every pair.
     """
 
     own: Side
@@ -91,18 +93,20 @@ class Job(NamedTuple):
     auto: bool
     search_radius: NDArray[np.float32]
     binning: Binning
-    # 4π J₃ for each cell, or empty.
+    # 4π J₃ in Mpc³ for each cell, or empty.
     j3: Floats
 
 
 class Beams(NamedTuple):
+    """Beam k holds the points `members[bounds[k] : bounds[k + 1]]`, within the ball `cones[k]`."""
+
     members: Integers
     bounds: Integers
     cones: Floats
 
 
 class Packed(NamedTuple):
-    """Candidates side by side: direction from a nearby centre, distance, and reaches."""
+    """Candidates in contiguous arrays: direction from a nearby centre, distance, search radii."""
 
     coordinates: Floats
     weight: Floats
@@ -159,7 +163,7 @@ def _allocate(size: int) -> Packed:
 def _narrow(
     bundle: Packed, half: int, centre: Floats, cone: Floats, flags: Any, kept: Any, beam: Packed
 ) -> int:
-    """Copy the candidates within reach of a cone from `bundle` to `beam`, and count them."""
+    """Copy the candidates within the search radius of a cone to `beam`, and count them."""
     source, target, size = bundle.coordinates, beam.coordinates, len(flags)
     search_radius = source[4 + half]
     x, y, z, radius = _relative(cone, centre)

@@ -11,10 +11,17 @@ from phistar.errors import PhistarError
 
 @dataclass(frozen=True)
 class Tally:
-    """Sums of pair weights. The last two axes are r_p and π.
+    """Sums of pair weights, in all and for resampling. The last two axes are r_p and π.
 
-    Per region, `inside` holds the pairs with both members in it and `across` those with just one.
-    `replicates` has one entry per bootstrap of single points. Each is empty if not asked for.
+    Attributes
+    ----------
+    total
+        The sum over all pairs.
+    inside, across
+        For each region, the sum over pairs with both members in it, and with just one. Both are
+        empty if the points have no regions.
+    replicates
+        The sum in each bootstrap of single points. It is empty if they have no multiplicities.
     """
 
     total: Floats
@@ -31,18 +38,42 @@ class Tally:
         )
 
     def reweighted(self, changes: Floats, cross_share: float) -> Floats:
-        """The totals when the regions' weights change from 1 by each row of `changes`.
+        """The totals when the weights of the regions change, as in a jackknife or bootstrap.
 
-        A pair across two regions takes `cross_share` of the change in each.
+            total + Σ_k change_k (inside_k + cross_share × across_k)
+
+        Parameters
+        ----------
+        changes
+            Each region's weight less 1, by (resample, region). The delete-one jackknife of n
+            regions is `-np.eye(n)`.
+        cross_share
+            The fraction of each region's change that applies to a pair across two regions: 1 for
+            the jackknife, and ½ for the bootstrap.
+
+        Returns
+        -------
+        Floats
+            Sums of pair weights, by (resample, r_p bin, π bin).
         """
         return self.total + np.tensordot(changes, self.inside + cross_share * self.across, 1)
 
 
 @dataclass(frozen=True)
 class PairCounts:
-    """The pairs found in each bin, and all that the catalogues could form at any separation.
+    """Weighted pair counts in bins of r_p and π, with their normalisation.
 
-    Shards of one count add up with `+`.
+    The shards of one count add up with `+`.
+
+    Attributes
+    ----------
+    rp_edges, pi_edges
+        Bin edges of the projected and the line-of-sight separation, in Mpc.
+    found
+        The weight of the pairs in each bin.
+    possible
+        The weight of all pairs at any separation: in total W₁W₂, or (W² − Σw²)/2 for one catalogue,
+        with W = Σw. Its r_p and π axes have length 1. J₃ weights enter it with the largest J₃.
     """
 
     rp_edges: Floats

@@ -13,12 +13,37 @@ UNITS = {"ra": "deg", "dec": "deg", "distance": "Mpc", "density": "Mpc-3"}
 
 
 class Points:
-    """Positions in degrees and comoving distance, with what may weight their pairs.
+    """A catalogue of positions and weights, for `count_pairs` and `correlate`.
 
-    `weight` multiplies each of a point's pairs. `region` labels it, from 0, for the jackknife and
-    bootstrap over regions. `multiplicity`, of shape (replicates, points), says how often it is
-    drawn in each bootstrap of single points. `density` is the mean density n at its position, for
-    minimum-variance weights. All are copied, in order of distance.
+    The inputs are copied, in order of distance. Angles, distances and densities that carry astropy
+    units are converted.
+
+    Parameters
+    ----------
+    ra, dec
+        Right ascension and declination, in degrees.
+    distance
+        Comoving distance in Mpc, from 10⁻⁶ to 10⁷.
+    weight
+        The factor that a point gives each of its pairs; 1 by default.
+    region
+        Each point's region, from 0 to 1999, for the jackknife and the bootstrap over regions.
+    multiplicity
+        How often each point is drawn in each bootstrap of single points, by (replicate, point).
+    density
+        The mean number density n at each point, in Mpc⁻³, for minimum-variance weights.
+
+    Attributes
+    ----------
+    position
+        One row per point: the unit vector's x, y and z, and the distance in Mpc.
+    weight, region, multiplicity, density
+        As given, in the order of `position`. The last three are None if not given.
+
+    Raises
+    ------
+    PhistarError
+        If an input has the wrong shape, or a masked, non-finite or out-of-range value.
     """
 
     def __init__(
