@@ -14,31 +14,46 @@ from phistar.bivariate.model import BivariateModel
 from phistar.errors import FitError, attempt, required
 from phistar.resampling.replicates import bootstrap_multiplicities
 
-# If more replicates than this fail, the rest are no fair sample.
+# If more replicates than this fail, the rest are not a fair sample.
 FAILURES_ALLOWED = 0.1
 
 
 @dataclass(frozen=True)
 class Bootstrapped[Result]:
-    """A result, and the same for each replicate or else the reason that it failed."""
+    """A result for a sample, and the same for each of its bootstrap replicates.
+
+    Attributes
+    ----------
+    best
+        The result for the sample itself.
+    replicates
+        Each replicate's result, or the `FitError` that says why it failed.
+    fraction
+        A replicate's size over the sample's: below 1 in the m-out-of-n bootstrap.
+    """
 
     best: Result
     replicates: Sequence[Result | FitError]
     fraction: float = 1.0
-    """A replicate's size over the sample's: below 1 in the m-out-of-n bootstrap."""
 
     def size_ratio(self, result: Result) -> float:
-        """The size of the data behind one of the results, over the sample's."""
+        """The size of the data behind `result` over the sample's: 1 for `best`, else `fraction`."""
         return 1.0 if result is self.best else self.fraction
 
     def select[Part](self, part: Callable[[Result], Part | FitError]) -> Bootstrapped[Part]:
-        """One part of the result, which may fail in replicates where the rest does not."""
+        """Apply the function `part` to `best` and to each replicate that succeeded.
+
+        A `FitError` that it returns marks a replicate as failed, and for `best` is raised.
+        """
         best = required(part(self.best))
         parts = [each if isinstance(each, FitError) else part(each) for each in self.replicates]
         return Bootstrapped(best, parts, self.fraction)
 
     def deviations(self, quantity: Callable[[Result], ArrayLike]) -> Floats:
-        """Each replicate's quantity less the sample's, scaled to the sample's size."""
+        """A row for each successful replicate: its `quantity` less the sample's, times √`fraction`.
+
+        That factor scales the scatter to the sample's size. Raises `FitError` as `error` does.
+        """
         failures = [each for each in self.replicates if isinstance(each, FitError)]
         if len(failures) > FAILURES_ALLOWED * len(self.replicates):
             raise FitError(
@@ -51,14 +66,35 @@ class Bootstrapped[Result]:
         )
 
     def error(self, quantity: Callable[[Result], ArrayLike]) -> Floats:
-        """The standard error of any function of the result."""
+        """The bootstrap standard error of any function of the result.
+
+        Parameters
+        ----------
+        quantity
+            A function from one result to a number or an array, such as `lambda model: model.rho`.
+
+        Returns
+        -------
+        Floats
+            The standard deviation over replicates, scaled to the sample's size. It has the shape
+            and unit of the quantity.
+
+        Raises
+        ------
+        FitError
+            If over a tenth of the replicates failed.
+        """
         return np.asarray(self.deviations(quantity).std(axis=0, ddof=1))
 
 
 def resamples(
     x: Measurements, y: Measurements, replicates: Iterable[int], *, seed: int, draws: int
 ) -> Iterable[tuple[Measurements, Measurements]]:
-    """The galaxies of each numbered replicate."""
+    """Yield `x` and `y` for each replicate number in `replicates`, drawing the same galaxies.
+
+    Each draws `draws` galaxies with replacement, or the sample's size if that is less. The draws
+    depend only on `seed` and the replicate's number.
+    """
     for replicate in replicates:
         multiplicities = bootstrap_multiplicities(len(x), seed, replicate, draws=min(draws, len(x)))
         yield x.resampled(multiplicities), y.resampled(multiplicities)
@@ -67,7 +103,31 @@ def resamples(
 def bootstrap_bivariate(
     x: Measurements, y: Measurements, *, replicates: int = 200, seed: int = 1, **options: Any
 ) -> Bootstrapped[BivariateModel]:
-    """`fit_bivariate` with these options, on the sample and on resamples of its galaxies."""
+    """Fit a bivariate distribution to a sample and to bootstrap resamples of its galaxies.
+
+    Both marginals and the copula are refitted in each replicate.
+
+    Parameters
+    ----------
+    x, y
+        The two quantities of the same galaxies, from `measured`.
+    replicates
+        The number of resamples, each as large as the sample.
+    seed
+        The seed of the draws.
+    **options
+        Passed to `fit_bivariate`.
+
+    Returns
+    -------
+    Bootstrapped
+        `best` is the sample's `BivariateModel`, and `error` gives the error of any function of it.
+
+    Raises
+    ------
+    FitError
+        If `replicates` is below 2, or the fit to the sample itself fails.
+    """
     if replicates < 2:
         raise FitError(f"A bootstrap error needs at least 2 replicates, not {replicates}.")
     best = fit_bivariate(x, y, **options)

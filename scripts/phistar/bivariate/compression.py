@@ -1,8 +1,9 @@
-"""A few thousand weighted pseudo-points for any number of galaxies, so that a fit costs little.
+"""Compress any number of galaxies to a few thousand weighted pseudo-points, to make fits fast.
 
-Galaxies are sorted into cells of the logarithms of their d values. Those of a crowded cell give way
-to 2^d points with the same count, mean and covariance, so the sum of a smooth function changes only
-as the fourth power of the cells' width. Sparse cells, and so the tails, keep their galaxies.
+Galaxies are sorted into cells of the logarithms of their d values. Those of a crowded cell are
+replaced by 2^d points with the same count, mean and covariance, so the sum of a smooth function
+changes only as the fourth power of the cells' width. Sparse cells, and so the tails, keep their
+galaxies.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,7 +20,7 @@ from phistar.bivariate.newton import Range, Real, maximise
 
 # The likelihood has no bound as L_min nears the smallest value, so L_min stops this fraction short.
 SMALLEST_GAP = 1e-3
-# Fewer rows than this are summed sooner than they are compressed.
+# With fewer rows than this, compression costs more time than it saves.
 FEWEST_ROWS = 1000
 # Pseudo-points may misstate ln L by this times √N: a fit moves by a few per cent of its errors.
 TOLERANCE = 0.01
@@ -42,7 +43,12 @@ def maximise_sum(
     *,
     what: str,
 ) -> tuple[Floats, float]:
-    """`maximise` for a log likelihood, on pseudo-points if the galaxies then bear them out."""
+    """Maximise the ln likelihood `objective(groups, point)`, and return the point and the maximum.
+
+    The galaxies of `axes` are compressed, and the cells are halved until the maximum agrees with
+    the galaxies' own ln likelihood at that point; failing that, the galaxies themselves are fitted.
+    `start`, `ranges` and `what` are as for `maximise`.
+    """
 
     def best_for(groups: Grouped) -> tuple[Floats, float]:
         return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
@@ -66,9 +72,10 @@ def compressed(
     coarseness: float,
     cuts: Sequence[Floats] = (np.zeros(0), np.zeros(0)),
 ) -> Grouped:
-    """Pseudo-points for the groups of `axes`, or else the groups themselves if that saves little.
+    """Pseudo-points for `galaxies`, the groups of `axes`; or `galaxies` if that would save little.
 
-    No cell spans one of an axis's `cuts`, so the function that is summed may jump there.
+    `coarseness` multiplies the cells' width. No cell spans one of an axis's `cuts`, which are in
+    the unit of its values, so the function that is summed may jump there.
     """
     if galaxies.rows < FEWEST_ROWS:
         return galaxies
@@ -103,7 +110,10 @@ def _compressed_group(group: Group, scales: list[_Axis], width: float) -> Group:
 
 
 def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]:
-    """A row for each value and floor. An upper limit is measured from its floor, if it has one."""
+    """A row of logarithms for each value and truncation limit, and the spread of each.
+
+    An upper limit is measured from its truncation limit, if it has one.
+    """
     rows = [
         (excess, scale.spread)
         for (value, _, truncation), scale in zip(group.axes, scales, strict=True)

@@ -1,7 +1,8 @@
-"""What a copula offers, and the Archimedean families (Nelsen 2006, chapter 4).
+"""The interface of a copula, and the Archimedean families (Nelsen 2006).
 
-Arguments are normal scores, x = Φ⁻¹(u) and y = Φ⁻¹(v), which keep their digits in both tails.
-Every family is symmetric in its two arguments.
+Arguments are normal scores, x = Φ⁻¹(u) and y = Φ⁻¹(v), where u and v are the marginal CDFs and Φ
+is the standard normal CDF. Unlike u and v, scores keep their precision in both tails. Every family
+is symmetric in its two arguments.
 """
 
 from abc import ABC, abstractmethod
@@ -19,37 +20,44 @@ PERFECT_DEPENDENCE = "the dependence becomes perfect, as when one column is a fu
 
 @dataclass(frozen=True)
 class Copula(Family, ABC):
-    """A family of copulas. Its `free` parameters are those that the optimiser moves."""
+    """A copula C(u, v): the joint CDF of two variables that are each uniform from 0 to 1.
+
+    Its methods take the normal scores `x` = Φ⁻¹(u) and `y` = Φ⁻¹(v), which broadcast against each
+    other. All parameters and results are dimensionless.
+    """
 
     @classmethod
     @abstractmethod
     def near(cls, tau: float) -> Self:
-        """A member with roughly this Kendall's τ."""
+        """A member whose Kendall's τ is roughly `tau`, from which to start a fit."""
 
     @property
     @abstractmethod
     def tau(self) -> float:
-        """Kendall's rank correlation, which can be compared between families."""
+        """Kendall's rank correlation τ, which can be compared between families."""
 
     @abstractmethod
     def log_density(self, x: Real, y: Real) -> Real:
-        """ln c(u, v)."""
+        """ln c at the normal scores `x` and `y`, where c = ∂²C/∂u∂v is the copula's density."""
 
     @abstractmethod
     def log_conditional(self, x: Real, y: Real) -> Real:
-        """ln P(Y ≤ y | X = x)."""
+        """ln P(Y ≤ y | X = x) = ln ∂C/∂u, at the normal scores `x` and `y`."""
 
     @abstractmethod
     def log_cdf(self, x: Real, y: Real) -> Real:
-        """ln P(X ≤ x, Y ≤ y)."""
+        """ln P(X ≤ x, Y ≤ y) = ln C, at the normal scores `x` and `y`."""
 
     def log_survival(self, x: Real, y: Real) -> Real:
-        """ln P(X > x, Y > y)."""
+        """ln P(X > x, Y > y) = ln(1 − u − v + C), at the normal scores `x` and `y`."""
         either_below = np.expm1(self.log_cdf(x, y))
         return np.log(special.ndtr(-x) + special.ndtr(-y) + either_below)
 
     def conditional_quantile(self, x: Real, probability: Real) -> Real:
-        """The y at which P(Y ≤ y | X = x) is `probability`, by bisection."""
+        """The normal score y at which P(Y ≤ y | X = x) is `probability`, given the score `x`.
+
+        It is found by bisection, unless a family has a closed form.
+        """
         y = np.zeros(np.broadcast(x, probability).shape)
         with np.errstate(divide="ignore"):
             for step in 8 * 0.5 ** np.arange(32):
@@ -59,7 +67,19 @@ class Copula(Family, ABC):
 
 @dataclass(frozen=True)
 class Clayton(Copula):
-    """C = (u^−θ + v^−θ − 1)^(−1/θ), θ > 0: tightest at the faint end."""
+    """Clayton's copula, whose dependence is positive and tightest at the faint end.
+
+        C(u, v) = (u^−θ + v^−θ − 1)^(−1/θ),    Kendall's τ = θ / (θ + 2)
+
+    Attributes
+    ----------
+    theta
+        θ > 0, which tends to 0 for independence. Fits keep it from 0.001 to 199.
+
+    References
+    ----------
+    Nelsen (2006), An Introduction to Copulas.
+    """
 
     theta: Real
 
@@ -96,7 +116,21 @@ class Clayton(Copula):
 
 @dataclass(frozen=True)
 class Gumbel(Copula):
-    """C = exp(−A), A = (a^θ + b^θ)^(1/θ), a = −ln u, b = −ln v: tightest at the bright end."""
+    """Gumbel's copula, whose dependence is positive and tightest at the bright end.
+
+        C(u, v) = exp(−A),    A = (a^θ + b^θ)^(1/θ),    a = −ln u,    b = −ln v
+
+    Kendall's τ is 1 − 1/θ.
+
+    Attributes
+    ----------
+    theta
+        θ ≥ 1, which is 1 for independence. Fits keep it from 1.0005 to 100.
+
+    References
+    ----------
+    Nelsen (2006), An Introduction to Copulas.
+    """
 
     theta: Real
 
@@ -132,13 +166,28 @@ class Gumbel(Copula):
 
 
 def _frank_theta(free: Real) -> Real:
-    """θ = 0 is independence, where Frank's formula is 0/0."""
+    """θ from the optimiser's scale, kept off 0: at independence Frank's formula is 0/0."""
     return 4 * np.sinh(np.where(free == 0, 1e-9, free))
 
 
 @dataclass(frozen=True)
 class Frank(Copula):
-    """C = −ln(1 − θ g(u) g(v)/g(1))/θ, g(t) = (1 − e^(−θt))/θ: loose in both tails."""
+    """Frank's copula, whose dependence has either sign and is weak in both tails.
+
+        C(u, v) = −ln(1 − θ g(u) g(v) / g(1)) / θ,    g(t) = (1 − e^(−θt)) / θ
+
+    Kendall's τ is 1 − 4 (1 − D₁(θ)) / θ, with D₁ the first Debye function.
+
+    Attributes
+    ----------
+    theta
+        θ ≠ 0, which has the sign of the dependence and tends to 0 for independence. Fits keep it
+        within ±180.
+
+    References
+    ----------
+    Nelsen (2006), An Introduction to Copulas.
+    """
 
     theta: Real
 

@@ -18,7 +18,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
 # √ν ln W, where W = √(χ²/ν) divides a pair of normal variates to make a pair of t variates.
 _LOG_DIVISORS = np.arange(-12, 4.6, 0.5)
 
-# The table of Student's quantiles reaches ten cells past its use, where a spline's edge is felt.
+# The table of Student's quantiles extends ten cells past the range used, to avoid edge effects.
 _CELL = 0.1
 _LARGEST_SCORE = 9.0
 _SCORES = _CELL * np.arange(101)
@@ -27,7 +27,16 @@ _LOG_DEGREES = _CELL * np.arange(-4, 57)
 
 @dataclass(frozen=True)
 class Elliptical(Copula):
-    """A copula whose density depends on q = (x² − 2ρxy + y²)/(1 − ρ²) in its own variates."""
+    """The copula of a bivariate distribution with elliptical contours.
+
+    That distribution's density depends only on q = (x² − 2ρxy + y²)/(1 − ρ²), where x and y are its
+    own variates. Kendall's τ is (2/π) arcsin ρ.
+
+    Attributes
+    ----------
+    rho
+        The correlation ρ, between −1 and 1.
+    """
 
     rho: Real
 
@@ -47,7 +56,11 @@ class Elliptical(Copula):
         return float(2 / np.pi * np.arcsin(self.rho))
 
     def log_cdf(self, x: Real, y: Real) -> Real:
-        """Plackett's identity, ∂C/∂ρ = P(beyond q) / (2π √(1 − ρ²)), integrated in atanh ρ."""
+        """ln P(X ≤ x, Y ≤ y), at the normal scores `x` and `y`.
+
+        Plackett's identity, ∂C/∂ρ = P(outside the ellipse q) / (2π √(1 − ρ²)), is integrated in
+        atanh ρ from ρ = 0.
+        """
         first, second = self._variate(x)[..., None], self._variate(y)[..., None]
         half = np.arctanh(self.rho)[..., None] / 2
         angle = half * (_NODES + 1)
@@ -64,9 +77,20 @@ class Elliptical(Copula):
 
 @dataclass(frozen=True)
 class Gaussian(Elliptical):
-    """c = (1 − ρ²)^(−½) exp((x² + y² − q)/2).
+    """The copula of the bivariate normal distribution.
 
-    This is Eq. 10 of Andreani et al. (2014), which misprints the exponent −½ as −1.
+        c = (1 − ρ²)^(−½) exp((x² + y² − q)/2),    q = (x² − 2ρxy + y²)/(1 − ρ²)
+
+    x and y are the normal scores of the two quantities. Kendall's τ is (2/π) arcsin ρ.
+
+    Attributes
+    ----------
+    rho
+        The linear correlation coefficient ρ of the normal scores, between −1 and 1.
+
+    References
+    ----------
+    Andreani et al. (2014), Eq. 10, which misprints the exponent −½ as −1.
     """
 
     family = "gaussian"
@@ -102,7 +126,18 @@ class Gaussian(Elliptical):
 
 @dataclass(frozen=True)
 class Student(Elliptical):
-    """The copula of Student's bivariate t with 2 ≤ ν ≤ 100: tight in both tails, with outliers."""
+    """The copula of Student's bivariate t distribution.
+
+    It has tighter dependence in both tails than the Gaussian copula, and more outliers. It tends
+    to that copula as ν grows. Kendall's τ is (2/π) arcsin ρ.
+
+    Attributes
+    ----------
+    rho
+        The correlation parameter ρ of the t variates, between −1 and 1.
+    nu
+        The degrees of freedom ν, from 2 to 100.
+    """
 
     nu: Real
 
@@ -115,7 +150,7 @@ class Student(Elliptical):
         return cls(Gaussian.near(tau).rho, 8.0)
 
     def _variate(self, score: Real) -> Real:
-        """The t variate with this normal score, from a table: `stdtrit` would be the whole cost."""
+        """The t variate with this normal score, from a table: `stdtrit` would dominate the cost."""
         row = (np.log(self.nu) - _LOG_DEGREES[0]) / _CELL
         column = (np.clip(score, -_LARGEST_SCORE, _LARGEST_SCORE) + _SCORES[-1]) / _CELL
         cells = np.array(np.broadcast_arrays(row, column))

@@ -1,4 +1,4 @@
-"""What copulas and marginals share: parameters that the optimiser moves on scales of its own."""
+"""The base of copulas and marginals, which maps parameters to and from the optimiser's scales."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -16,7 +16,17 @@ LOG: Transform = np.log, np.exp
 
 @dataclass(frozen=True)
 class Family:
-    """A parametric family. Each of its positional fields has a transform, and a range after it."""
+    """A parametric family of distributions, whose positional fields are its free parameters.
+
+    Attributes
+    ----------
+    family
+        The name by which a fit or a survey file selects it.
+    transforms
+        For each parameter, the functions to the optimiser's scale and back.
+    ranges
+        Each parameter's bounds, on the optimiser's scale.
+    """
 
     family: ClassVar[str]
     transforms: ClassVar[tuple[Transform, ...]]
@@ -24,7 +34,7 @@ class Family:
 
     @classmethod
     def from_free(cls, free: Real, **held: Real) -> Self:
-        """The member at the optimiser's point `free`, with any keyword fields `held`."""
+        """The member at the optimiser's coordinates `free`, with any keyword fields `held`."""
         return cls(*(back(free[n]) for n, (_, back) in enumerate(cls.transforms)), **held)
 
     @property

@@ -25,12 +25,26 @@ COPULAS: dict[str, type[Copula]] = {
 
 @dataclass(frozen=True)
 class BivariateFit:
+    """A fitted bivariate distribution, with its likelihood.
+
+    Attributes
+    ----------
+    model
+        The best marginals and copula.
+    log_likelihood
+        The natural logarithm of the likelihood of `model`. It depends on the values' units, so
+        compare it only between fits to the same data.
+    parameter_count
+        The number of fitted parameters, in both marginals and the copula.
+    """
+
     model: BivariateModel
     log_likelihood: float
     parameter_count: int
 
     @property
     def aic(self) -> float:
+        """Akaike's information criterion, 2 (parameters − ln likelihood); lower is better."""
         return 2 * (self.parameter_count - self.log_likelihood)
 
 
@@ -44,12 +58,46 @@ def fit_bivariate(
     fit_minimum: bool = True,
     start: BivariateModel | None = None,
 ) -> BivariateFit:
-    """The maximum-likelihood model of two quantities with upper limits.
+    """Fit two marginals and a copula to two quantities with upper limits, by maximum likelihood.
 
-    `two_step` fits each marginal alone and then the copula (Andreani et al. 2014, section 2.2).
-    It ignores selection limits, and is biased if one quantity's limits follow the other quantity.
-    `joint` fits everything at once and has neither fault. Under selection limits it holds both
-    L_min at 0, since the cut hides them. `start` is a fit of the same families to similar data.
+    Two detections contribute the joint density ψ(x, y). An upper limit on y contributes
+    f(x) P(Y ≤ y | x), and limits on both contribute the joint CDF. In the `joint` method, each
+    galaxy's term is divided by its probability of passing its selection limits.
+
+    Parameters
+    ----------
+    x, y
+        The two quantities of the same galaxies, from `measured`.
+    copula
+        `gaussian`, `student`, `clayton`, `gumbel` or `frank`.
+    marginals
+        The families of x and of y: `lognormal`, `schechter`, `weibull` or `exponential`.
+    method
+        `two_step` fits each marginal alone and then the copula. It ignores selection limits, and is
+        biased if one quantity's upper limits follow the other quantity. `joint` fits everything at
+        once and has neither fault.
+    fit_minimum
+        Whether to fit each marginal's L_min, or hold it at 0. Under selection limits `joint` always
+        holds both at 0, since the cut hides them.
+    start
+        A fit of the same families to similar data, from which the search starts.
+
+    Returns
+    -------
+    BivariateFit
+        The model, in the units of `x` and `y`, and its likelihood. For errors, use
+        `bootstrap_bivariate`.
+
+    Raises
+    ------
+    FitError
+        If there are fewer than 10 galaxies or 5 detections in both, or the fit does not converge.
+    PhistarError
+        If a family or method is unknown, or `x` and `y` differ in length.
+
+    References
+    ----------
+    Andreani et al. (2014), section 2.2, for `two_step`.
     """
     if not (isinstance(x, Measurements) and isinstance(y, Measurements)):
         raise PhistarError("Give each quantity as `measured(values)`.")
@@ -78,7 +126,11 @@ def fit_copula(
     marginals: tuple[MarginalFit, MarginalFit],
     start: Copula | type[Copula],
 ) -> BivariateFit:
-    """The second of the two steps: the best copula of `start`'s family for these marginals."""
+    """Fit the copula of `x` and `y` with their `marginals` held: the second step of `two_step`.
+
+    `start` is the copula's class, or a member from which to start. Selection limits are ignored.
+    The result's likelihood and parameter count include the marginals'.
+    """
     _require_enough_in_both(x, y)
     first, second = (fit.marginal for fit in marginals)
     if isinstance(start, type):
@@ -86,7 +138,7 @@ def fit_copula(
         start = start.near(Gaussian(0.9 * correlation).tau)
 
     def objective(galaxies: Grouped, point: Floats) -> Real:
-        """What the copula adds to the marginals' likelihoods, which hold the limits' chances."""
+        """What the copula adds to the marginals' ln likelihoods, which include F at each limit."""
         copula, total = start.from_free(point), 0.0
         for axes, count in galaxies.observed:
             scores = gaussianise(axes[0], first), gaussianise(axes[1], second)

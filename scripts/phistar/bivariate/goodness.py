@@ -27,17 +27,21 @@ ADDED_VARIANCE = 0.25
 
 
 def residual_grid(data: Measurements) -> Floats:
-    """The values at which the sample and all its replicates are compared with their models."""
+    """Ten quantiles of the detected values, in their unit: one axis of the grid of residuals.
+
+    The sample and all its replicates are compared with their models on the same grid.
+    """
     return np.asarray(np.quantile(data.value[~data.is_limit], GRID_QUANTILES))
 
 
 def copula_residuals(
     model: BivariateModel, x: Measurements, y: Measurements, grid: tuple[Floats, Floats]
 ) -> Floats:
-    """The fraction of galaxies with X ≤ a and Y ≤ b less its expectation, at each grid point.
+    """The observed less the expected fraction of galaxies with X ≤ a and Y ≤ b, by (a, b).
 
-    A galaxy with a limit counts by its probability under the model. The misfit of the marginals
-    is removed to first order, as it is by ranks in the empirical copula.
+    `grid` holds the values of a and of b, in the units of `x` and `y`. A galaxy with a limit counts
+    by its probability under `model`. The marginals' own residuals are removed to first order, as
+    ranks remove them from the empirical copula.
     """
     copula = model.copula
     a = np.append(model.x.score(grid[0]), TOP)[:, None, None]
@@ -52,7 +56,7 @@ def copula_residuals(
         ]
         return np.asarray(np.sum(sums, axis=0))
 
-    # The tighter the relation, the faster the chances below change.
+    # The tighter the relation, the faster the summed probabilities vary across a cell.
     coarseness = 2 * np.cos(np.pi / 2 * copula.tau)
     galaxies = compressed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
     with np.errstate(all="ignore"):
@@ -65,9 +69,10 @@ def copula_residuals(
 
 
 def goodness_of_fit(residuals: Floats, deviations: Floats) -> float:
-    """The p-value, from each replicate's residuals less the sample's; small means a poor fit.
+    """The p-value of the sample's `residuals` from `copula_residuals`; small means a poor fit.
 
-    Residuals are divided by their scatter, which gives weight to the tails, where copulas differ.
+    `deviations` holds each replicate's residuals less the sample's. Residuals are divided by their
+    scatter, which gives weight to the tails, where copulas differ.
     """
     squares = np.concatenate([residuals[None], deviations]) ** 2
     variance = squares.mean(axis=0) + ADDED_VARIANCE * squares.mean()

@@ -10,9 +10,16 @@ from phistar.bivariate.newton import Real
 
 
 class Known(NamedTuple):
-    """One quantity in a group, as values or as scores: all detections, or all upper limits.
+    """One quantity in a group of galaxies, which are all detections or all upper limits.
 
-    `truncation` is the selection limit. It is None where the group's terms do not depend on it.
+    Attributes
+    ----------
+    value
+        Linear values or normal scores. It is None in a group that holds only truncation limits.
+    is_limit
+        Whether the values are upper limits.
+    truncation
+        The selection limits, on the scale of `value`, or None if no term depends on them.
     """
 
     value: Real
@@ -20,6 +27,7 @@ class Known(NamedTuple):
     truncation: Real | None = None
 
     def take(self, rows: slice | Flags) -> Known:
+        """The galaxies that `rows` selects."""
         value, truncation = (
             None if each is None else each[rows] for each in (self.value, self.truncation)
         )
@@ -27,24 +35,42 @@ class Known(NamedTuple):
 
 
 class Group(NamedTuple):
+    """Galaxies or pseudo-points whose terms in the likelihood have one form.
+
+    Attributes
+    ----------
+    axes
+        What is known of each quantity.
+    weight
+        How many galaxies each row counts for.
+    """
+
     axes: tuple[Known, ...]
     weight: Floats
-    """How many galaxies each row counts for."""
 
 
 class Grouped(NamedTuple):
-    """`observed` splits the galaxies by which values are limits. `selected` holds only floors."""
+    """A sample, arranged for summing its likelihood.
+
+    Attributes
+    ----------
+    observed
+        The galaxies, split by which of their values are upper limits.
+    selected
+        All galaxies' truncation limits, without values, for the probability of selection.
+    """
 
     observed: list[Group]
     selected: Group
 
     @property
     def rows(self) -> int:
+        """The number of rows in `observed` or in `selected`, whichever is larger."""
         return max(sum(len(group.weight) for group in self.observed), len(self.selected.weight))
 
 
 def alike_groups(*axes: Measurements) -> Grouped:
-    """The galaxies of one quantity, or of two."""
+    """Group galaxies by which values are upper limits. `axes` are their one or two quantities."""
     count = axes[0].count
     kind = sum(data.is_limit.view(np.uint8) << place for place, data in enumerate(axes))
     members = (np.flatnonzero(kind == each) for each in range(2 ** len(axes)))

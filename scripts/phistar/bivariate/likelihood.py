@@ -11,7 +11,7 @@ from phistar.bivariate.newton import Real
 
 
 def gaussianise(known: Known, marginal: Marginal) -> Known:
-    """Values and floors as normal scores."""
+    """Turn the values and truncation limits of `known` into normal scores under `marginal`."""
     value, truncation = (
         None if each is None else marginal.score(each) for each in (known.value, known.truncation)
     )
@@ -19,10 +19,11 @@ def gaussianise(known: Known, marginal: Marginal) -> Known:
 
 
 def log_observed(copula: Copula, x: Known, y: Known) -> Real:
-    """Each galaxy's ln likelihood, but for the marginal densities of its detections.
+    """Each galaxy's ln likelihood, leaving out the marginal densities of its detections.
 
-    Two detections give the copula's density, one limit its conditional distribution, and two
-    limits its CDF. A limit on a value that passed a selection limit confines it between the two.
+    `x` and `y` hold normal scores. Two detections give the copula's density, one upper limit its
+    conditional distribution, and two its CDF. A value with both an upper limit and a truncation
+    limit lies between the two.
     """
     if x.is_limit and x.truncation is not None:
         below_limit = log_observed(copula, x._replace(truncation=None), y)
@@ -40,7 +41,7 @@ def log_observed(copula: Copula, x: Known, y: Known) -> Real:
 
 
 def log_selected(copula: Copula, x: Known, y: Known) -> Real:
-    """ln of the chance that a galaxy passes its selection limits."""
+    """ln of the probability of passing the truncation limits in `x` and `y`, as normal scores."""
     truncations = [axis.truncation for axis in (x, y) if axis.truncation is not None]
     if len(truncations) == 2:
         return copula.log_survival(*truncations)
@@ -48,7 +49,7 @@ def log_selected(copula: Copula, x: Known, y: Known) -> Real:
 
 
 def log_likelihood(model: BivariateModel, galaxies: Grouped) -> Real:
-    """Σ ln [P(what was observed) / P(selected)] over the galaxies."""
+    """The joint ln likelihood of `model`: Σ ln [P(observed) / P(selected)] over `galaxies`."""
     copula, marginals = model.copula, (model.x, model.y)
     truncations, count = galaxies.selected
     total = -np.sum(
@@ -65,7 +66,7 @@ def log_likelihood(model: BivariateModel, galaxies: Grouped) -> Real:
 
 
 def marginal_log_likelihood(marginal: Marginal, galaxies: Grouped) -> Real:
-    """ln [Π p(detections) Π F(limits)] of one quantity (Andreani et al. 2014, Eq. 11)."""
+    """ln [Π f(detections) Π F(limits)] of one quantity (Andreani et al. 2014, Eq. 11)."""
     return sum(
         (special.log_ndtr(marginal.score(value)) if is_limit else marginal.log_density(value))
         @ count

@@ -22,7 +22,10 @@ STEP_RUNS = 400
 
 
 class MarginalSpace:
-    """The optimiser's view of a family: its free parameters, then ln(1 − L_min/smallest)."""
+    """The optimiser's coordinates for fitting a marginal `family` to `data`, with their `ranges`.
+
+    They are the family's free parameters and, if `fit_minimum`, ln(1 − L_min / smallest value).
+    """
 
     def __init__(self, family: type[Marginal], data: Measurements, *, fit_minimum: bool) -> None:
         self.family, self.fit_minimum, self.smallest = family, fit_minimum, data.value.min()
@@ -35,26 +38,44 @@ class MarginalSpace:
         self.ranges = family.ranges + (Range(np.log(self.least_gap), 0.0),) * fit_minimum
 
     def point(self, marginal: Marginal) -> tuple[float, ...]:
+        """The coordinates of `marginal`, with its L_min kept below the smallest value."""
         gap = max(1 - marginal.L_min / self.smallest, self.least_gap)
         return marginal.free + (np.log(gap),) * self.fit_minimum
 
     def marginal(self, point: Real) -> Marginal:
+        """The distribution at the coordinates `point`."""
         minimum = self.smallest * (1 - np.exp(point[-1])) if self.fit_minimum else 0.0
         return self.family.from_free(point, L_min=minimum)
 
 
 @dataclass(frozen=True)
 class MarginalFit:
+    """A fitted distribution of one quantity.
+
+    Attributes
+    ----------
+    marginal
+        The best distribution, in the unit of the data.
+    log_likelihood
+        The natural logarithm of its censored likelihood, whichever method fitted it.
+    parameter_count
+        The number of fitted parameters.
+    minimum_at_edge
+        Whether L_min ran up to its bound just below the smallest value, for lack of an optimum.
+    rms
+        For an `ecdf` fit, √(Σ (F − F̂)²) / N over the N detections; otherwise None. It is our
+        reading of the r.m.s. distance that Andreani et al. (2014, Appendix A) leave undefined.
+    """
+
     marginal: Marginal
     log_likelihood: float
     parameter_count: int
     minimum_at_edge: bool
-    """Whether L_min ran up to the smallest value, there being no interior optimum."""
     rms: float | None = None
-    """Of an `ecdf` fit: √Σ(F − F̂)² / N, our reading of Appendix A's undefined "rms"."""
 
     @property
     def aic(self) -> float:
+        """Akaike's information criterion, 2 (parameters − ln likelihood); lower is better."""
         return 2 * (self.parameter_count - self.log_likelihood)
 
 
@@ -66,11 +87,39 @@ def fit_marginal(
     fit_minimum: bool = True,
     start: Marginal | None = None,
 ) -> MarginalFit:
-    """The distribution of the galaxies in the sample; selection limits play no part.
+    """Fit the distribution of one quantity with upper limits.
 
-    `likelihood` maximises Π p(detections) Π F(limits) (Andreani et al. 2014, Eq. 11). `ecdf`
-    minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the N detections (their Appendix A), F̂ being the
-    Kaplan–Meier estimate. L_min is the first optimum met on the way up from 0, or from `start`.
+    The result describes the galaxies in the sample: selection limits play no part.
+
+    Parameters
+    ----------
+    data
+        The values and upper limits, from `measured`.
+    family
+        `lognormal`, `schechter`, `weibull` or `exponential`.
+    method
+        `likelihood` maximises Π f(detections) Π F(limits), with f the density and F the CDF. `ecdf`
+        minimises Σ (F − F̂)² / √(F̂(1 − F̂)) over the detections, with F̂ the middle of each step of
+        the Kaplan–Meier estimate.
+    fit_minimum
+        Whether to fit L_min, or hold it at 0. The likelihood can grow without bound as L_min nears
+        the smallest value, so the fit takes the first optimum that it meets from 0 or `start`.
+    start
+        A member of the same family, from which the search starts.
+
+    Returns
+    -------
+    MarginalFit
+        The distribution, in the unit of `data`, and its likelihood.
+
+    Raises
+    ------
+    FitError
+        If there are fewer than 10 galaxies or 5 distinct detections, or the fit does not converge.
+
+    References
+    ----------
+    Andreani et al. (2014): Eq. 11 for `likelihood`, and Appendix A for `ecdf`.
     """
     require_known("marginal", MARGINALS, family)
     require_known("method", ("likelihood", "ecdf"), method)
@@ -97,7 +146,7 @@ def fit_marginal(
 def _fit_to_steps(
     steps: KaplanMeier, space: MarginalSpace, start: tuple[float, ...], what: str
 ) -> tuple[Floats, float]:
-    """The best point, and the misfit there."""
+    """The best coordinates, and the r.m.s. distance there as `MarginalFit.rms` defines it."""
     value, target = steps.value, steps.midpoint
     weight: Floats = steps.count / np.sqrt(target * (1 - target))
     if len(value) >= FEWEST_ROWS:

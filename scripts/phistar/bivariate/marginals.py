@@ -1,6 +1,7 @@
 """The distributions of one luminosity L above a minimum (Andreani et al. 2014, section 2.3).
 
-Each is written in s = ln(L − L_min), so that its density in L is p(s) / (L − L_min).
+Each is written in s = ln(L − L_min), so that its density in L is p(s) / (L − L_min). L may be any
+positive quantity, in any unit; L_min and L* are in the same unit.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +24,13 @@ _LOCATION = Range(-300, 300, _WIDENS, _WIDENS)
 
 @dataclass(frozen=True)
 class Marginal(Family, ABC):
-    """A family of distributions. Its `free` parameters are those that the optimiser moves."""
+    """The probability distribution of one positive quantity L, in any unit.
+
+    Attributes
+    ----------
+    L_min
+        The lower end of the distribution, in the unit of L.
+    """
 
     family: ClassVar[str]
     ranges: ClassVar[tuple[Range, ...]]
@@ -32,7 +39,7 @@ class Marginal(Family, ABC):
     @classmethod
     @abstractmethod
     def near(cls, mean: float, spread: float) -> Self:
-        """A member with roughly this mean and standard deviation of ln L."""
+        """A member whose ln L has roughly this `mean` and standard deviation `spread`."""
 
     @abstractmethod
     def _log_density(self, s: Real) -> Real: ...
@@ -50,29 +57,48 @@ class Marginal(Family, ABC):
         return np.log(np.maximum(value - self.L_min, 1e-300))
 
     def log_density(self, value: Real) -> Real:
-        """ln of the probability per unit L, for L above L_min."""
+        """ln of the probability per unit L, at a linear `value` of L above L_min."""
         s = self._log_excess(value)
         return self._log_density(s) - s
 
     def density_per_dex(self, value: Real) -> Real:
+        """The probability per dex of L, at a linear `value` of L; 0 at or below L_min."""
         per_dex = np.exp(self.log_density(value)) * value * np.log(10)
         return np.where(value > self.L_min, per_dex, 0.0)
 
     def cdf(self, value: Real) -> Real:
+        """The cumulative distribution F = P(L ≤ `value`), for a linear `value`."""
         return self._cdf(self._log_excess(value))
 
     def score(self, value: Real) -> Real:
-        """The Gaussianised value z = Φ⁻¹(F(L)) (Eqs. 2 to 5)."""
+        """The normal score, or Gaussianised value, z = Φ⁻¹(F(L)) of a linear `value` of L.
+
+        Φ is the standard normal CDF (Andreani et al. 2014, Eqs. 2 to 5). z is clipped to ±37.
+        """
         return self._score(self._log_excess(value)).clip(-LARGEST_SCORE, LARGEST_SCORE)
 
     def value_at(self, score: Real) -> Real:
-        """The inverse of `score`."""
+        """The linear value of L that has the normal score `score`."""
         return self.L_min + self._excess_at(score)
 
 
 @dataclass(frozen=True)
 class Lognormal(Marginal):
-    """s is normal, with mean μ and standard deviation σ (Eq. 15, with 1/(L − L_min) for 1/L)."""
+    """The three-parameter lognormal distribution, in which s = ln(L − L_min) is normal.
+
+        f(L) = exp(−(s − μ)² / 2σ²) / (√(2π) σ (L − L_min))
+
+    Attributes
+    ----------
+    mu, sigma
+        The mean μ and standard deviation σ of s. They are natural logarithms, not dex.
+    L_min
+        The lower end of the distribution, in the unit of L.
+
+    References
+    ----------
+    Andreani et al. (2014), Eq. 15, which prints 1/L for 1/(L − L_min).
+    """
 
     mu: Real
     sigma: Real
@@ -100,7 +126,23 @@ class Lognormal(Marginal):
 
 @dataclass(frozen=True)
 class SchechterMarginal(Marginal):
-    """The gamma distribution, p ∝ t^α e^(−t) in t = (L − L_min)/L*. It needs α > −1."""
+    """The Schechter function normalised to 1, which is a gamma distribution.
+
+        f(L) = t^α e^(−t) / (L* Γ(α + 1)),    t = (L − L_min)/L*
+
+    Attributes
+    ----------
+    L_star
+        The characteristic luminosity L*, in the unit of L.
+    alpha
+        The faint-end slope α. It must exceed −1, or f cannot be normalised.
+    L_min
+        The lower end of the distribution, in the unit of L.
+
+    References
+    ----------
+    Schechter (1976); Andreani et al. (2014), section 2.3.
+    """
 
     L_star: Real
     alpha: Real
@@ -132,7 +174,7 @@ class SchechterMarginal(Marginal):
     def _score(self, s: Real) -> Real:
         shape, t = np.broadcast_arrays(self.alpha + 1, np.exp(s) / self.L_star)
         score = np.asarray(special.ndtri(self._cdf(s)))
-        far = score > 3  # There the CDF is too near 1 to keep its digits.
+        far = score > 3  # There the CDF is too near 1 to keep its precision.
         score[far] = -special.ndtri(special.gammaincc(shape[far], t[far]))
         return score
 
@@ -144,7 +186,21 @@ class SchechterMarginal(Marginal):
 
 @dataclass(frozen=True)
 class Exponential(Marginal):
-    """F = 1 − e^(−t), in t = (L − L_min)/L*."""
+    """The exponential distribution.
+
+        F(L) = 1 − e^(−t),    t = (L − L_min)/L*
+
+    Attributes
+    ----------
+    L_star
+        The scale L*, which is the mean of L − L_min, in the unit of L.
+    L_min
+        The lower end of the distribution, in the unit of L.
+
+    References
+    ----------
+    Andreani et al. (2014), section 2.3.
+    """
 
     L_star: Real
 
@@ -180,7 +236,23 @@ class Exponential(Marginal):
 
 @dataclass(frozen=True)
 class Weibull(Exponential):
-    """F = 1 − exp(−t^shape), in t = (L − L_min)/L*."""
+    """The Weibull distribution.
+
+        F(L) = 1 − exp(−t^shape),    t = (L − L_min)/L*
+
+    Attributes
+    ----------
+    L_star
+        The scale L*, in the unit of L.
+    shape
+        The positive exponent; 1 gives the exponential distribution.
+    L_min
+        The lower end of the distribution, in the unit of L.
+
+    References
+    ----------
+    Andreani et al. (2014), section 2.3.
+    """
 
     shape: Real
 

@@ -14,35 +14,51 @@ FEWEST_DETECTIONS = 5
 
 @dataclass(frozen=True)
 class Measurements:
-    """Positive, linear values. Make them with `measured`, which checks them."""
+    """One positive quantity for each galaxy, with its upper limits and selection limits.
+
+    Make one with `measured`, which checks the values.
+
+    Attributes
+    ----------
+    name
+        What error messages call the quantity.
+    value
+        The linear value of a detection, or the upper limit of a non-detection, in any unit.
+    is_limit
+        Censoring: true where the galaxy is in the sample, and its true value is below `value`.
+    selection_limit
+        Truncation: with a true value below this, the galaxy would not be in the sample. It is in
+        the unit of `value`, or None.
+    count
+        How many times each row counts: 1, except in a bootstrap replicate.
+    """
 
     name: str
     value: Floats
     is_limit: Flags
-    """Censoring: the galaxy is in the sample, and its true value is below `value`."""
     selection_limit: Floats | None
-    """Truncation: with a true value below this, the galaxy would not be in the sample."""
     count: Floats
-    """How many times each row counts: 1, except in a bootstrap replicate."""
 
     def __len__(self) -> int:
         return len(self.value)
 
     def subset(self, rows: Flags | Integers) -> Measurements:
+        """The galaxies that `rows` selects, as a boolean mask or as indices."""
         truncation = None if self.selection_limit is None else self.selection_limit[rows]
         return Measurements(
             self.name, self.value[rows], self.is_limit[rows], truncation, self.count[rows]
         )
 
     def resampled(self, multiplicities: Floats | Integers) -> Measurements:
-        """The bootstrap replicate that holds each row so many times."""
+        """The bootstrap replicate in which each row is drawn `multiplicities` times."""
         return replace(self, count=self.count * multiplicities).subset(multiplicities > 0)
 
     def without_selection(self) -> Measurements:
+        """The same values and upper limits, with no selection limits."""
         return replace(self, selection_limit=None)
 
     def require_enough(self) -> None:
-        """Refuse data that cannot determine a distribution."""
+        """Raise `FitError` unless there are at least 10 galaxies and 5 distinct detected values."""
         if (galaxies := self.count.sum()) < FEWEST_GALAXIES:
             raise FitError(
                 f"Too few galaxies: {self.name!r} has {galaxies:.0f}, "
@@ -67,10 +83,31 @@ def measured(
     selection_limit: ArrayLike | None = None,
     name: str = "values",
 ) -> Measurements:
-    """Check one column of linear values.
+    """Check one column of values and its limits, for the fits and tests of this package.
 
-    `upper_limit` is 1 or true where the value is a limit. `selection_limit`, in the values' unit,
-    is one number or one for each galaxy. `name` is for messages.
+    Parameters
+    ----------
+    values
+        Positive, linear values in any unit, one per galaxy. For a non-detection, its upper limit.
+    upper_limit
+        1 or true where the value is an upper limit (censoring). By default none is.
+    selection_limit
+        The value below which a galaxy would not be in the sample (truncation), as one number or one
+        per galaxy. For a flux cut it is the luminosity of the cut at each galaxy's distance. It is
+        in the unit of `values`, to which it is converted if both carry astropy units.
+    name
+        What error messages call the quantity.
+
+    Returns
+    -------
+    Measurements
+        Plain arrays, in the unit of `values`.
+
+    Raises
+    ------
+    PhistarError
+        If a value is missing, not positive or below its selection limit, a flag is neither 0 nor 1,
+        a selection limit is missing or negative, or the shapes differ.
     """
     value = floats(values)
     if value.ndim != 1:

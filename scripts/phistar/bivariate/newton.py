@@ -32,7 +32,12 @@ STEP_FRACTIONS = 0.4 ** np.arange(1, 13)
 class Range(NamedTuple):
     """The bounds of a parameter, on a scale on which 1 is a large change.
 
-    `at_lower` and `at_upper` say what has gone wrong if the fit ends there; None allows it.
+    Attributes
+    ----------
+    lower, upper
+        The bounds.
+    at_lower, at_upper
+        The cause to report if a fit ends on that bound. None allows it to end there.
     """
 
     lower: float = -np.inf
@@ -44,9 +49,10 @@ class Range(NamedTuple):
 def maximise(
     objective: Objective, start: Sequence[float], ranges: Sequence[Range], *, rows: int, what: str
 ) -> tuple[Floats, float]:
-    """The local maximum uphill from `start`, and the objective there.
+    """The local maximum of `objective` uphill from `start` within `ranges`, and the value there.
 
-    The objective sums over `rows` rows and is on the scale of a log likelihood.
+    The objective sums over `rows` rows of data and is on the scale of a ln likelihood. `what` names
+    the fit in the `FitError` that is raised if it does not converge, or ends on a forbidden bound.
     """
     lower, upper = np.array([bounds[:2] for bounds in ranges]).T
     block = max(1, BLOCK // rows)

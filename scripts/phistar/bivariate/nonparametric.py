@@ -1,4 +1,4 @@
-"""What can be said about values with upper limits without a model."""
+"""Non-parametric statistics of values with upper limits: Kaplan–Meier curves and Gehan's test."""
 
 from dataclasses import dataclass
 
@@ -12,27 +12,55 @@ from phistar.errors import FitError
 
 @dataclass(frozen=True)
 class KaplanMeier:
-    """A cumulative distribution that steps up at each distinct detected value."""
+    """A cumulative distribution that steps up at each distinct detected value.
+
+    Attributes
+    ----------
+    value
+        The distinct detected values in increasing order, in the unit of the data.
+    count
+        The number of detections at each.
+    cdf
+        P(L ≤ value).
+    cdf_below
+        P(L < value). Its first entry is the fraction that the limits put below every detection.
+    cdf_error
+        The 1σ error of `cdf`, by Greenwood's formula.
+    """
 
     value: Floats
     count: Floats
     cdf: Floats
-    """P(L ≤ value)."""
     cdf_below: Floats
-    """P(L < value). Its first entry is the fraction that the limits put below every detection."""
     cdf_error: Floats
 
     @property
     def midpoint(self) -> Floats:
-        """Half way up each step: (i − ½)/N when there are no limits or ties."""
+        """The CDF half way up each step: (i − ½)/N when there are no limits or ties."""
         return (self.cdf + self.cdf_below) / 2
 
 
 def kaplan_meier(data: Measurements) -> KaplanMeier:
-    """The product-limit estimate for upper limits, with Greenwood's errors.
+    """The Kaplan–Meier estimate of the cumulative distribution of values with upper limits.
 
-    F(L) = Π (1 − dⱼ/nⱼ) over the detected values above L, where dⱼ galaxies are detected at the
-    j-th and nⱼ are known to lie at or below it (Kaplan & Meier 1958).
+        F(L) = Π (1 − dⱼ/nⱼ),    var F(L) = F² Σ dⱼ / (nⱼ (nⱼ − dⱼ))
+
+    Both run over the distinct detected values above L. At the j-th, dⱼ galaxies are detected, and
+    nⱼ are known to lie at or below it. The variance is Greenwood's.
+
+    Parameters
+    ----------
+    data
+        The values and upper limits, from `measured`. Selection limits are ignored.
+
+    Returns
+    -------
+    KaplanMeier
+        F and its error at each distinct detected value.
+
+    References
+    ----------
+    Kaplan & Meier (1958), J. Am. Stat. Assoc. 53, 457.
     """
     value, index = np.unique(data.value, return_inverse=True)
     detected = np.bincount(index, data.count * ~data.is_limit).astype(float)
@@ -47,18 +75,50 @@ def kaplan_meier(data: Measurements) -> KaplanMeier:
 
 @dataclass(frozen=True)
 class GehanTest:
+    """The result of Gehan's two-sample test.
+
+    Attributes
+    ----------
+    z
+        The statistic, which is standard normal if the samples have the same distribution. It is
+        positive if the first is brighter.
+    p_value
+        The two-sided probability of so large a |z| in that case.
+    """
+
     z: float
-    """Standard normal if the samples share a distribution; positive if the first is brighter."""
     p_value: float
-    """Two-sided."""
 
 
 def gehan_test(first: Measurements, second: Measurements) -> GehanTest:
-    """Gehan's (1965) generalised Wilcoxon test, with the permutation variance.
+    """Test whether two samples with upper limits have the same distribution.
 
-    Each galaxy scores U, the number certainly fainter less the number certainly brighter. The
-    first sample's total has variance n₁n₂ ΣU² / (N(N − 1)). That assumes that both samples have
-    the same distribution of limits.
+    This is Gehan's generalised Wilcoxon test. Each of the N = n₁ + n₂ galaxies scores U, the number
+    that are certainly fainter less the number that are certainly brighter, and
+
+        z = Σ₁ U / √(n₁n₂ ΣU² / (N(N − 1))),
+
+    with Σ₁ over the first sample. That permutation variance assumes that both samples have the same
+    distribution of limits.
+
+    Parameters
+    ----------
+    first, second
+        The two samples, from `measured`, in the same unit. Selection limits are ignored.
+
+    Returns
+    -------
+    GehanTest
+        z and its two-sided p-value.
+
+    Raises
+    ------
+    FitError
+        If a sample is empty, or no two galaxies can be ordered.
+
+    References
+    ----------
+    Gehan (1965), Biometrika 52, 203.
     """
     value, index = np.unique(np.append(first.value, second.value), return_inverse=True)
     is_limit = np.append(first.is_limit, second.is_limit)
