@@ -24,9 +24,11 @@ K_TOLERANCE = 0.03  # mag
 
 
 def assemble_gama(tables: Mapping[str, Catalogue]) -> Catalogue:
-    """One row for each row of TilingCat; what another table lacks for it is NaN.
+    """Join GAMA's `tables` on CATAID, with one row per row of TilingCat and NaN for what is absent.
 
-    Nothing is cut here. The survey file does that, with Z_TONRY, R_SERSIC and BRIGHT_NEIGHBOUR.
+    The keys are `REQUIRED_TABLES` and any of `OPTIONAL_TABLES`. R_SERSIC is corrected for Galactic
+    extinction, and BRIGHT_NEIGHBOUR is 0 throughout without `stars`. Nothing is cut here: the
+    survey file does that, with Z_TONRY, R_SERSIC and BRIGHT_NEIGHBOUR.
     """
     if not set(REQUIRED_TABLES) <= set(tables) <= {*REQUIRED_TABLES, *OPTIONAL_TABLES}:
         raise PhistarError(
@@ -58,7 +60,12 @@ def assemble_gama(tables: Mapping[str, Catalogue]) -> Catalogue:
 
 
 def near_brighter_star(position: Floats, magnitude: Floats, stars: Catalogue) -> Flags:
-    """Whether a brighter star lies within twice its own isophotal radius, or 5′ if that is less."""
+    """Flag galaxies within twice the isophotal radius of a brighter star, or 5′ if that is less.
+
+    `position` holds the galaxies' unit vectors, and `magnitude` their r magnitudes. `stars` has RA
+    and DEC in degrees, the magnitude R, and the radius ISOA_R, whose column must state its unit.
+    The rule is that of Loveday et al. (2015), section 2.
+    """
     radius = np.minimum(2 * stars.quantity(Column(name="ISOA_R"), "arcsec"), WIDEST_STAR_HALO)
     chord = 2 * np.sin(np.radians(np.nan_to_num(radius) / 3600) / 2)
     centres = unit_vectors(stars.numbers("RA"), stars.numbers("DEC"))

@@ -12,6 +12,7 @@ HISTOGRAM_STYLES = ((BLACK, "-"), (GREEN, ":"), (BLUE, "--"), (VERMILION, "-."))
 
 
 def magnitude_differences_figure(table: ResultTable) -> Figure:
+    """Plot the histograms of r_Petro − r_Sérsic in a `magnitude_differences` table (Fig. 1)."""
     caption = (
         "Petrosian less Sérsic magnitudes. A bright star nearby makes the Sérsic flux too high; "
         "such targets are left out, as are those whose magnitudes differ by more than 2."
@@ -23,6 +24,7 @@ def magnitude_differences_figure(table: ResultTable) -> Figure:
 
 
 def redshift_success_figure(table: ResultTable) -> Figure:
+    """Plot redshift success against fibre magnitude from a `success_curve` table (Fig. 2)."""
     figure, axes = new_figure("The fraction of targets with a reliable redshift, and its fit.")
     bins = table.arrays
     centre, filled = (bins["min"] + bins["max"]) / 2, bins["targets"] > 0
@@ -40,6 +42,7 @@ def redshift_success_figure(table: ResultTable) -> Figure:
 
 
 def weights_figure(table: ResultTable) -> Figure:
+    """Plot the histograms of completeness weights in a `weights` table (Fig. 3)."""
     figure, axes = new_figure("Completeness weights, before and after the cap.")
     _draw_histograms(axes, table)
     bins = table.arrays

@@ -1,4 +1,4 @@
-"""What GAMA's photometry and completeness look like (Loveday et al. 2015, Figs 1 to 3)."""
+"""Tables of GAMA's photometry and completeness (Loveday et al. 2015, Figs 1 to 3)."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,11 @@ WEIGHT_EDGES = np.geomspace(1, 1000, 61)
 def magnitude_differences(
     targets: Catalogue, populations: Mapping[str, Catalogue]
 ) -> tuple[ResultTable, Summary]:
-    """Petrosian less Sérsic magnitude, which shows the photometry that stars have spoiled."""
+    """Histograms of r_Petro − r_Sérsic in mag, which reveal contamination by stars (Fig. 1).
+
+    They are of all `targets`, of those with no bright neighbour, and of each of `populations`. The
+    summary has the fraction with a bright neighbour, and how many others differ by over 2 mag.
+    """
     difference, is_clear = targets.numbers(DIFFERENCE), targets.where("BRIGHT_NEIGHBOUR == 0")
     groups = {"all targets": difference, "no bright neighbour": difference[is_clear]}
     groups |= {name: rows.numbers(DIFFERENCE) for name, rows in populations.items()}
@@ -39,7 +43,11 @@ def magnitude_differences(
 
 
 def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
-    """The fraction of targets with a reliable redshift, by fibre magnitude, and its fit."""
+    """The fraction of `targets` with a reliable redshift, by fibre magnitude r (Fig. 2).
+
+    The fit is C_z = [1 + exp(a (r − b))]^−c, with a in mag⁻¹ and b in mag. The summary has a, b and
+    c, and the fraction of targets without a reliable redshift.
+    """
     fibre, has_redshift = targets.magnitudes("FIBERMAG_R"), targets.where(RELIABLE)
     fit = fit_redshift_success(fibre, has_redshift)
     columns = _histograms(FIBRE_EDGES, {"targets": fibre, "redshifts": fibre[has_redshift]})
@@ -58,6 +66,10 @@ def success_curve(targets: Catalogue) -> tuple[ResultTable, Summary]:
 
 
 def weights(sample: Sample) -> tuple[ResultTable, Summary]:
+    """Histograms of the completeness weights of `sample`, before and after the cap (Fig. 3).
+
+    The summary has both means, the number of capped weights, and the fraction below 2.
+    """
     groups = {"uncapped": sample.uncapped_weight, "capped": sample.weight}
     table = ResultTable("Numbers of galaxies by weight", _histograms(WEIGHT_EDGES, groups))
     summary = {

@@ -1,8 +1,9 @@
 """A simulated survey in the form of GAMA's public tables (Loveday et al. 2015, section 6).
 
-Surface brightness, fibre magnitude and completeness follow the paper. Colours, Sérsic magnitudes,
-stars, poor SED fits and spurious weights exercise the analysis, at the paper's rates. The ugriz
-magnitudes give the right g − r, but no SED fit to them would return the simulated K(z).
+Surface brightness, fibre magnitude and completeness follow the authors' simulations. Colours,
+Sérsic magnitudes, stars, poor SED fits and spurious weights exercise the analysis, at the paper's
+rates. The ugriz magnitudes give the right g − r, but no SED fit to them would return the simulated
+K(z).
 """
 
 import numpy as np
@@ -27,17 +28,20 @@ NULL = -9999.0
 
 
 def mock_catalogue(survey: Survey, rng: np.random.Generator) -> Catalogue:
-    """One simulation, already assembled."""
+    """Simulate `survey` as the joined catalogue that `assemble_gama` returns."""
     return assemble_gama(draw_tables(survey, rng))
 
 
 def draw_tables(survey: Survey, rng: np.random.Generator) -> dict[str, Catalogue]:
-    """Each of the archive's tables. As in the real ones, their rows differ in number and order."""
+    """Simulate `survey` as the tables that `assemble_gama` takes, optional ones included.
+
+    As in the real tables, their rows differ in number and order.
+    """
     galaxies, tiling = _draw_targets(survey, rng)
     count, ids = len(galaxies), tiling["CATAID"]
     stars = _draw_stars(survey, rng)
 
-    # A galaxy is as far to the red of the paper's dividing line as its K(z) is steep.
+    # The steeper a galaxy's K(z), the further it lies to the red of the paper's colour cut.
     distances = tabulate_distances(survey.cosmology)
     modulus = 5 * np.log10(distances.luminosity(galaxies.redshift)) + 25
     absolute = tiling["R_PETRO"] - modulus - galaxies.k_correction

@@ -19,25 +19,30 @@ DISTANCES = (15.0, 25.0)  # Mpc, for H0 = 70 km/s/Mpc
 AREA = 3649.0  # deg²
 K_LIMITS = {"late": 12.0, "early": 8.7}
 
-SOLAR_K = 3.28
+SOLAR_K = 3.28  # the Sun's absolute K magnitude
 LAST_EARLY_TYPE = 2  # S0a, in the code of Cortese et al. (2012)
 MATCH_RADIUS = 30.0  # arcsec
 
 
 def k_luminosity(magnitude: Floats | float, distance: Floats | float) -> Floats:
-    """In solar K-band luminosities, at a distance in Mpc."""
+    """The luminosity, in solar K-band units, of an apparent K `magnitude` at `distance` in Mpc."""
     return np.asarray(10 ** (Scale().zero_point - 0.4 * (magnitude - SOLAR_K)) * distance**2)
 
 
 def spire_luminosity(millijansky: Floats | float, distance: Floats, band: int) -> Floats:
-    """ν L_ν in solar luminosities, at a distance in Mpc."""
+    """νL_ν in L☉, from a flux density in mJy, a `distance` in Mpc and the `band` in µm."""
     return np.asarray(10 ** Scale(band).zero_point * millijansky / 1000 * distance**2)
 
 
 def catalogue_columns(
     distance: Floats, early: Flags, k: Floats, fluxes: Mapping[int, tuple[Floats, Flags]]
 ) -> dict[str, NDArray[Any]]:
-    """The columns that the analyses use. `fluxes` holds each band's mJy and limit flags."""
+    """The columns that the analyses use: luminosities in solar units, with their limits.
+
+    `distance` is in Mpc, `early` flags early types, and `k` is the apparent K magnitude. `fluxes`
+    holds, by wavelength in µm, flux densities in mJy and their upper-limit flags. `L_K_selection`
+    is the luminosity of each galaxy's K cut at its distance.
+    """
     # An early type fainter than its own cut entered the survey as a late type.
     limit = np.where(early & (k <= K_LIMITS["early"]), K_LIMITS["early"], K_LIMITS["late"])
     columns = {
@@ -54,9 +59,11 @@ def catalogue_columns(
 
 
 def assemble(*, cortese: Catalogue, ciesla: Catalogue, saga: Catalogue) -> dict[str, NDArray[Any]]:
-    """Types and distances, SPIRE fluxes, and the 2MASS total K of the nearest row that has one.
+    """Join the three tables into `catalogue_columns`, with HRS number, position and type.
 
-    A SPIRE flag of 0 marks a non-detection, whose flux is its 3σ limit.
+    `cortese` (Cortese et al. 2012) gives positions, types and distances. `ciesla` (Ciesla et al.
+    2012) gives SPIRE fluxes; its flag of 0 marks a non-detection, whose flux is its 3σ limit.
+    `saga` gives the 2MASS total K of the nearest row within 30″ that has one, or else K is NaN.
     """
     number = cortese.numbers("HRS")
     if not np.array_equal(number, ciesla.numbers("HRS_1")):

@@ -25,9 +25,11 @@ BRIGHTEST = Scale().from_user(-30.0)
 
 
 def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
-    """Counts over the volume, as in Fig. 1, beside the 2MASS fits of Kochanek et al. (2001).
+    """The K-band LF of each type in Mpc⁻³ mag⁻¹, as in Fig. 1: counts over the survey's volume.
 
-    `density_ratio` compares the two above the luminosity at which a type is complete.
+    `rows` is the assembled catalogue. The 2MASS fits of Kochanek et al. (2001) are tabulated beside
+    it, for h = 0.7. `density_ratio` is the observed count over theirs, above the luminosity at
+    which a type is complete.
     """
     scale, early = Scale(), rows.where("early")
     zero = scale.from_user(SOLAR_K)
@@ -67,6 +69,11 @@ def k_band_lf(rows: Catalogue) -> tuple[ResultTable, Summary]:
 
 
 def gehan(rows: Catalogue, findings: Bootstrapped[Findings]) -> tuple[ResultTable, Summary]:
+    """Gehan's test of late against early types in each SPIRE band (the paper's section 4.2).
+
+    `rows` is the assembled catalogue. z and its bootstrap error come from `findings`, the results
+    of `examine`; z is positive if late types are brighter.
+    """
     early, (_, spire) = rows.where("early"), read_bands(rows)
     records = {
         f"k_{band}": {
@@ -89,7 +96,10 @@ def gehan(rows: Catalogue, findings: Bootstrapped[Findings]) -> tuple[ResultTabl
 def sensitivity(
     findings: Bootstrapped[Findings], published: Mapping[str | None, float]
 ) -> tuple[ResultTable, Summary]:
-    """`published` holds the paper's values by their paths in the summary."""
+    """Tabulate ρ and its bootstrap error for each population, variation and band in `findings`.
+
+    `published` holds the paper's values by their paths in the summary.
+    """
     records, summaries = [], []
     for key in (key for key in findings.best if key[1] != "gehan"):
         population, variation, band = key
@@ -113,7 +123,11 @@ def sensitivity(
 
 
 def quoted_in_passing(rows: Catalogue) -> Summary:
-    """The brightest galaxy at 250 µm, and how far the late types' two K-band fits differ."""
+    """Two numbers that the paper's text quotes, from the assembled catalogue `rows`.
+
+    They are log₁₀ of the largest 250 µm νL_ν in L☉, and the largest relative difference in e^μ, σ
+    or L_min between the `likelihood` and `ecdf` fits to the late types' K luminosities.
+    """
     k, spire = read_bands(rows)
     late = k.subset(~rows.where("early"))
     fits = [vars(fit_marginal(late, method=each).marginal) for each in get_args(MarginalMethod)]

@@ -15,6 +15,7 @@ TYPES = {"late": (VERMILION, "o", "-"), "early": (BLACK, "s", "--")}
 
 
 def k_band_figure(table: ResultTable) -> Figure:
+    """Plot the `table` of `k_band_lf`, with the 2MASS fits as published and rescaled (Fig. 1)."""
     figure, panels = new_figure(
         "The K-band LF from counts in the survey's volume (the paper's Fig. 1), with the Schechter "
         "fits of Kochanek et al. (2001) as published (left) and rescaled to the counts (right). "
@@ -46,7 +47,11 @@ def k_band_figure(table: ResultTable) -> Figure:
 def gaussianised_figure(
     bands: Mapping[int, tuple[Mapping[str, ResultTable], Measurement]], early: Flags
 ) -> Figure:
-    """`bands` holds the whole sample's tables and ρ at each wavelength."""
+    """Plot the normal scores of K against each SPIRE band, by galaxy type (Figs. 6 to 8).
+
+    `bands` holds the whole sample's bivariate tables and ρ, by wavelength in µm. `early` flags the
+    early types among the catalogue's rows.
+    """
     figure, panels = new_figure(
         "The whole sample, Gaussianised with one marginal in each band (the paper's Figs. 6 to 8). "
         "Triangles are upper limits, and the contours are the fitted copula's. The early types "

@@ -12,10 +12,11 @@ from phistar.bivariate.newton import Real, maximise
 
 
 def rho_with_misprint(x: Measurements, y: Measurements) -> float:
-    """A WRONG estimate, on purpose: Eq. 10 as printed, with the limits taken as detections.
+    """A deliberately WRONG ρ of `x` and `y`: Eq. 10 as printed, with limits taken as detections.
 
-    Its prefactor 1/|Σ|, for |Σ|^(−½), rewards a large |ρ| whatever the data. The marginals still
-    allow for the limits, as the paper's step 1 says; its step 4 does not say how ρ does.
+    Its prefactor 1/|Σ|, in place of |Σ|^(−½), favours a large |ρ| whatever the data. The lognormal
+    marginals still allow for the limits, as the paper's step 1 says; its step 4 does not say how
+    the fit of ρ does.
     """
     scores = [fit_marginal(data).marginal.score(data.value) for data in (x, y)]
 
@@ -23,7 +24,7 @@ def rho_with_misprint(x: Measurements, y: Measurements) -> float:
         copula = Gaussian.from_free(point)
         return (copula.log_density(*scores) - np.log1p(-(copula.rho**2)) / 2) @ x.count
 
-    # It peaks at both signs of ρ, and higher at that of the correlation.
+    # There is a peak at each sign of ρ; the higher one has the sign of the data's correlation.
     start = [np.sign(scores[0] * scores[1] @ x.count)]
     point, _ = maximise(objective, start, Gaussian.ranges, rows=len(x), what="Eq. 10 as printed")
     return float(Gaussian.from_free(point).rho)

@@ -11,15 +11,18 @@ from phistar.settings.hrs_simulation import HrsPopulation, HrsSimulation
 
 
 def mock_catalogue(settings: HrsSimulation, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
-    """The columns of the assembled survey, for late types and then early types."""
+    """Simulate the columns of `archive.catalogue_columns`, for late types and then early types.
+
+    In each type, K and SPIRE luminosities are lognormal and joined by a Gaussian copula.
+    """
     late, early = (_draw(kind, getattr(settings, kind), settings, rng) for kind in archive.K_LIMITS)
     return {name: np.append(late[name], early[name]) for name in late}
 
 
 def truth(settings: HrsSimulation) -> dict[str, float]:
-    """The inputs, by their paths in the summary. The whole sample is a mixture, and has none.
+    """The input values of ρ, by their paths in the summary.
 
-    The early types are fitted in the first band only.
+    The whole sample is a mixture, and has none. The early types are fitted at 250 µm only.
     """
     return {
         f"populations.{kind}.bivariate.k_{band}.rho": spire.rho

@@ -50,7 +50,10 @@ VARIATIONS: dict[str, Callable[[Measurements, Measurements], float]] = {
 
 
 def read_bands(rows: Catalogue) -> tuple[Measurements, dict[int, Measurements]]:
-    """The K-band luminosities with their selection limits, and those in each SPIRE band."""
+    """The K luminosities with their selection limits, and νL_ν with its upper limits by band.
+
+    `rows` is the assembled catalogue. Luminosities are in solar units, and bands in µm.
+    """
     k = measured(rows.numbers("L_K"), selection_limit=rows.numbers("L_K_selection"), name="L_K")
     return k, {
         band: measured(
@@ -61,7 +64,11 @@ def read_bands(rows: Catalogue) -> tuple[Measurements, dict[int, Measurements]]:
 
 
 def examine(rows: Catalogue, *, seed: int, replicates: Iterable[int | None]) -> list[Findings]:
-    """Every variation's ρ, and Gehan's Z, in each replicate. None is the sample itself."""
+    """Compute ρ under each of `VARIATIONS`, and Gehan's z, for bootstrap replicates of `rows`.
+
+    `replicates` are their numbers, which with `seed` fix the draws; None is the sample itself. Each
+    gives one `Findings`, in which a fit that failed is its `FitError`.
+    """
     k, spire = read_bands(rows)
     early = rows.where("early")
     populations = {"late": ~early, "all": np.ones_like(early)}

@@ -49,10 +49,10 @@ Fields = Mapping[str, NDArray[Any]]
 
 
 def read_iifscz(path: Path | str) -> dict[str, NDArray[Any]]:
-    """The catalogue, from the authors' file; that may be gzipped.
+    """Read the authors' file at `path`, which may be gzipped, into the columns of `as_catalogue`.
 
-    A blank follows every numeric field, so fields are counted and not measured. That also reads
-    the copies whose columns are wider than the authors' description says.
+    A blank follows every numeric field, so fields are split at blanks, not at fixed positions. That
+    also reads the copies whose columns are wider than the authors' description says.
     """
     names = ("nameIRAS", *_USED)
     try:
@@ -73,7 +73,12 @@ def read_iifscz(path: Path | str) -> dict[str, NDArray[Any]]:
 
 
 def as_catalogue(fields: Fields) -> dict[str, NDArray[Any]]:
-    """Fluxes in Jy and heliocentric redshifts, with NaN for an upper limit or the null, 0."""
+    """Turn `fields`, under the authors' names, into the catalogue's columns.
+
+    `ra` and `dec` are in degrees, `S60` and `S100` in Jy, `z` is heliocentric, and `log_L_IR` is
+    log₁₀(L_IR/L☉). An upper limit, or the authors' null of 0, becomes NaN. `photometric` is 1 for a
+    photometric redshift, and `template` is the code of the infrared template (see `TEMPLATES`).
+    """
     return {
         "name": fields["nameIRAS"],
         "ra": fields["ra"],
@@ -88,7 +93,7 @@ def as_catalogue(fields: Fields) -> dict[str, NDArray[Any]]:
 
 
 def format_iifscz(fields: Fields) -> str:
-    """Text in the authors' format. A field that is not given is null."""
+    """`fields`, under the authors' names, as text in their format. A missing field is null, 0."""
     given = [name for name in _FORMATS if name in fields]
     line = "".join(form if name in fields else form % 0 for name, form in _FORMATS.items()) + "\n"
     rows = zip(*(fields[name].tolist() for name in given), strict=True)

@@ -15,7 +15,11 @@ MICRON = 1e4  # Å
 
 
 def templates_figure(spectra: Mapping[str, Floats], response: Floats) -> Figure:
-    """Each array has two rows: the wavelength in Å, and F_λ or the band's response."""
+    """Plot the infrared templates as S_ν / S_ν(60 µm), with the band's response (Fig. 1).
+
+    `spectra` holds the templates by type code. Each, and `response`, has two rows: the wavelength
+    in Å, and F_λ or the band's response in any normalisation.
+    """
     figure, axes = new_figure(
         "The infrared templates, each scaled to 1 at 60 µm, and the band's response (shaded)."
     )
@@ -35,7 +39,10 @@ def templates_figure(spectra: Mapping[str, Floats], response: Floats) -> Figure:
 
 
 def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
-    """`codes` are the types, in the order of the sample's K-correction curves."""
+    """Plot luminosities with template K-corrections against those for S_ν ∝ ν⁻² (Fig. 4).
+
+    `codes` are the template types, in the order of the sample's K-correction curves.
+    """
     figure, (compared, excess) = new_figure(
         "Luminosities with each galaxy's template K-correction, against those with a power law. "
         "The right panel shows their difference; lines follow each template.",
@@ -64,7 +71,7 @@ def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
 
 
 def _power_law_excess(k: Floats, redshift: Floats) -> Floats:
-    """For S_ν ∝ ν⁻², K = 2.5 log10(1 + z)."""
+    """log L for S_ν ∝ ν⁻², whose K is 2.5 log10(1 + z), less log L for `k` in mag; in dex."""
     return np.asarray(np.log10(1 + redshift) - 0.4 * k)
 
 

@@ -14,9 +14,10 @@ MATCH_RADIUS = np.radians(60 / 3600)
 
 
 def match_iras_to_2mrs(psc: Catalogue, twomrs: Catalogue) -> dict[str, NDArray[Any]]:
-    """Every IRAS source, with the heliocentric cz of the nearest 2MRS galaxy within 60″.
+    """Give each IRAS point source in `psc` the cz of the nearest `twomrs` galaxy within 60″.
 
-    Fluxes are in Jy. An upper limit, or the cz of an unmatched source, is NaN.
+    `ra`, `dec` and `glat` are in degrees, `S60` and `S100` in Jy, and `cz` is heliocentric, in
+    km/s. A flux that is an upper limit, or the cz of an unmatched source, is NaN.
     """
     ra, dec = psc.numbers("ra"), psc.numbers("dec")
     galaxies = convert(twomrs.numbers("long[deg]"), twomrs.numbers("lat[deg]"), "galactic", "icrs")

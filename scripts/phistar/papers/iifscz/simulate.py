@@ -15,7 +15,10 @@ _UPPER_LIMIT, _GOOD_FLUX = 1, 3
 
 
 def mock_fields(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
-    """Position, 60 µm flux, redshift and template type; nothing else is simulated."""
+    """Simulate `survey` as fields of the IIFSCz's file, under the authors' names.
+
+    Only the position in degrees, 60 µm flux in Jy, redshift and template type are simulated.
+    """
     assert survey.simulation is not None
     types = survey.simulation.galaxy_types
     require_known("IIFSCz type", TEMPLATES, *types)
@@ -43,5 +46,5 @@ def mock_fields(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[A
 
 
 def mock_catalogue(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
-    """One simulation as the reader would return it, without the file between."""
+    """Simulate `survey` as the columns that `read_iifscz` returns, without writing a file."""
     return as_catalogue(mock_fields(survey, rng))
