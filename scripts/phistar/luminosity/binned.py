@@ -1,4 +1,4 @@
-"""The binned luminosity function: a weighted sum of 1/V, whatever the volumes are."""
+"""Binned luminosity functions: weighted sums of 1/V, for any definition of the volume V."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,10 +16,20 @@ POINTS_PER_BIN = 16
 
 @dataclass(frozen=True)
 class BinnedLF:
-    """φ per dex and Mpc³, averaged from `lower` to `upper`: the part of each bin that can be seen.
+    """A luminosity function averaged over bins of log luminosity.
 
-    A bin that cannot be seen at all has no width and φ = NaN. An empty one has φ = 0, and an
-    `upper_limit`, which is NaN elsewhere. `estimate` holds φ with its errors by source.
+    Attributes
+    ----------
+    lower, upper
+        The limits, in dex, of the part of each bin that the survey can see. A bin that cannot be
+        seen at all has zero width and φ = NaN.
+    count
+        The unweighted number of galaxies in each bin.
+    estimate
+        φ in Mpc⁻³ dex⁻¹, with its errors by source. In a 1/V estimate an empty bin has φ = 0.
+    upper_limit
+        The one-sided 1σ Poisson limit on φ in an empty bin, in Mpc⁻³ dex⁻¹. It is NaN in other
+        bins, and where the estimator gives no limit.
     """
 
     lower: Floats
@@ -30,24 +40,27 @@ class BinnedLF:
 
     @property
     def phi(self) -> Floats:
+        """φ in each bin, in Mpc⁻³ dex⁻¹."""
         return self.estimate.value
 
     @property
     def error(self) -> Floats:
-        """The 1σ error of φ, from all sources."""
+        """The 1σ error of φ from all sources, in Mpc⁻³ dex⁻¹."""
         return self.estimate.error
 
     @property
     def centre(self) -> Floats:
+        """The log luminosity at the middle of each bin's visible part, in dex."""
         return (self.lower + self.upper) / 2
 
     @property
     def width(self) -> Floats:
+        """The width of each bin's visible part, in dex."""
         return self.upper - self.lower
 
 
 def bin_index(values: Floats, edges: Floats) -> Integers:
-    """Each value's bin, closed below; a value in none gets the number of bins."""
+    """Each value's bin, which includes its lower edge; the number of bins for a value in none."""
     index = np.searchsorted(edges, values, side="right") - 1
     index[index < 0] = len(edges) - 1
     return index
@@ -67,11 +80,42 @@ def binned_lf(
     visible: tuple[float, float] = (-np.inf, np.inf),
     volume_at: Callable[[Floats], Floats] | None = None,
 ) -> BinnedLF:
-    """φ = Σ (w/V) / Δx, with the Poisson error √Σ (w/V)² / Δx (Schmidt 1968).
+    """Estimate a binned luminosity function from the volume in which each galaxy is visible.
 
-    `visible` is the range of log luminosity that the flux limits admit anywhere in the redshift
-    range. A bin that it cuts is narrowed, since dividing by the whole width would bias φ low.
-    `volume_at(x)`, the volume in which a typical galaxy is seen, gives empty bins their limits.
+        φ = Σ (w / V) / Δx,    σ = √[Σ (w / V)²] / Δx
+
+    The sums run over the galaxies in a bin of width Δx, and σ is the Poisson error.
+
+    Parameters
+    ----------
+    log_luminosity
+        Each galaxy's x, in dex: −0.4 M or log₁₀(νL_ν/L☉).
+    volume
+        Each galaxy's V, in Mpc³.
+    edges
+        Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
+    weight
+        Each galaxy's w; 1 by default.
+    visible
+        The range of log luminosity, in dex, that the flux limits admit anywhere in the redshift
+        range. A bin that it cuts is narrowed, since dividing by the whole width would bias φ low.
+    volume_at
+        The volume in Mpc³ in which a typical galaxy of a given log luminosity is visible. If it
+        is given, empty bins get upper limits.
+
+    Returns
+    -------
+    lf
+        φ in Mpc⁻³ dex⁻¹, with Poisson errors.
+
+    Raises
+    ------
+    PhistarError
+        If the edges are fewer than two or do not ascend, or a galaxy in a bin has no volume.
+
+    References
+    ----------
+    Schmidt (1968).
     """
     if len(edges) < 2 or not np.all(np.diff(edges) > 0):
         raise PhistarError("The luminosity bins need at least two edges, in ascending order.")

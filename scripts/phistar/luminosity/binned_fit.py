@@ -10,7 +10,7 @@ from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.models import Model
 
-# Fewer galaxies than this say too little about a bin's own error.
+# With fewer galaxies, a bin's error is itself too noisy to serve as a weight.
 FEWEST_IN_BIN = 5
 # In dex or in slope. A parameter that is less certain than this is not measured.
 LARGEST_ERROR = 2.0
@@ -19,18 +19,52 @@ MAX_STEPS = 100
 
 @dataclass(frozen=True, eq=False)
 class BinnedFit:
+    """A model fitted to a binned luminosity function.
+
+    Attributes
+    ----------
+    model
+        The best fit.
+    chi2
+        χ² at the minimum.
+    freedom
+        The degrees of freedom: the bins used, less the parameters.
+    response
+        ∂(model.vector)/∂φ, by parameter and bin, for φ in Mpc⁻³ dex⁻¹. It propagates any
+        covariance of φ to the parameters.
+    """
+
     model: Model
     chi2: float
     freedom: int
     response: Floats
-    """∂(model.vector)/∂φ, by parameter and bin: it carries any covariance of φ to the fit."""
 
 
 def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
-    """Minimise Σ ((φ − ⟨model⟩) / error)².
+    """Fit a model to a binned luminosity function by least squares.
 
-    A jackknife has too few regions to invert the covariance of φ, so the weights are diagonal, and
-    the parameters' errors should come from `response`.
+        χ² = Σ [(φ − ⟨φ_model⟩) / σ]²
+
+    The model is averaged over each bin, σ is the sampling error, and only bins with five galaxies
+    or more are used. A jackknife has too few regions to invert the covariance of φ, so the weights
+    are diagonal. Take the parameters' errors from `lf.estimate.mapped(fit.response)`.
+
+    Parameters
+    ----------
+    lf
+        The binned estimate, in Mpc⁻³ dex⁻¹.
+    start
+        A model of the form to fit, with starting values for its parameters.
+
+    Returns
+    -------
+    fit
+        The best model, its χ², and the response of its parameters to φ.
+
+    Raises
+    ------
+    FitError
+        If there are no more usable bins than parameters, or the bins do not constrain the model.
     """
     name = type(start).__name__
     used = lf.count >= FEWEST_IN_BIN

@@ -9,7 +9,28 @@ from phistar.survey.sample import Sample
 
 
 def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estimate:
-    """The weighted mean of V/Vmax: 0.5 for a complete, uniform population with no evolution."""
+    """Compute the weighted mean of V/Vmax.
+
+    V is the volume between a galaxy's z_min and its redshift, and Vmax that between z_min and
+    z_max. The mean is 0.5 for a complete, uniform population with no evolution.
+
+    Parameters
+    ----------
+    sample
+        The galaxies. One with Vmax = 0 counts as 0.5.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    mean
+        One dimensionless value, with its errors.
+
+    References
+    ----------
+    Schmidt (1968).
+    """
     volume, vmax = sample.selection.volume, sample.vmax
     enclosed = volume(sample.redshift) - volume(sample.z_min)
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
@@ -19,12 +40,33 @@ def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estim
 
 
 def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:
-    """T_c for trial limits that are `log_flux_ratios` dex brighter than the survey's.
+    """Compute the completeness statistic T_c at trial flux limits.
 
-    A galaxy's rank in luminosity, among nearer galaxies that would be visible at its distance, is
-    uniform whatever the density field. T_c sums the ranks to a unit normal, and falls below −3
-    where faint galaxies are missing. Under a bright limit, galaxies are compared only with those
-    that are less than half the flux range nearer (Johnston, Teodoro & Hendry 2007).
+    Take the nearer galaxies that would still be above the trial limit at a galaxy's distance. In a
+    complete sample, its rank in luminosity among them is uniformly distributed, whatever the
+    density field. T_c is the weighted sum of the centred ranks over its standard deviation.
+
+    With a bright limit, the comparison keeps to a window of half the survey's range in log flux,
+    both in luminosity and in distance modulus, as in Johnston et al. (2007).
+
+    Parameters
+    ----------
+    sample
+        The galaxies.
+    log_flux_ratios
+        The trial limits as log₁₀(S/S_lim), in dex above the survey's faint limit. Each is moved
+        midway between two catalogue fluxes, because those are rounded.
+
+    Returns
+    -------
+    T_c
+        One value for each trial limit; NaN if no galaxies can be compared. It is a unit normal
+        for a complete sample. A value below −3 shows that faint galaxies are missing.
+
+    References
+    ----------
+    Rauzy (2001), MNRAS 324, 51.
+    Johnston, Teodoro & Hendry (2007), MNRAS 376, 1757.
     """
     order = np.argsort(sample.luminosity_limits()[0])
     faint = sample.luminosity_limits()[0][order]

@@ -1,9 +1,9 @@
-"""The cosmic variance of φ and of φ*: the error that a jackknife within the survey cannot see.
+"""The cosmic variance of φ and of φ*, which a jackknife within the survey does not measure.
 
 If S_k is the summed influence of region k of K, the jackknife variance falls short by
 K/(K − 1) Σ_{k≠l} Cov(S_k, S_l): a sum of ξ over pairs of galaxies in different regions. The shape
 of ξ is assumed. Its amplitude comes from how much the regions' counts differ beyond shot noise, so
-that an unclustered sample gains next to nothing.
+that an unclustered sample gets almost no cosmic variance.
 """
 
 import numpy as np
@@ -30,16 +30,19 @@ def with_cosmic_variance(
     *,
     of: Integers | int = 0,
 ) -> Estimate:
-    """Add to `estimate` the error from the density fluctuations that all regions share.
+    """Add to `estimate` the cosmic variance: the error from fluctuations common to all regions.
 
     Parameters
     ----------
+    estimate
+        Values that are, to first order, sums over the galaxies of `sample`.
     region
-        Each galaxy's jackknife region. They should hold equal numbers. None adds nothing.
+        Each galaxy's jackknife region; the regions should hold equal numbers. With None, a single
+        region or fewer than 64 galaxies, the cosmic variance is zero.
     influence
         What each galaxy adds to the estimate, in the estimate's unit.
     of
-        The place in the estimate's vector that each galaxy adds to, or one place for all.
+        The index of the value that each galaxy adds to, or one index for all.
     """
     shell, covariance = _shell_covariance(sample, region)
     size = len(estimate.value)
@@ -50,13 +53,17 @@ def with_cosmic_variance(
 def estimate_from_influence(
     value: float, sample: Sample, region: Integers | None, influence: Floats
 ) -> Estimate:
-    """One `value` with all three of its errors, from what each galaxy adds to it."""
+    """One `value` with its Poisson, jackknife and cosmic-variance errors.
+
+    `influence` is what each galaxy adds to the value, in the same unit. `region` is each galaxy's
+    jackknife region; without it the error is Poisson only.
+    """
     estimate = Estimate.from_influence(value, influence, region)
     return with_cosmic_variance(estimate, sample, region, influence)
 
 
 def _shell_covariance(sample: Sample, region: Integers | None) -> tuple[Integers, Floats]:
-    """Each galaxy's radial shell, and the covariance of the overdensities that regions share."""
+    """Each galaxy's radial shell, and the cosmic covariance of the shells' overdensities."""
     if region is None or len(sample) < 2 * SHELLS or not region.any():
         return np.zeros(len(sample), dtype=np.intp), np.zeros((1, 1))
     distance = sample.distance * sample.selection.distances.H0 / 100
@@ -81,7 +88,7 @@ def _shell_covariance(sample: Sample, region: Integers | None) -> tuple[Integers
 def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
     """Squared chords, and the fraction of all pairs at each: within one region, and across two.
 
-    Near galaxies are paired with far ones, so that their clustering leaves no mark.
+    Near galaxies are paired with far ones, so that clustering does not bias the angles.
     """
     some = np.arange(0, len(sample), -(-len(sample) // (2 * TRACERS)))
     near, far = np.array_split(some[np.argsort(sample.redshift[some])], 2)

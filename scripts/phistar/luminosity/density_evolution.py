@@ -1,4 +1,7 @@
-"""Evolution from where galaxies lie within their visible ranges (Saunders et al. 1990)."""
+"""Rates of evolution, from each galaxy's redshift within its visible range.
+
+This is the constant-density method (Saunders et al. 1990; Wang & Rowan-Robinson 2010, section 3.2).
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -42,7 +45,7 @@ class _RedshiftLikelihood:
             raise FitError(f"{count} galaxies at z = {low:g} to {high:g} cannot measure evolution")
 
     def derivatives(self, exponent: float) -> tuple[Floats, float]:
-        """Each galaxy's weighted score, and the total curvature."""
+        """Each galaxy's weighted score ∂ln p/∂P, and the total −∂²ln L/∂P², at P = `exponent`."""
         terms = self._shells * np.exp(exponent * self._shell_t)
         total, first, second = (self._integral(terms * self._shell_t**n) for n in range(3))
         total[self.weight == 0] = 1
@@ -50,7 +53,7 @@ class _RedshiftLikelihood:
         return self.weight * (self._t - mean), float(self.weight @ (second / total - mean**2))
 
     def expected_within(self, exponent: float, redshift: Floats) -> Floats:
-        """The weight that these galaxies should put below each redshift."""
+        """The weighted number of galaxies expected below each `redshift`, at P = `exponent`."""
         terms = self._shells * np.exp(exponent * self._shell_t)
         rate = self.weight / np.where(self.weight > 0, self._integral(terms), 1)
         enter, leave = (
@@ -66,10 +69,37 @@ class _RedshiftLikelihood:
 
 
 def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> Estimate:
-    """P in density ∝ (1 + z)^P, by maximum likelihood at the sample's luminosity evolution.
+    """Fit P in density ∝ (1 + z)^P, by maximum likelihood.
 
-    Each integral stops at the edge of the redshift range, or at z_max if that comes first.
-    Equation 15 of Wang & Rowan-Robinson (2010) omits the edge, which makes P very negative.
+        p(z | L) = (1 + z)^P (dV/dz) / ∫ (1 + z)^P dV
+
+    The integral covers each galaxy's visible range, so it stops at the edge of the redshift range
+    if that comes before the flux limit. Equation 15 of Wang & Rowan-Robinson (2010), as printed,
+    omits that edge, which makes P very negative. No luminosity function is needed, but radial
+    density fluctuations affect the result.
+
+    Parameters
+    ----------
+    sample
+        The galaxies. Their luminosity evolution is held fixed.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    P
+        One dimensionless value, with its errors.
+
+    Raises
+    ------
+    FitError
+        If fewer than ten galaxies are usable, or the likelihood has no maximum in the range tried.
+
+    References
+    ----------
+    Saunders et al. (1990).
+    Wang & Rowan-Robinson (2010), Eqs. 6 and 15.
     """
     likelihood = _RedshiftLikelihood(sample)
     largest = LARGEST_LN_DENSITY / _PER_P.ln(sample.redshift.max())
@@ -81,10 +111,32 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
 def fit_luminosity_evolution(
     sample: Sample, *, exponent: float = 0.0, region: Integers | None = None
 ) -> Estimate:
-    """The Q, in the sample's law, at which the maximum-likelihood P equals `exponent`.
+    """Find the rate of luminosity evolution Q at which the fitted P takes a given value.
 
-    The likelihood is conditional on the corrected luminosity, which changes with Q, so its
-    values at two Q cannot be compared. Its score can, and needs no luminosity function.
+    The likelihood is that of `fit_density_evolution`. It is conditional on the corrected
+    luminosity, which changes with Q, so its values at two Q cannot be compared. Q is therefore the
+    root of the score ∂ln L/∂P, which needs no luminosity function.
+
+    Parameters
+    ----------
+    sample
+        The galaxies. Its law and pivot of evolution are used, and its own Q is replaced.
+    exponent
+        The assumed P, in density ∝ (1 + z)^P. The default gives pure luminosity evolution.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    Q
+        One value with its errors: in mag per unit redshift for the `linear` law, and
+        dimensionless for `lookback`.
+
+    Raises
+    ------
+    FitError
+        If fewer than ten galaxies are usable, or there is no root with |Q| < 20.
     """
 
     def score_at(rate: float) -> Floats:
@@ -109,7 +161,11 @@ def _root(scores: Callable[[float], Floats], largest: float, sought: str) -> flo
 
 
 def density_contrast(sample: Sample, exponent: float, edges: Floats) -> tuple[Floats, Floats]:
-    """Galaxies in each redshift bin over what (1 + z)^P predicts, with Poisson errors."""
+    """The weighted count in each redshift bin over that expected, and its Poisson error.
+
+    `edges` are redshifts, and `exponent` is P in density ∝ (1 + z)^P. A bin in which no galaxy is
+    expected gives NaN.
+    """
     likelihood = _RedshiftLikelihood(sample)
     expected = np.diff(likelihood.expected_within(exponent, edges))
     expected = np.where(expected > 0, expected, np.nan)

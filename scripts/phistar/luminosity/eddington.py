@@ -1,4 +1,4 @@
-"""How errors in flux scatter galaxies, as a matrix from true to observed flux (Eddington 1913)."""
+"""Eddington (1913) bias: the scatter by flux errors, as a matrix from true to observed flux."""
 
 from collections.abc import Callable
 
@@ -12,19 +12,19 @@ SMALLEST_ERROR, LARGEST_ERROR = 1e-3, 0.4
 # The bright end is so steep that its galaxies come from this many σ fainter.
 MARGIN_IN_SIGMAS = 8
 ERROR_CLASSES = 8
-# In dex. Euclidean counts have 0.29; a smaller mean height shows a bright limit, not a slope.
+# In dex. Euclidean counts have ⟨log(S/S_lim)⟩ = 0.29; much less is due to a bright limit.
 LEAST_COUNT_SCALE = 0.2
 
 
 def scattering_matrix(log_flux_ratio: Floats, error: Floats, nodes: Floats) -> Floats:
-    """The chance that a galaxy at a true flux (row) is observed at another (column).
+    """The probability that a galaxy at a true flux (row) is observed at another (column).
 
-    `log_flux_ratio` is each galaxy's log flux above the faint limit, and `error` its error in dex.
-    The columns are the evenly spaced `nodes` of that ratio; the rows extend equally either way.
+    `log_flux_ratio` is each galaxy's h = log₁₀(S/S_lim), and `error` its 1σ error, both in dex.
+    The columns are the evenly spaced `nodes` of h; the rows extend equally beyond both ends.
 
     The noise is Gaussian in u = ∫ dh / σ(h), where σ(h) is the trend of the errors. So it is
     Gaussian in magnitude if the errors are constant, and in flux if they grow as 1/flux. The
-    spread of the errors about the trend makes it a mixture.
+    spread of the errors about the trend makes it a mixture of Gaussians.
     """
     step = nodes[1] - nodes[0]
     error = np.clip(error, SMALLEST_ERROR, LARGEST_ERROR)

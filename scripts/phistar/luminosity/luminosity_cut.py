@@ -1,4 +1,4 @@
-"""Telling a sample that was cut in luminosity from one whose galaxies simply run out."""
+"""Detection of a cut in luminosity, as opposed to a natural lack of faint or bright galaxies."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ GALAXIES_TRIED = 2000
 
 
 class CutOffError(FitError):
-    """`ends` are the faint and bright cuts in log luminosity; infinite where there is none."""
+    """The sample appears to have been cut in luminosity.
+
+    `ends` are the faint and bright cuts in log luminosity (dex); infinite where there is none.
+    """
 
     def __init__(self, message: str, ends: Floats) -> None:
         super().__init__(message)
@@ -23,9 +26,10 @@ class CutOffError(FitError):
 def require_uncut(
     sample: Sample, model: Model, bounds: tuple[float, float] | None, *, advice: str
 ) -> None:
-    """Refuse a fit that expects many galaxies within `bounds` where the sample has none.
+    """Raise `CutOffError` if `model` expects many galaxies beyond the faintest or the brightest.
 
-    The expectation is that at the galaxies' own redshifts, so clustering does not enter.
+    Only log luminosities within `bounds` (dex) count. The expectation is taken at the galaxies'
+    own redshifts, so clustering does not enter. `advice` ends the error's message.
     """
     x, scale = sample.log_luminosity, sample.selection.scale
     low, high = bounds or (-np.inf, x.max() + 1)

@@ -1,6 +1,6 @@
-"""Parametric luminosity functions, per dex and Mpc³, of x = log L (or −0.4 M).
+"""Parametric luminosity functions, in Mpc⁻³ dex⁻¹, of x = log₁₀(νL_ν/L☉) or −0.4 M.
 
-Every model starts with its logarithmic amplitude, so that the other fields give the shape alone.
+Every model's first field is its logarithmic amplitude, so the other fields give the shape alone.
 """
 
 from abc import ABC, abstractmethod
@@ -20,7 +20,20 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 @dataclass(frozen=True)
 class Model(ABC):
-    """A luminosity function; `model(x)` is φ and `type(model)(*model.vector)` is the model."""
+    """A parametric luminosity function.
+
+    `model(x)` is φ in Mpc⁻³ dex⁻¹ at the log luminosity x, and `type(model)(*model.vector)`
+    rebuilds the model.
+
+    Attributes
+    ----------
+    log_amplitude
+        log₁₀ of the normalisation: φ* in Mpc⁻³, or C in Mpc⁻³ dex⁻¹.
+    log_star
+        The characteristic log luminosity, in dex: log₁₀(L*/L☉) or −0.4 M*.
+    alpha
+        The faint-end slope, in the sign convention of the subclass.
+    """
 
     log_amplitude: float
     log_star: float
@@ -28,52 +41,87 @@ class Model(ABC):
 
     @abstractmethod
     def ln_shape(self, relative: Floats) -> Floats:
-        """ln(φ / amplitude) at `relative` = log(L / L*)."""
+        """ln(φ / amplitude) at `relative` = log₁₀(L/L*), for φ per dex."""
 
     @abstractmethod
     def to_user(self, *, magnitudes: bool) -> dict[str, float]:
-        """The parameters as papers quote them."""
+        """Give the parameters as papers quote them.
+
+        Parameters
+        ----------
+        magnitudes
+            Whether to give L* as `M_star`, in mag, or as `log_L_star`, log₁₀(L*/L☉).
+
+        Returns
+        -------
+        parameters
+            By the names that each subclass lists. `log_phi_star` is log₁₀ of φ* in Mpc⁻³, and `C`
+            is in Mpc⁻³ dex⁻¹, whichever measure L* has.
+        """
 
     @classmethod
     @abstractmethod
     def from_user(cls, values: Mapping[str, float]) -> Self:
-        """The inverse of `to_user`."""
+        """The model with these `values`, named as `to_user` names them."""
 
     @classmethod
     @abstractmethod
     def guess(cls, typical: float) -> Self:
-        """A start for fitting a flux-limited sample whose median log luminosity is `typical`."""
+        """A starting model for a flux-limited sample of median log luminosity `typical`, in dex."""
 
     @property
     def vector(self) -> Floats:
+        """The fields as an array, in order, with `log_amplitude` first."""
         return np.array(astuple(self))
 
     def ln_density(self, log_luminosity: Floats) -> Floats:
+        """ln φ at `log_luminosity` (dex), for φ in Mpc⁻³ dex⁻¹."""
         return LN10 * self.log_amplitude + self.ln_shape(log_luminosity - self.log_star)
 
     def __call__(self, log_luminosity: Floats) -> Floats:
+        """φ at `log_luminosity` (dex), in Mpc⁻³ dex⁻¹."""
         return np.exp(self.ln_density(log_luminosity))
 
     def scaled(self, factor: float) -> Self:
+        """The same shape, with φ multiplied by `factor`."""
         return replace(self, log_amplitude=self.log_amplitude + float(np.log10(factor)))
 
     def in_other_h0(self, ratio: float) -> Self:
-        """The same galaxies, for a Hubble constant that is `ratio` times as large."""
+        """The model for a Hubble constant `ratio` times as large: L* ∝ H₀⁻² and φ ∝ H₀³."""
         moved = replace(self, log_star=self.log_star - 2 * float(np.log10(ratio)))
         return moved.scaled(ratio**3)
 
     def integral(self, lower: Floats | float, upper: Floats | float, *, power: int = 0) -> Floats:
-        """∫ L^power φ dx between finite limits, by Gauss–Legendre quadrature."""
+        """∫ 10^(`power` x) φ dx, by Gauss–Legendre quadrature, between finite limits in dex.
+
+        `power` = 0 gives the number density in Mpc⁻³. `power` = 1 gives the luminosity density, in
+        L☉ Mpc⁻³ or, for magnitudes, in luminosities of an M = 0 source per Mpc³.
+        """
         half_width = np.asarray(upper - lower)[..., None] / 2
         x = np.asarray(lower)[..., None] + half_width * (1 + _NODES)
         return np.asarray((half_width * np.exp(self.ln_density(x) + power * LN10 * x)) @ _WEIGHTS)
 
     def bin_average(self, lower: Floats, upper: Floats) -> Floats:
-        """What a binned estimate measures, which at the bright end is far from φ(centre)."""
+        """The mean φ from `lower` to `upper` (dex), in Mpc⁻³ dex⁻¹.
+
+        This is what a binned estimate measures. At the bright end it is far from φ(centre).
+        """
         return self.integral(lower, upper) / (upper - lower)
 
     def user_jacobian(self, *, magnitudes: bool) -> Floats:
-        """∂(`to_user`)/∂(`vector`); a covariance C of the vector becomes J C Jᵀ."""
+        """Differentiate the quoted parameters with respect to `vector`.
+
+        Parameters
+        ----------
+        magnitudes
+            As for `to_user`.
+
+        Returns
+        -------
+        J
+            A row for each parameter of `to_user`, in its order, and a column for each element of
+            `vector`. A covariance C of the vector becomes J C Jᵀ, as in `Estimate.mapped`.
+        """
 
         def quoted(vector: Floats) -> Floats:
             return np.array(list(type(self)(*vector).to_user(magnitudes=magnitudes).values()))
@@ -86,7 +134,25 @@ class Model(ABC):
 
 @dataclass(frozen=True)
 class Schechter(Model):
-    """φ = ln 10 φ* (L/L*)^(1+α) exp(−L/L*) (Schechter 1976)."""
+    """The Schechter function, in Mpc⁻³ dex⁻¹.
+
+        φ = ln(10) φ* (L/L*)^(1+α) exp(−L/L*)
+
+    Its quoted parameters are `alpha`, `M_star` or `log_L_star`, and `log_phi_star`.
+
+    Attributes
+    ----------
+    log_amplitude
+        log₁₀ of φ* in Mpc⁻³.
+    log_star
+        log₁₀(L*/L☉) or −0.4 M*, in dex.
+    alpha
+        The faint-end slope α. At −1, φ per dex is flat; below that it rises to the faint end.
+
+    References
+    ----------
+    Schechter (1976).
+    """
 
     def ln_shape(self, relative: Floats) -> Floats:
         return _ln_schechter(relative, self.alpha)
@@ -106,7 +172,25 @@ class Schechter(Model):
 
 @dataclass(frozen=True)
 class DoubleSchechter(Model):
-    """Two Schechter functions with one L*; `log_ratio` is log(φ*₂ / φ*)."""
+    """The sum of two Schechter functions with one L*, in Mpc⁻³ dex⁻¹.
+
+        φ = ln(10) [φ* (L/L*)^(1+α) + φ*₂ (L/L*)^(1+α₂)] exp(−L/L*)
+
+    Its quoted parameters are those of `Schechter`, then `alpha_2` and `log_phi_star_2`.
+
+    Attributes
+    ----------
+    log_amplitude
+        log₁₀ of φ* in Mpc⁻³.
+    log_star
+        log₁₀(L*/L☉) or −0.4 M*, in dex.
+    alpha
+        The slope α of the first component.
+    log_ratio
+        log₁₀(φ*₂/φ*).
+    alpha_2
+        The slope α₂ of the second component.
+    """
 
     log_ratio: float
     alpha_2: float
@@ -137,7 +221,27 @@ class DoubleSchechter(Model):
 
 @dataclass(frozen=True)
 class Saunders(Model):
-    """φ = C (L/L*)^(1−α) exp(−log²(1 + L/L*) / 2σ²) (Saunders et al. 1990); C is per dex."""
+    """A power law with a lognormal bright end, in Mpc⁻³ dex⁻¹, as used for infrared galaxies.
+
+        φ = C (L/L*)^(1−α) exp[−log₁₀²(1 + L/L*) / (2σ²)]
+
+    Its quoted parameters are `alpha`, `M_star` or `log_L_star`, `sigma` and `C`.
+
+    Attributes
+    ----------
+    log_amplitude
+        log₁₀ of C in Mpc⁻³ dex⁻¹.
+    log_star
+        log₁₀(L*/L☉) or −0.4 M*, in dex.
+    alpha
+        The faint-end slope α. Its sign is opposite to Schechter's: φ per dex is flat at +1.
+    sigma
+        The width σ of the bright end, in dex.
+
+    References
+    ----------
+    Saunders et al. (1990), as given by Wang & Rowan-Robinson (2010), Eq. 4.
+    """
 
     sigma: float
 
@@ -167,12 +271,32 @@ MODELS: dict[str, type[Model]] = {
 
 
 def usual_model(*, magnitudes: bool) -> str:
-    """The form that is fitted unless another is asked for."""
+    """The name of the default model: Schechter for a survey in `magnitudes`, else Saunders."""
     return "schechter" if magnitudes else "saunders"
 
 
 def model_from_user(name: str, values: Mapping[str, float]) -> Model:
-    """The model called `name`, from parameters as papers quote them."""
+    """Build a luminosity function from its parameters as papers quote them.
+
+    Parameters
+    ----------
+    name
+        `schechter`, `double_schechter` or `saunders`.
+    values
+        `alpha`, and either `M_star` (mag) or `log_L_star` (log₁₀ L☉). A Schechter function adds
+        `log_phi_star` (log₁₀ Mpc⁻³), and a double one also `alpha_2` and `log_phi_star_2`. A
+        Saunders function adds `sigma` (dex) and `C` (Mpc⁻³ dex⁻¹).
+
+    Returns
+    -------
+    model
+        A function of log luminosity that gives φ in Mpc⁻³ dex⁻¹.
+
+    Raises
+    ------
+    PhistarError
+        If the name is unknown, a parameter is missing or extra, or C or sigma is not positive.
+    """
     require_known("luminosity function", MODELS, name)
     expected = MODELS[name].guess(0.0).to_user(magnitudes="M_star" in values)
     if set(values) != set(expected):

@@ -16,7 +16,19 @@ SHAPE_PARAMETERS = 4
 
 @dataclass(frozen=True)
 class DoublePowerLaw:
-    """S = ψ z^−α [1 + (z/z*)^γ]^(−β/γ), in Mpc⁻³."""
+    """The selection function S = ψ z^−α [1 + (z/z*)^γ]^(−β/γ), in Mpc⁻³.
+
+    Attributes
+    ----------
+    alpha, beta
+        The logarithmic slope is −α well below z*, and −(α + β) well above it.
+    gamma
+        The sharpness γ of the turnover.
+    z_star
+        The redshift z* of the turnover.
+    psi
+        The normalisation ψ, in Mpc⁻³.
+    """
 
     alpha: float
     beta: float
@@ -25,17 +37,31 @@ class DoublePowerLaw:
     psi: float = 1.0
 
     def ln_density(self, redshift: Floats) -> Floats:
+        """ln S at `redshift`, for S in Mpc⁻³."""
         turn = np.logaddexp(0, self.gamma * np.log(redshift / self.z_star)) / self.gamma
         return np.asarray(np.log(self.psi) - self.alpha * np.log(redshift) - self.beta * turn)
 
     def slope(self, redshift: Floats) -> Floats:
-        """d ln S / d ln z."""
+        """d ln S / d ln z at `redshift`."""
         return np.asarray(-self.alpha - self.beta / (1 + (self.z_star / redshift) ** self.gamma))
 
 
 @dataclass(frozen=True)
 class SelectionFit:
-    """`uncertainty` follows the model's fields. Its errors are NaN if the fit ran into a bound."""
+    """A double power law fitted to a stepwise selection function.
+
+    Attributes
+    ----------
+    model
+        The best fit.
+    uncertainty
+        α, β, γ, z* and ψ (Mpc⁻³), with their errors. Those are NaN if the fit reached a bound or
+        did not converge.
+    chi_square
+        χ² of the slopes at the minimum.
+    degrees_of_freedom
+        The number of redshift bins, less four.
+    """
 
     model: DoublePowerLaw
     uncertainty: Estimate
@@ -44,10 +70,33 @@ class SelectionFit:
 
 
 def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
-    """Minimise χ² of the slopes, and take ψ from the number of galaxies (Eq. 17).
+    """Fit a `DoublePowerLaw` to a stepwise selection function.
+
+    The shape minimises χ² between the stepwise slopes, with their Poisson errors, and the model's
+    mean slope in each bin. ψ makes ∫ S dV equal the weighted number of galaxies.
 
     The parameters are strongly degenerate. An exponential cut-off, as in a Schechter function, is
-    the limit of large β and z*, so the search is bounded: the curve is then right all the same.
+    the limit of large β and z*, so the search is bounded. A fit that ends on a bound still gives a
+    good curve, but has no errors.
+
+    Parameters
+    ----------
+    stepwise
+        The result of `stepwise_selection`.
+
+    Returns
+    -------
+    fit
+        The model S(z) in Mpc⁻³, the errors of its parameters, and χ².
+
+    Raises
+    ------
+    FitError
+        If there are fewer than five redshift bins.
+
+    References
+    ----------
+    Wang & Rowan-Robinson (2010), Eqs. 16 and 17.
     """
     edges, error = stepwise.edges, stepwise.estimate.error_from("poisson")[:-1]
     if len(error) <= SHAPE_PARAMETERS:

@@ -1,7 +1,7 @@
 """The stepwise selection function of Springel & White (1998), and the LF that it implies.
 
 S(z) is the mean comoving density of galaxies above the faint limit. With a density evolution
-g = (1 + z)^P, a galaxy seen at z is still visible at z' with the chance (S/g)(z') / (S/g)(z),
+g = (1 + z)^P, a galaxy seen at z is still visible at z' with probability (S/g)(z') / (S/g)(z),
 whatever the density field. Equation numbers are those of Wang & Rowan-Robinson (2010).
 """
 
@@ -31,7 +31,17 @@ TOLERANCE = 1e-10
 class SurveyCone:
     """A survey between two redshifts, with the evolution of its density.
 
-    Each `ln_density` gives ln S(z), where S counts all galaxies above the faint limit.
+    The methods' `ln_density` is a function that gives ln S(z), where S, in Mpc⁻³, counts all
+    galaxies above the faint limit.
+
+    Attributes
+    ----------
+    selection
+        The survey's flux limits and volumes.
+    evolution
+        The density evolution g(z).
+    near, far
+        The lowest and the highest redshift.
     """
 
     selection: Selection
@@ -40,7 +50,7 @@ class SurveyCone:
     far: float
 
     def farthest_seen(self, redshift: Floats) -> Floats:
-        """z_max of a galaxy on the bright limit at `redshift`; Euclidean past the survey."""
+        """z_max of a galaxy on the bright limit at `redshift`; Euclidean scaling beyond `far`."""
         grid, faint = self._limits
         window = self.selection.bright - self.selection.faint
         bright = np.interp(redshift, grid, faint) + window
@@ -49,7 +59,7 @@ class SurveyCone:
         )
 
     def too_bright(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
-        """The fraction of S(z) that the bright limit removes."""
+        """The fraction of S at `redshift` that the bright limit removes."""
         if not np.isfinite(self.selection.bright):
             return np.zeros(np.shape(redshift))
         ends = np.array([redshift, self.farthest_seen(redshift)])
@@ -57,13 +67,13 @@ class SurveyCone:
         return np.asarray(np.exp(np.minimum(there - here, -1e-9)))
 
     def observed(self, ln_density: Callable[[Floats], Floats], redshift: Floats) -> Floats:
-        """The density of galaxies between both flux limits."""
+        """The density of galaxies between both flux limits at `redshift`, in Mpc⁻³."""
         return np.asarray(
             np.exp(ln_density(redshift)) * (1 - self.too_bright(ln_density, redshift))
         )
 
     def count(self, ln_density: Callable[[Floats], Floats]) -> float:
-        """∫ S dV over the survey (Eq. 17)."""
+        """The expected number of galaxies: `observed`, integrated over the volume (Eq. 17)."""
         middle, volume = self._shells
         return float(self.observed(ln_density, middle) @ volume)
 
@@ -80,10 +90,20 @@ class SurveyCone:
 
 @dataclass(frozen=True)
 class StepwiseSelection:
-    """S ∝ z^slope in each bin (Eq. 5), scaled to the weighted number of galaxies, `total`.
+    """A selection function that is a continuous power law of z in each bin (Eq. 5).
 
-    `count` is the number of galaxies whose z_max lies in each bin. `estimate` holds the
-    slopes, and then ln total.
+    It is normalised to the weighted number of galaxies, `total`.
+
+    Attributes
+    ----------
+    cone
+        The survey's redshift range, limits and density evolution.
+    edges
+        The redshifts that bound the bins.
+    count
+        The number of galaxies that reach the faint limit in each bin.
+    estimate
+        The slopes d ln S / d ln z, followed by ln `total`, with their errors.
     """
 
     cone: SurveyCone
@@ -96,16 +116,18 @@ class StepwiseSelection:
         return self.cone.observed(self.ln_density, redshift)
 
     def ln_density(self, redshift: Floats) -> Floats:
-        """ln S, with S in Mpc⁻³."""
+        """ln S at `redshift`, for S in Mpc⁻³. It includes galaxies above the bright limit."""
         shape = _power_laws(self.edges, self.slope)
         return np.asarray(shape(redshift) + np.log(self.total / self.cone.count(shape)))
 
     @property
     def slope(self) -> Floats:
+        """m_k = d ln S / d ln z in each bin."""
         return self.estimate.value[:-1]
 
     @property
     def total(self) -> float:
+        """The weighted number of galaxies in the sample."""
         return float(np.exp(self.estimate.value[-1]))
 
     def propagate(self, quantity: Callable[[StepwiseSelection], Floats]) -> Estimate:
@@ -113,7 +135,11 @@ class StepwiseSelection:
         return self.estimate.through(lambda at: quantity(replace(self, estimate=Estimate(at))))
 
     def luminosity_function(self) -> BinnedLF:
-        """φ = −d(S/g)/dx at the faint limit x(z): Eq. 18, averaged over each bin."""
+        """The implied φ at the pivot redshift, in Mpc⁻³ dex⁻¹.
+
+        φ = −d(S/g)/dx, where x(z) is the log luminosity at the faint limit. This is Eq. 18,
+        averaged over each bin.
+        """
         faint = self.cone.selection.luminosity_limits(self.edges)[0]
 
         def phi(estimate: StepwiseSelection) -> Floats:
@@ -127,10 +153,44 @@ class StepwiseSelection:
 def stepwise_selection(
     sample: Sample, *, P: float = 0.0, bins: int = 40, region: Integers | None = None
 ) -> StepwiseSelection:
-    """The slopes that solve Eq. 7, with the variances of Eq. 9, for weighted galaxies.
+    """Estimate the selection function S(z) as piecewise power laws, by maximum likelihood.
 
-    The bins are even in ln z, and merged until each holds the z_max of 20 galaxies. A bright
-    limit hides galaxies that would have stayed visible, so their expected path is added to T_k.
+    The slope m_k in bin k solves
+
+        Σ_i w_i / (d ln g / d ln z − m_k) = T_k,
+
+    where the sum is over galaxies whose z_max is in the bin, and the derivative is taken at z_max.
+    T_k is the weighted length in ln z, within the bin, between all galaxies' z and z_max. A bright
+    limit hides galaxies that would have stayed visible, so their expected length is added to T_k.
+    The slopes do not depend on the density field.
+
+    Parameters
+    ----------
+    sample
+        The galaxies.
+    P
+        The exponent of the assumed density evolution, g ∝ (1 + z)^P.
+    bins
+        The number of bins, even in ln z. They are merged until each holds the z_max of 20 galaxies.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    selection
+        A function of redshift that gives the observed density in Mpc⁻³. It holds the slopes, whose
+        Poisson variances are those of Eq. 9, extended to weighted galaxies.
+
+    Raises
+    ------
+    FitError
+        If fewer than 20 galaxies reach the faint limit within the redshift range, or the flux
+        limits are too close together for the solution to converge.
+
+    References
+    ----------
+    Springel & White (1998), as given by Wang & Rowan-Robinson (2010), Eqs. 5 to 9.
     """
     low, far = sample.selection.redshift_range
     leaves = (sample.z_max < far) & (sample.weight > 0)

@@ -28,7 +28,19 @@ Normalisation = tuple[Floats, Callable[[Model], float]]
 
 @dataclass(frozen=True)
 class StyFit:
-    """A fitted model, and the uncertainty of its `vector`; a fixed parameter has none."""
+    """A parametric luminosity function fitted by the STY method.
+
+    Attributes
+    ----------
+    model
+        The best fit, which gives φ in Mpc⁻³ dex⁻¹.
+    uncertainty
+        `model.vector` with its errors. A fixed parameter has zero error.
+    count
+        The number of galaxies in the likelihood.
+    ln_likelihood
+        Σ w ln p at the maximum, for p per dex.
+    """
 
     model: Model
     uncertainty: Estimate
@@ -45,11 +57,49 @@ def fit_sty(
     vmax_edges: Floats | None = None,
     region: Integers | None = None,
 ) -> StyFit:
-    """Fit the shape between `bounds` in log luminosity, free of Eddington bias if there are errors.
+    """Fit a parametric luminosity function by the STY maximum-likelihood method.
 
-    `fixed` holds parameters, named as papers quote them. The amplitude makes the model predict
-    the weighted number of galaxies; with `vmax_edges` it is instead the χ² fit to the 1/Vmax
-    estimate in those bins (Wang & Rowan-Robinson 2010, Eq. 22).
+        ln L = Σ_i w_i ln[φ(x_i) / ∫ φ(x) dx]
+
+    Each integral covers the log luminosities that are visible at the galaxy's redshift, so the
+    shape does not depend on the density field. If the sample has flux errors, φ is convolved with
+    them, which removes Eddington bias. The amplitude cancels from the likelihood; by default it
+    makes the model predict the weighted number of galaxies.
+
+    Parameters
+    ----------
+    sample
+        The galaxies.
+    form
+        The class of the model, such as `Schechter` or `Saunders`.
+    bounds
+        The range of log luminosity to fit, in dex, faint end first. By default, all galaxies.
+    fixed
+        Shape parameters to hold, with the names and units of `Model.to_user`.
+    vmax_edges
+        Bin edges in log luminosity (dex). If given, the amplitude is instead the χ² fit to the
+        1/Vmax estimate in those bins (Wang & Rowan-Robinson 2010, Eq. 22).
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    fit
+        The model, in Mpc⁻³ dex⁻¹, and the errors of its parameters.
+
+    Raises
+    ------
+    FitError
+        If fewer than ten galaxies are usable, the fit does not converge or constrain the shape, or
+        the sample appears to be cut in luminosity within `bounds` (`CutOffError`).
+    PhistarError
+        If `fixed` names anything but a shape parameter, or leaves none free.
+
+    References
+    ----------
+    Sandage, Tammann & Yahil (1979).
+    Wang & Rowan-Robinson (2010), Eqs. 2 and 3.
     """
     likelihood = StyLikelihood(sample, bounds)
     typical = float(np.median(sample.log_luminosity[likelihood.used]))

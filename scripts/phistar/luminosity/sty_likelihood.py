@@ -13,16 +13,25 @@ from phistar.survey.sample import Sample
 # The grid's step in dex. It moves M* by under 0.001 mag.
 STEP = 0.02
 FEWEST_GALAXIES = 10
-# What the nodes on either side contribute to a parabola, against the steps from the middle one.
+# Quadratic Lagrange weights of three adjacent nodes, by the offset in steps from the middle one.
 LAGRANGE = {-1: Polynomial([0, -0.5, 0.5]), 0: Polynomial([1, 0, -1]), 1: Polynomial([0, 0.5, 0.5])}
 
 
 class StyLikelihood:
-    """Σ w ln p(x | z), where p is φ normalised between the flux limits at z, within `bounds`.
+    """Σ w ln p(x | z), where p is φ normalised between the flux limits at z, within `bounds` (dex).
 
-    p depends on a galaxy only through its faint limit and its height above that limit. Galaxies
-    are shared out over a grid of those two, so one evaluation costs the same for any number.
-    With errors, φ is first scattered in flux, because the limits cut the observed flux.
+    p depends on a galaxy only through the log luminosity of its faint limit and its log(S/S_lim).
+    The weights are assigned to a grid of those two, so one evaluation costs the same for any number
+    of galaxies. With errors, φ is first scattered in flux, since the limits cut the observed flux.
+
+    Attributes
+    ----------
+    in_bounds
+        Which of the sample's galaxies lie within `bounds`.
+    used
+        Which of them enter the likelihood.
+    weight, nearest_node
+        Each used galaxy's weight, and its index in the result of `ln_probability`.
     """
 
     def __init__(self, sample: Sample, bounds: tuple[float, float] | None = None) -> None:
@@ -31,7 +40,7 @@ class StyLikelihood:
         window = selection.bright - selection.faint
         low, high = bounds or (-np.inf, x.max(initial=-np.inf) + 1)
         self.in_bounds = (x >= low) & (x <= high)
-        # Where the limits leave next to none of the range, a galaxy says nothing about shape.
+        # A galaxy whose flux limits admit almost none of the range does not constrain the shape.
         roomy = (faint < high - 2 * STEP) & (faint + window > low + 2 * STEP)
         self.used = self.in_bounds & roomy & (sample.weight > 0)
         if (count := self.used.sum()) < FEWEST_GALAXIES:
@@ -58,10 +67,11 @@ class StyLikelihood:
             self._scatter = scattering_matrix(log_flux_ratio, error, self._log_flux_ratios)
 
     def __call__(self, model: Model) -> float:
+        """The weighted log-likelihood of `model`, which does not depend on its amplitude."""
         return float(self._node_weight @ self.ln_probability(model))
 
     def ln_probability(self, model: Model) -> Floats:
-        """ln p at the occupied nodes; `nearest_node` gives each galaxy's."""
+        """ln p, for p per dex, at the occupied nodes; `nearest_node` gives each galaxy's."""
         density = self._observed_density(model)
         # A parabola through a wildly steep φ dips below zero, which must not look like a good fit.
         total = np.einsum("ij,kij->ki", density, self._widths).max(axis=0)
@@ -69,12 +79,12 @@ class StyLikelihood:
         return np.asarray(np.log(density[row, column] / total[row]))
 
     def expected_count(self, model: Model) -> float:
-        """How many galaxies within the bounds a survey with this luminosity function holds."""
+        """The number of galaxies within the bounds that `model` predicts for a uniform density."""
         density = np.einsum("ij,ij->i", self._observed_density(model), self._widths[0])
         return float(density @ self._shells)
 
     def _observed_density(self, model: Model) -> Floats:
-        """φ after errors, with a row for each faint limit and a column for each height."""
+        """φ after errors, with a row for each faint limit and a column for each log(S/S_lim)."""
         rows, columns = len(self._limits), len(self._log_flux_ratios)
         span = columns if self._scatter is None else len(self._scatter)
         steps = np.arange(rows + span - 1) - (span - columns) // 2
@@ -83,9 +93,9 @@ class StyLikelihood:
         return true if self._scatter is None else np.ascontiguousarray(true) @ self._scatter
 
     def _quadrature(self, lowest: Floats, highest: Floats) -> Floats:
-        """Weights that integrate each row between its two heights, parabola by parabola.
+        """Weights that integrate each row between two values of log(S/S_lim), by parabolas.
 
-        A second set gives a positive floor for the integral.
+        A second set gives a positive lower bound for the integral.
         """
         start, stop = (
             np.clip((log_flux_ratio[:, None] - self._log_flux_ratios) / STEP, -0.5, 0.5)
@@ -97,7 +107,7 @@ class StyLikelihood:
         return STEP * np.array([weights, np.maximum(weights, 0) / 2])
 
     def _assign_to_grid(self, row: Floats, column: Floats) -> None:
-        """Share each weight among the nine nearest nodes, which interpolates ln p by parabolas."""
+        """Split each weight among the nine nearest nodes, which interpolates ln p by parabolas."""
         columns = len(self._log_flux_ratios)
         nearest_row, nearest_column = np.rint(row), np.rint(column)
         node = (nearest_row * columns + nearest_column).astype(np.intp)

@@ -23,11 +23,43 @@ MOST_ITERATIONS = 100_000
 def swml_lf(
     sample: Sample, edges: Floats, *, within: Model | None = None, region: Integers | None = None
 ) -> BinnedLF:
-    """Iterate n_k = N_k / Σ_i (w_i H_ik / Σ_j H_ij n_j), and scale to the number of galaxies.
+    """Estimate the luminosity function by stepwise maximum likelihood (SWML).
 
-    H_ik is the fraction of bin k that is visible at galaxy i's redshift. Flat steps overstate it
-    where φ is steep, so `within` may give the shape inside each bin. Bins that no galaxy's
-    limits link to the rest have no estimate, and are NaN.
+    The number density n_k in bin k is found by iterating
+
+        n_k = N_k / Σ_i (w_i H_ik / Σ_j H_ij n_j),
+
+    where N_k is the weighted count in the bin, and H_ik the fraction of the bin that is visible at
+    galaxy i's redshift. The shape does not depend on the density field. The normalisation makes φ
+    predict the weighted number of galaxies.
+
+    Parameters
+    ----------
+    sample
+        The galaxies.
+    edges
+        Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
+    within
+        A model for the shape of φ inside each bin, such as the STY fit. By default the steps are
+        flat, which overstates H_ik where φ is steep.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    lf
+        φ in Mpc⁻³ dex⁻¹, with its errors. It is NaN in empty bins, and in bins that no galaxy's
+        limits link to the rest.
+
+    Raises
+    ------
+    FitError
+        If no galaxy lies in the bins, or the iteration does not converge.
+
+    References
+    ----------
+    Efstathiou, Ellis & Peterson (1988).
     """
     selection = sample.selection
     edges = np.clip(edges, *visible_range(selection))
@@ -58,7 +90,7 @@ def swml_lf(
     counted = count_weights(part) * linked[index]
     expected = number * volume / (number @ volume)
 
-    # The score of ln n_k is the galaxy's bin less its chance of each bin; ln N comes last.
+    # The score of ln n_k is the galaxy's bin less its probability of each; ln N comes last.
     chance = visible * number / np.maximum(visible @ number, 1e-300)[:, None]
     in_group = observed.sum(axis=1)
     curvature = np.diag(in_group @ chance) - (chance.T * in_group) @ chance
@@ -98,7 +130,7 @@ def _shape_in_bins(edges: Floats, within: Model | None) -> tuple[Floats, Floats]
     points = np.linspace(edges[:-1], edges[1:], PARTS_PER_BIN + 1, axis=1)
     middles = (points[:, 1:] + points[:, :-1]) / 2
     ln_density = np.zeros(middles.shape) if within is None else within.ln_density(middles)
-    # A floor keeps the bright part of a bin possible where the model has none at all.
+    # The lower bound keeps the bright part of a bin possible where the model underflows.
     density = np.exp(np.maximum(ln_density - ln_density.max(axis=1, keepdims=True), -10))
     running = np.pad(np.cumsum(density, axis=1), ((0, 0), (1, 0)))
     return points, running / running[:, -1:]
@@ -111,7 +143,7 @@ def _fraction_below(limit: Floats, points: Floats, fraction: Floats) -> Floats:
 
 
 def _linked_bins(observed: Floats, visible: Floats) -> Flags:
-    """The fullest set of bins that are all tied together; elsewhere the maximum is infinite."""
+    """The connected set of bins with the most galaxies; elsewhere the likelihood has no maximum."""
     _, component = scipy.sparse.csgraph.connected_components(
         observed.T @ visible > 0, connection="strong"
     )

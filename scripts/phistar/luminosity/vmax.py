@@ -15,30 +15,67 @@ from phistar.survey.selection import Selection
 
 
 def visible_range(selection: Selection) -> tuple[float, float]:
-    """The faintest and the brightest log luminosity that the survey can see anywhere."""
+    """The faintest and brightest log luminosity (dex) that the survey sees, for the mean K(z)."""
     faint, bright = selection.luminosity_limits(np.array(selection.redshift_range))
     return float(faint[0]), float(bright[1])
 
 
 def volume_at(selection: Selection, log_luminosity: Floats) -> Floats:
-    """Vmax for the mean K(z)."""
+    """Vmax in Mpc³ at each `log_luminosity` (dex), for the mean K(z)."""
     near, far = selection.visible_redshifts(log_luminosity)
     return selection.volume(far) - selection.volume(near)
 
 
 def number_densities(sample: Sample) -> Floats:
-    """w / Vmax. A galaxy on both a flux and a redshift limit has no volume, and stands for none."""
+    """Each galaxy's w / Vmax, in Mpc⁻³.
+
+    A galaxy that lies on both a flux limit and a redshift limit has Vmax = 0, and gets 0.
+    """
     volume = sample.vmax
     return sample.weight / np.where(volume > 0, volume, np.inf)
 
 
 def count_weights(sample: Sample) -> Floats:
-    """Weights whose sum has the mean ∫ φ(x) `volume_at`(x) dx, whatever each galaxy's own K(z)."""
+    """Each galaxy's weight, times its Vmax for the mean K(z) over its own Vmax.
+
+    Their sum has the expectation ∫ φ(x) `volume_at`(x) dx, whatever each galaxy's own K(z).
+    """
     return number_densities(sample) * volume_at(sample.selection, sample.log_luminosity)
 
 
 def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) -> BinnedLF:
-    """φ = Σ (w / Vmax) / Δx. `region` labels each galaxy's equal-area jackknife region."""
+    """Estimate the luminosity function by the 1/Vmax method.
+
+        φ = Σ (w / Vmax) / Δx
+
+    The sum runs over the galaxies in a bin of width Δx. The method assumes a uniform density, so
+    radial structure biases it. Bins are narrowed to the luminosities that the survey can see or,
+    if galaxies have their own K(z) or flux offsets, that nine in ten of them could be seen at.
+
+    Parameters
+    ----------
+    sample
+        The galaxies, with their weights w and visible ranges.
+    edges
+        Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    lf
+        φ in Mpc⁻³ dex⁻¹ with its errors, and upper limits for empty bins.
+
+    Raises
+    ------
+    PhistarError
+        If the edges are fewer than two or do not ascend.
+
+    References
+    ----------
+    Schmidt (1968).
+    """
     visible = _visible_to_most(sample)
     volume = sample.vmax
     log_luminosity = np.where(volume > 0, sample.log_luminosity, -np.inf)

@@ -2,7 +2,8 @@
 
     χ² = Σ_j (Δ_j − 1)² / σ_j² + Σ_l (φ_l,near − φ_l,far)² / σ_l²
 
-A scan's first row must be the whole sample, and its others must omit each region once.
+Δ_j is the overdensity of redshift shell j, and φ_l the luminosity function of a redshift slice in
+bin l. Row 0 of a scan must be the whole sample, and its other rows must omit each region once.
 """
 
 import numpy as np
@@ -18,22 +19,30 @@ RESCALINGS = 6
 
 
 def area_kept(scan: Scan, row: int) -> float:
+    """The fraction of the survey's area in a `row` of the scan: 1 for row 0, else 1 − 1/regions."""
     return 1.0 if row == 0 else 1 - 1 / (len(scan.omitted) - 1)
 
 
 def expected_counts(scan: Scan, P: Floats, row: int) -> Floats:
-    """N_j at Δ = 1, by P, Q and shell, scaled to the observed total."""
+    """The weighted count N_j at Δ = 1, by `P`, Q and shell, scaled to the total of that `row`."""
     expected = scan.shells.density_evolution(P)[:, None] * scan.expected[row]
     return np.asarray(expected * (scan.observed[row].sum() / expected.sum(axis=-1, keepdims=True)))
 
 
 def overdensity_variance(scan: Scan, expected: Floats, clustering: float) -> Floats:
-    """σ_j² = 1/N_j + 4πJ₃/V_j, with the shot noise raised for the weights."""
+    """σ_j² = 1/N_j + 4πJ₃/V_j, with the shot noise raised for the weights.
+
+    `expected` is the weighted count N_j, and `clustering` is 4πJ₃ in Mpc³.
+    """
     return scan.shot_noise / expected + clustering / scan.shells.volume
 
 
 def fit_clustering(scan: Scan, expected: Floats, fitted: int) -> float:
-    """The 4πJ₃ at which Σ (Δ_j − 1)²/σ_j² equals its degrees of freedom."""
+    """The 4πJ₃, in Mpc³, at which Σ (Δ_j − 1)²/σ_j² equals its degrees of freedom.
+
+    `expected` is N_j, and `fitted` the number of free parameters of evolution. If shot noise
+    explains the scatter, the result is `LEAST_CLUSTERING`.
+    """
     squares = (scan.observed[0] / expected - 1) ** 2
     freedom = max(len(squares) - 1 - fitted, 1)
 
@@ -50,9 +59,10 @@ def fit_clustering(scan: Scan, expected: Floats, fitted: int) -> float:
 
 
 def correlation_length(scan: Scan, expected: Floats, clustering: float) -> float:
-    """1 + 2 Σ ρ_k: the number of shells that count as one independent fluctuation.
+    """1 + 2 Σ ρ_k: the number of adjacent shells that count as one independent fluctuation.
 
-    ρ_k is the correlation of shells k apart. The sum stops at the first that is not positive.
+    ρ_k is the correlation of shells k apart, and the sum stops at the first that is not positive.
+    `expected` is N_j, and `clustering` is 4πJ₃ in Mpc³.
     """
     sigma = np.sqrt(overdensity_variance(scan, expected, clustering))
     residual = (scan.observed[0] / expected - 1) / sigma
@@ -63,10 +73,11 @@ def correlation_length(scan: Scan, expected: Floats, clustering: float) -> float
 
 
 def density_deviance(scan: Scan, P: Floats, row: int, clustering: float) -> Floats:
-    """The first term by P and Q, for σ_j² = 1/N_j + 4πJ₃/V_j, at the best overall density.
+    """The first term of χ², by `P` and Q, for a `row` of the scan at its best overall density.
 
-    σ_j depends on P and Q, which biases a plain sum of squares. This is the negative-binomial
-    deviance that has that variance: the same to second order, and free of the bias.
+    σ_j² = 1/N_j + 4πJ₃/V_j, where `clustering` is 4πJ₃ in Mpc³. It depends on P and Q, which biases
+    a plain sum of squares. This is the negative-binomial deviance that has that variance: the same
+    to second order, and free of the bias.
     """
     count = scan.observed[row] / scan.shot_noise
     mean = expected_counts(scan, P, row) / scan.shot_noise
@@ -81,7 +92,7 @@ def density_deviance(scan: Scan, P: Floats, row: int, clustering: float) -> Floa
 
 
 def slice_deviance(scan: Scan, row: int) -> Floats:
-    """The second term by Q, for shot noise: the deviance of the two slices from their mean."""
+    """The second term of χ², by Q, for a `row`: the slices' Poisson deviance from their mean."""
     phi = scan.slice_phi[row]
     per_galaxy = scan.slice_variance[0] / scan.slice_phi[0]
     count = phi / per_galaxy
@@ -90,7 +101,7 @@ def slice_deviance(scan: Scan, row: int) -> Floats:
 
 
 def jackknife_chi2(scan: Scan, P: Floats) -> Floats:
-    """Both terms by P and Q, with every σ from the jackknife in that cell."""
+    """χ² by `P` and Q as a plain sum of squares, with every σ from the jackknife in that cell."""
     rows = range(len(scan.omitted))
     first = np.empty((len(P), len(scan.Q)))
     for cell in range(len(P)):

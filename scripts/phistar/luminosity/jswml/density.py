@@ -31,7 +31,17 @@ FEWEST_LINKS = 10
 
 @dataclass(frozen=True, eq=False)
 class Shells:
-    """Redshift bins, with the mean redshift of the galaxies in each."""
+    """The redshift bins in which the overdensity is estimated.
+
+    Attributes
+    ----------
+    selection
+        The survey's limits and volumes.
+    edges
+        The redshifts that bound the shells.
+    redshift
+        The mean redshift of the galaxies in each shell, or its centre if it is empty.
+    """
 
     selection: Selection
     edges: Floats
@@ -41,18 +51,20 @@ class Shells:
 
     @property
     def volume(self) -> Floats:
+        """The survey's comoving volume V_j in each shell, in Mpc³."""
         return np.diff(self.selection.volume(self.edges))
 
     def position(self, redshift: ArrayLike) -> Floats:
-        """The number of shells within a redshift; the last counts by its fraction of volume."""
+        """The number of shells within `redshift`; the last counts by its fraction of volume."""
         return interpolate_evenly(redshift, self.selection.redshift_range, self._positions)
 
     def density_evolution(self, P: Floats | float) -> Floats:
-        """P(z) in each shell, along a last axis."""
+        """P(z) = 10^(0.4 `P` z) in each shell, along a last axis."""
         per_P = DensityEvolution(P=1.0, law="exponential").ln(self.redshift)
         return np.asarray(np.exp(np.multiply.outer(P, per_P)))
 
     def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
+        """Each galaxy's shell and visible range in shells. Without `region`, all have region 0."""
         # The margin puts a galaxy that lies on an edge in the nearer shell, despite rounding.
         shell = (self.position(sample.redshift) - 1e-9).astype(np.intp)
         return Visibility(
@@ -66,25 +78,39 @@ class Shells:
 
 @dataclass(frozen=True, eq=False)
 class RadialDensity:
-    """The overdensity Δ_j, scaled so that Δ = 1 would give the observed number of galaxies."""
+    """The overdensity Δ_j, scaled so that Δ = 1 would give the observed number of galaxies.
+
+    Attributes
+    ----------
+    shells
+        The redshift bins.
+    P
+        The assumed density evolution, in P(z) = 10^(0.4 P z).
+    observed
+        The weighted count in each shell.
+    expected
+        The weighted count N_j that Δ = 1 would give.
+    weighted_volume
+        The density-weighted volume Δ_j P_j V_j, in Mpc³.
+    """
 
     shells: Shells
     P: float
     observed: Floats
     expected: Floats
     weighted_volume: Floats
-    """Δ_j P_j V_j, in Mpc³."""
 
     @classmethod
     def from_solution(
         cls, shells: Shells, solution: Solution, *, P: float, row: int = 0
     ) -> RadialDensity:
+        """The overdensity from one `row` of a `solution`, for the density evolution `P`."""
         expected = shells.volume * solution.exposure[row]
         steady = cls(shells, 0.0, solution.observed[row], expected, solution.weighted_volume[row])
         return steady.at_P(P)
 
     def at_P(self, P: float) -> RadialDensity:
-        """At another density evolution. Only Δ P is solved for, so this is a rescaling."""
+        """The overdensity at another `P`. Only Δ_j P_j is solved for, so this is a rescaling."""
         expected = self.expected * self.shells.density_evolution(P - self.P)
         scale = self.observed.sum() / expected.sum()
         return replace(
@@ -93,24 +119,33 @@ class RadialDensity:
 
     @property
     def delta(self) -> Floats:
+        """Δ_j = observed / expected in each shell; 1 is the mean density."""
         return self.observed / self.expected
 
     def volume_within(self, position: Floats) -> Floats:
-        """∫ Δ P dV out to a position in shells, in Mpc³."""
+        """∫ Δ P dV out to a `position`, as `Shells.position` gives it, in Mpc³."""
         return interpolate_evenly(
             position, (0, len(self.weighted_volume)), np.append(0, np.cumsum(self.weighted_volume))
         )
 
     def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
+        """∫ Δ P dV between two redshifts, in Mpc³."""
         near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
         return far - near
 
     def corrected_vmax(self, sample: Sample) -> Floats:
-        """V_i = Σ_j Δ_j P_j V_j S_ij, for the solved sample or a redshift slice of it."""
+        """Each galaxy's density-corrected Vmax, V_i = Σ_j Δ_j P_j V_j S_ij, in Mpc³.
+
+        S_ij is the fraction of shell j in which galaxy i is visible. `sample` is the one that was
+        solved for, or a redshift slice of it.
+        """
         return self.volume_between(sample.z_min, sample.z_max)
 
     def luminosity_function(self, sample: Sample, edges: Floats) -> BinnedLF:
-        """φ = Σ W_i / V_i in each bin (Eq. 10), for the solved sample or a redshift slice of it."""
+        """φ = Σ (W_i / V_i) / Δx in Mpc⁻³ dex⁻¹, with Poisson errors (Loveday et al. 2015, Eq. 10).
+
+        `edges` are in log luminosity (dex). `sample` is as for `corrected_vmax`.
+        """
         return binned_lf(
             sample.log_luminosity,
             self.corrected_vmax(sample),
@@ -122,9 +157,10 @@ class RadialDensity:
 
 
 def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
-    """Equal redshift bins, merged where too few galaxies could be seen across an edge.
+    """`bins` equal redshift bins, merged where fewer than ten galaxies could cross an edge.
 
-    `samples` are the same galaxies under each evolution for which the shells must serve.
+    `samples` are the same galaxies under each evolution for which the shells must serve. Raises
+    `FitError` if only one shell would be left.
     """
     first = samples[0]
     edges = np.linspace(*first.selection.redshift_range, bins + 1)
@@ -158,11 +194,43 @@ def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
 def fit_radial_density(
     sample: Sample, *, P: float = 0.0, redshift_bins: int = REDSHIFT_BINS
 ) -> RadialDensity:
-    """Δ(z) by maximum likelihood, whatever the shape of the luminosity function."""
+    """Estimate the radial overdensity Δ(z) by maximum likelihood.
+
+        Δ_j = W_j / N_j,    N_j = P_j V_j Σ_i W_i S_ij / V_i,    V_i = Σ_j Δ_j P_j V_j S_ij
+
+    Shell j has the volume V_j and the weighted count W_j. Galaxy i has the weight W_i, and is
+    visible in a fraction S_ij of the shell. No shape is assumed for the luminosity function.
+
+    Parameters
+    ----------
+    sample
+        The galaxies. Their luminosity evolution is held fixed.
+    P
+        The assumed density evolution: P_j = 10^(0.4 P z_j).
+    redshift_bins
+        The number of equal bins in redshift. Neighbours are merged where fewer than ten galaxies
+        on either side could be seen across their edge. At most 255 may remain.
+
+    Returns
+    -------
+    density
+        The dimensionless Δ_j, and the density-corrected volumes in Mpc³.
+
+    Raises
+    ------
+    FitError
+        If too few galaxies link the shells, or the solution does not converge.
+
+    References
+    ----------
+    Cole (2011).
+    Loveday et al. (2015), section 4.
+    """
     return fit_in_shells(sample, choose_shells([sample], redshift_bins), P=P)
 
 
 def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
+    """As `fit_radial_density`, in given `shells`."""
     solution = solve_shells(shells.visibility(sample), shells.volume)
     return RadialDensity.from_solution(shells, solution, P=P)
 
@@ -175,9 +243,42 @@ def jswml_lf(
     redshift_bins: int = REDSHIFT_BINS,
     region: Integers | None = None,
 ) -> BinnedLF:
-    """The JSWML luminosity function at a fixed evolution.
+    """Estimate the luminosity function by joint stepwise maximum likelihood, at a fixed evolution.
 
-    Its Poisson errors take Δ(z) as known. The jackknife over `region` includes the noise of Δ.
+        φ = Σ (W_i / V_i) / Δx
+
+    The sum runs over the galaxies in a bin of width Δx. W_i is a galaxy's weight, and V_i its Vmax
+    corrected for the radial density that `fit_radial_density` finds.
+
+    Parameters
+    ----------
+    sample
+        The galaxies. Their luminosity evolution is held fixed.
+    edges
+        Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
+    P
+        The assumed density evolution, 10^(0.4 P z).
+    redshift_bins
+        The number of equal bins for Δ(z), as for `fit_radial_density`.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
+        are Poisson only; with it they include the jackknife and cosmic variance.
+
+    Returns
+    -------
+    lf
+        φ in Mpc⁻³ dex⁻¹, with the density of z = 0. Its Poisson errors take Δ(z) as known; the
+        jackknife includes the noise of Δ.
+
+    Raises
+    ------
+    FitError
+        If too few galaxies link the shells, or the solution does not converge.
+
+    References
+    ----------
+    Cole (2011).
+    Loveday et al. (2015), Eq. 10.
     """
     shells = choose_shells([sample], redshift_bins)
     if region is None:
@@ -192,7 +293,11 @@ def jswml_lf(
 def fit_without_each_region(
     sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
 ) -> tuple[BinnedLF, list[RadialDensity]]:
-    """The LF with its jackknife errors; and Δ, of the whole and then without each region."""
+    """The LF with Poisson and jackknife errors, and the overdensities behind them.
+
+    `edges` are in log luminosity (dex), and `P` is the density evolution. The list holds Δ of the
+    whole sample, and then without each jackknife `region`.
+    """
     regions = int(region.max()) + 1
     visibility = shells.visibility(sample, region)
     solution = solve_shells(visibility, shells.volume, omitted=(NO_REGION, *range(regions)))

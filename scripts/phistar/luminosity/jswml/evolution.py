@@ -18,18 +18,42 @@ CLUSTERING_ROUNDS = 3
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GridMinimum(Estimate):
-    """The best P and Q with their errors, and the `chi2`, by P and Q, whose minimum they are."""
+    """An `Estimate` of P and Q, in that order, at the minimum of χ² on a grid.
+
+    Attributes
+    ----------
+    chi2
+        The χ² that was minimised, by P and Q.
+    ridge_slope
+        dQ/dP along the valley of χ² in which P is best for each Q. None if either is held.
+    """
 
     chi2: Floats
     ridge_slope: float | None
-    """dQ/dP along the valley of χ², in which P is best for each Q."""
 
 
 @dataclass(frozen=True, eq=False)
 class EvolutionFit:
-    """P and Q by both methods, on the grid of `P` and `Q`.
+    """The density evolution P and the luminosity evolution Q, by both methods.
 
-    `lf_redshift` has a mode for each jackknife region, and one of cosmic variance for each shell.
+    Attributes
+    ----------
+    P, Q
+        The axes of the grid.
+    lf_redshift
+        The result of the LF–redshift method. It has a resampling mode for each jackknife region,
+        and a mode of cosmic variance for each shell.
+    mean_probability
+        The result of the mean-probability method. Its errors are the posterior's width.
+    curvature_error
+        The errors of P and Q that Δχ² = 1 would give in the LF–redshift method.
+    clustering
+        4πJ₃ in Mpc³, as given or fitted.
+    correlated_shells
+        How many neighbouring shells fluctuate as one; 1 where 4πJ₃ is given.
+    cosmic_scatter
+        Each shell's cosmic variance, as the r.m.s. of the part of Δ_j that all regions have in
+        common and that the jackknife therefore misses.
     """
 
     P: Floats
@@ -37,13 +61,9 @@ class EvolutionFit:
     lf_redshift: GridMinimum
     mean_probability: GridMinimum
     curvature_error: Floats
-    """The LF–redshift method's errors if Δχ² = 1 were right."""
     clustering: float
-    """4πJ₃ in Mpc³."""
     correlated_shells: float
-    """How many neighbouring shells fluctuate as one; 1 where 4πJ₃ is given."""
     cosmic_scatter: Floats
-    """The r.m.s. overdensity of each shell that all regions share, so that no jackknife sees it."""
 
 
 def fit_evolution(
@@ -53,10 +73,41 @@ def fit_evolution(
     clustering: float | None = None,
     priors: tuple[Prior, Prior] = ((2.0, 1.0), (1.0, 1.0)),
 ) -> EvolutionFit:
-    """Fit P and Q; one that has a single value on its grid is held there.
+    """Fit the density evolution P and the luminosity evolution Q, by two methods.
 
-    `clustering` is 4πJ₃ in Mpc³; by default it is fitted to the scatter of Δ. The priors on P and
-    Q, each a mean and a width, belong to the mean-probability method alone.
+    The LF–redshift method asks that Δ(z) be near 1 and that two redshift slices have one LF:
+
+        χ² = Σ_j (Δ_j − 1)² / σ_j² + Σ_l (φ_l,near − φ_l,far)² / σ_l²,    σ_j² = 1/N_j + 4πJ₃/V_j
+
+    Both sums are computed as deviances. The mean-probability method replaces the second by
+    −(2/N) Σ_i W_i ln p_i, and adds Gaussian priors. Splines refine the minimum between grid points.
+
+    Parameters
+    ----------
+    scan
+        From `scan_evolution`, with the whole sample first and then each region omitted once.
+    P
+        The grid of P, in density ∝ 10^(0.4 P z): four or more ascending values, or one value to
+        hold. Q is likewise held if the scan has only one.
+    clustering
+        4πJ₃ in Mpc³. By default it is fitted to the scatter of Δ.
+    priors
+        The mean and the σ of P, and those of Q, for the mean-probability method alone.
+
+    Returns
+    -------
+    fit
+        P and Q by each method; Q is in mag per unit redshift for the `linear` law. The LF–redshift
+        errors combine the jackknife and cosmic variance, and are never below those of Δχ² = 1.
+
+    Raises
+    ------
+    FitError
+        If χ² has no single minimum, or is least on the edge of the grid (`GridEdgeError`).
+
+    References
+    ----------
+    Loveday et al. (2015), section 5.
     """
     grid, rows = Grid(P, scan.Q), range(len(scan.omitted))
     slice_term = np.array([chi_square.slice_deviance(scan, row) for row in rows])
@@ -90,15 +141,16 @@ def fit_evolution(
 
 
 def fit_with_jackknife_variances(scan: Scan, P: Floats) -> GridMinimum:
-    """The LF–redshift method as the paper applies it to real data, with errors from Δχ² = 1.
+    """The LF–redshift fit on the grid of `P`, with jackknife variances and errors from Δχ² = 1.
 
-    This is for comparison only. Each σ grows with its own Δ, so χ² favours too high a Δ.
+    Loveday et al. (2015) treat real data this way. It is for comparison only: each σ grows with its
+    own Δ, so χ² favours too high a Δ.
     """
     return _by_curvature(Grid(P, scan.Q), chi_square.jackknife_chi2(scan, P))
 
 
 def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, float]:
-    """4πJ₃ and its correlation length. It weights the fit and is measured about it, by turns."""
+    """4πJ₃ and its correlation length in shells, iterated with the fit of P and Q it weights."""
     P = grid.axes[0]
     expected = grid.spline(chi_square.expected_counts(scan, P, 0))
     clustering = typical_four_pi_j3(scan.shells.selection.distances.H0)

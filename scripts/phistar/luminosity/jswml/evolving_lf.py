@@ -14,30 +14,47 @@ from phistar.resampling.replicates import jackknife_error
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 
-# Long enough for the change in φ to stand above that from galaxies that merely cross a bin's edge.
+# The step in P and Q for derivatives of φ: large against the noise of galaxies changing bins.
 STEP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class EvolvingLF:
-    """`sample` has the fitted Q, and φ refers to z = 0 in density."""
+    """The JSWML luminosity function and overdensity at the fitted P and Q.
+
+    Attributes
+    ----------
+    sample
+        The galaxies, at the fitted Q.
+    density
+        The overdensity Δ_j, at the fitted P.
+    delta_error
+        The jackknife error of Δ_j.
+    delta_scatter
+        σ_j, by which shot noise and clustering should scatter Δ_j about 1.
+    lf
+        φ in Mpc⁻³ dex⁻¹, with the density of z = 0. Its Poisson, jackknife and cosmic-variance
+        errors are all at a fixed evolution.
+    phi
+        The same φ, with errors that include those of P and Q.
+    """
 
     sample: Sample
     density: RadialDensity
     delta_error: Floats
-    """The jackknife's."""
     delta_scatter: Floats
-    """σ_j, by which shot noise and clustering should scatter Δ_j about 1."""
     lf: BinnedLF
-    """With its three kinds of error, all at a fixed evolution."""
     phi: Estimate
-    """φ again, with errors that include those of P and Q."""
 
 
 def measure_evolving_lf(
     sample: Sample, region: Integers, scan: Scan, fit: EvolutionFit, edges: Floats
 ) -> EvolvingLF:
-    """Solve once more, whole and without each region. `sample` must have the fitted Q."""
+    """φ and Δ(z) at the P and Q of the LF–redshift `fit`, solved with and without each `region`.
+
+    `sample` must have the fitted Q, and `region` must be that of the `scan`. `edges` are in log
+    luminosity (dex).
+    """
     shells, (P, Q) = scan.shells, fit.lf_redshift.value
     lf, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
@@ -61,7 +78,22 @@ def measure_evolving_lf(
 
 @dataclass(frozen=True, eq=False)
 class LuminosityDensity:
-    """Luminosity per Mpc³ in redshift slices, in units of log_luminosity = 0, as observed."""
+    """The luminosity density in redshift slices, with the evolution left in.
+
+    Its unit is 10^log_luminosity per Mpc³: L☉ Mpc⁻³ or, for magnitudes, the luminosity of an M = 0
+    source per Mpc³.
+
+    Attributes
+    ----------
+    edges
+        The redshifts that bound the slices.
+    redshift
+        Each slice's mean redshift, weighted by the visible light.
+    measured, error
+        The luminosity density, and its 1σ error from the jackknife and cosmic variance.
+    model
+        The prediction of the fitted P and Q.
+    """
 
     edges: Floats
     redshift: Floats
@@ -73,14 +105,15 @@ class LuminosityDensity:
 def luminosity_density_by_redshift(
     found: EvolvingLF, region: Integers, cosmic_scatter: Floats, slices: int
 ) -> LuminosityDensity:
-    """Σ W L / V in each slice, divided by the fraction of all light that the slice can show.
+    """Σ W L / V in up to `slices` redshift slices, over the fraction of all light visible in each.
 
+    `region` is each galaxy's jackknife region, and `cosmic_scatter` is that of `EvolutionFit`.
     The model is the sum of W L / V_i over all galaxies, times 10^(0.4 P z) and the brightening:
-    10^(0.4 (P + Q) z) for linear evolution (Loveday et al. 2015, Eq. 6).
+    10^(0.4 (P + Q) z) for linear evolution (Loveday et al. 2015, section 3).
     """
     sample, density = found.sample, found.density
     shells, selection = density.shells, sample.selection
-    # Beyond the last link between shells, a few galaxies would stand for all the light.
+    # Beyond the last link between shells, a few galaxies would dominate the estimate.
     bounds = np.unique(np.linspace(0, len(shells.redshift) - 1, slices + 1).round().astype(int))
     visibility = shells.visibility(sample, region)
     light = sample.weight * 10**sample.log_luminosity

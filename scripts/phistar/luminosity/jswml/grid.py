@@ -12,7 +12,10 @@ CURVATURE_ROUNDS = 3
 
 
 class GridEdgeError(FitError):
-    """χ² is least at the grid's edge. `sides` has −1, 0 or +1 for each of P and Q."""
+    """χ² is least on the edge of the grid.
+
+    `sides` has, for each of P and Q, −1 at the lower edge, +1 at the upper, and 0 inside.
+    """
 
     def __init__(self, best: Floats, sides: Floats) -> None:
         axis = int(np.abs(sides).argmax())
@@ -23,7 +26,17 @@ class GridEdgeError(FitError):
 
 
 class Grid:
-    """Cubic splines through values on the grid, which refine it. An axis may hold one value."""
+    """A grid of `P` and `Q`, refined by cubic splines. An axis with one value is held fixed.
+
+    Attributes
+    ----------
+    axes
+        The values of P and of Q.
+    free
+        Whether each axis has more than one value.
+    bounds
+        The first and the last value of each axis.
+    """
 
     def __init__(self, P: Floats, Q: Floats) -> None:
         self.axes = (P, Q)
@@ -31,6 +44,7 @@ class Grid:
         self.bounds = np.array([axis[[0, -1]] for axis in self.axes])
 
     def spline(self, values: Floats) -> scipy.interpolate.NdBSpline:
+        """The spline through `values`, whose first two axes are P and Q."""
         knots = [axis[0] + np.array([-1.0, 1.0]) for axis in self.axes]
         for axis in np.flatnonzero(self.free):
             along = scipy.interpolate.make_interp_spline(self.axes[axis], values, axis=axis)
@@ -40,9 +54,11 @@ class Grid:
         )
 
     def gradient(self, spline: scipy.interpolate.NdBSpline, point: Floats) -> Floats:
+        """The derivatives of `spline` by P and by Q, along a first axis, at `point` = (P, Q)."""
         return np.array([spline(point, nu=order) for order in np.eye(2, dtype=int)])
 
     def minimum(self, chi2: Floats) -> Floats:
+        """The (P, Q) within the grid at which the spline through `chi2` is least."""
         cell = np.unravel_index(chi2.argmin(), chi2.shape)
         start = np.array([axis[index] for axis, index in zip(self.axes, cell, strict=True)])
         spline = self.spline(chi2 - chi2.min())
@@ -52,6 +68,7 @@ class Grid:
         return np.asarray(found.x)
 
     def interior_minimum(self, chi2: Floats) -> Floats:
+        """As `minimum`, but raises `GridEdgeError` if a free parameter ends on an edge."""
         best = self.minimum(chi2)
         sides = 1.0 * (best >= self.bounds[:, 1]) - (best <= self.bounds[:, 0])
         if sides.any():
@@ -59,10 +76,10 @@ class Grid:
         return best
 
     def inverse_curvature(self, chi2: Floats, best: Floats) -> Floats:
-        """The inverse Hessian of χ²/2, with zeros for a parameter that is held.
+        """The inverse Hessian of χ²/2 about `best` = (P, Q), with zeros for a held parameter.
 
-        It is the mean over the errors' own span, since a minimum tends to lie in a ripple of χ²
-        that is steeper than the valley.
+        The Hessian is averaged over ±2σ, since a minimum tends to lie in a ripple of χ² that is
+        steeper than the valley. Raises `FitError` if it is not positive definite.
         """
         spline, free = self.spline(chi2 / 2), np.eye(2)[self.free]
         steps = 1e-4 * free

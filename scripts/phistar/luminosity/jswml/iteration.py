@@ -1,6 +1,7 @@
 """The radial density of the joint stepwise maximum likelihood (JSWML) method, on arrays.
 
-With m_j = Δ_j P_j V_j, and S_ij the fraction of shell j in which galaxy i can be seen,
+Let m_j = Δ_j P_j V_j be the density-weighted volume of shell j, W_j its weighted count, and S_ij
+the fraction of it in which galaxy i, of weight W_i, can be seen. Then
 
     ln L = Σ_j W_j ln m_j − Σ_i W_i ln V_i,        V_i = Σ_j m_j S_ij
 
@@ -29,8 +30,17 @@ MAX_STEPS = 100
 class Visibility:
     """Where each galaxy lies and can be seen, counted in shells.
 
-    A `far` of 3.25 means that it is seen to the end of shell 2, and in a quarter of the volume of
-    shell 3. `region` is its jackknife region.
+    Attributes
+    ----------
+    shell
+        The index of the shell that holds the galaxy.
+    near, far
+        The ends of its visible range. A `far` of 3.25 means that it is seen to the end of shell 2,
+        and in a quarter of the volume of shell 3.
+    weight
+        Its weight W_i.
+    region
+        Its jackknife region.
     """
 
     shell: Integers
@@ -42,10 +52,16 @@ class Visibility:
 
 @dataclass(frozen=True)
 class Solution:
-    """One row for each omitted region and one column for each shell.
+    """The maximum of ln L, with a row for each omitted region and a column for each shell.
 
-    `weighted_volume` is m_j, whose scale is free, `observed` is W_j, and `exposure` is
-    Σ_i W_i S_ij / V_i: the number of galaxies per unit of m_j that the shell can show.
+    Attributes
+    ----------
+    weighted_volume
+        The density-weighted volume m_j, in Mpc³. The likelihood leaves its scale free.
+    observed
+        The weighted count W_j.
+    exposure
+        Σ_i W_i S_ij / V_i, in Mpc⁻³: the number of galaxies visible per unit of m_j.
     """
 
     weighted_volume: Floats
@@ -60,10 +76,11 @@ def solve_shells(
     omitted: tuple[int, ...] = (NO_REGION,),
     start: Floats | None = None,
 ) -> Solution:
-    """Maximise ln L in shells of the given volumes, once without each of the `omitted` regions.
+    """Maximise ln L in shells of `volume` (Mpc³), once without each of the `omitted` regions.
 
-    The scale makes Σ_j V_j × exposure equal Σ_j W_j: at P = 0, a uniform universe would hold the
-    observed number of galaxies. A row does not depend on which others are solved with it.
+    `NO_REGION` omits none, and `start` is a first guess at m_j. The scale makes Σ_j V_j × exposure
+    equal Σ_j W_j: at P = 0, a uniform universe would hold the observed number of galaxies. A row
+    does not depend on which others are solved with it.
     """
     if (shells := len(volume)) > MAX_SHELLS:
         raise PhistarError(f"JSWML takes at most {MAX_SHELLS} redshift bins, not {shells}.")
@@ -130,7 +147,7 @@ def _derivatives(runs: Runs, omitted: Integers, weighted_volume: Floats) -> tupl
     """Σ_i W_i S_ij / V_i and Σ_i W_i S_ij S_ik / V_i²."""
     enclosed = np.pad(np.cumsum(weighted_volume, axis=1), ((0, 0), (1, 0)))
     slope, curvature = _edge_derivatives(*runs, omitted, enclosed)
-    # A shell's mass is enclosed by every edge beyond it.
+    # A shell's density-weighted volume is enclosed by every edge beyond it.
     slope = np.cumsum(slope[:, :0:-1], axis=1)[:, ::-1]
     curvature = np.cumsum(np.cumsum(curvature[:, :0:-1, :0:-1], axis=1), axis=2)[:, ::-1, ::-1]
     return slope, np.ascontiguousarray(curvature)
@@ -156,7 +173,7 @@ def _run_moments(
     omitted: int,
     volumes: tuple[float, float, float],
 ) -> tuple[tuple[float, ...], tuple[tuple[float, ...], ...]]:
-    """Σ W u / V and Σ W u uᵀ / V², where u = (1, near, far) and V = u · masses."""
+    """Σ W u / V and Σ W u uᵀ / V², where u = (1, near, far) and V = u · `volumes`."""
     a = an = af = b = bn = bf = bnn = bnf = bff = 0.0
     for i in range(len(weight)):
         n, f = near[i], far[i]
@@ -187,14 +204,14 @@ def _edge_derivatives(
     omitted: Integers,
     enclosed: Floats,
 ) -> tuple[Floats, Floats]:
-    """The same sums, for derivatives by the mass within each edge: a galaxy touches only four."""
+    """The sums of `_derivatives`, by the Σ m_j within each edge: a galaxy touches only four."""
     rows, edges = enclosed.shape
     slope = np.zeros((rows, edges))
     curvature = np.zeros((rows, edges, edges))
     for run in range(len(ends)):
         part = slice(starts[run], starts[run + 1])
         first, last = ends[run, 0], ends[run, 1]
-        # Each of the three masses is the difference between what two edges enclose.
+        # Each of the three volumes is the difference between what two edges enclose.
         plus, minus = (last, first, last + 1), (first, first + 1, last)
         for row in range(rows):
             within = enclosed[row]

@@ -13,10 +13,11 @@ DENOMINATOR_GALAXIES = 1000
 
 
 class MeanProbability:
-    """(1/N) Σ W_i ln p_i for one sample at any Q, with p_i = m_j φ(L_i) / Σ_k m_k ∫ φ dL.
+    """(1/N) Σ W_i ln p_i for one sample at any Q, with p_i = m_j φ(x_i) / Σ_k m_k ∫ φ dx.
 
-    m_j is Δ_j P_j V_j in galaxy i's shell, and φ is the smoothed luminosity function. The integral
-    covers the luminosities at which galaxy i would be seen in shell k.
+    m_j is the density-weighted volume Δ_j P_j V_j of galaxy i's shell, and φ is the smoothed
+    luminosity function. The integral covers the log luminosities x at which galaxy i would be seen
+    in shell k, so p_i is per dex.
     """
 
     def __init__(self, sample: Sample, shells: Shells) -> None:
@@ -26,6 +27,7 @@ class MeanProbability:
         self._weight = chosen.weight
 
     def __call__(self, sample: Sample, visibility: Visibility, density: RadialDensity) -> float:
+        """The mean ln p, from the `sample`, its `visibility` and its `density`, all at one Q."""
         volume = density.volume_within(visibility.far) - density.volume_within(visibility.near)
         luminosity = sample.log_luminosity
         phi = smoothed_lf(luminosity, sample.weight / volume, (luminosity.min(), luminosity.max()))

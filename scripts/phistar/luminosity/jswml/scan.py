@@ -1,6 +1,6 @@
-"""Everything about the (P, Q) grid that needs the galaxies: one JSWML solution for each Q.
+"""The part of the fit of P and Q that needs the galaxies: one JSWML solution for each Q.
 
-The likelihood holds Δ_j and P_j only as their product, so P is left to algebra on the result.
+The likelihood depends on Δ_j and P_j only through their product, so P just rescales the result.
 """
 
 from collections.abc import Sequence
@@ -18,28 +18,45 @@ from phistar.survey.sample import Sample
 
 SLICE_BIN_WIDTH = 0.1  # dex, which is 0.25 mag
 FEWEST_IN_SLICE_BIN = 10
-# A bin must be complete for this fraction of the K-corrections; the rest may be wild.
+# A bin must be complete for this fraction of the K-corrections; the rest may be outliers.
 COMPLETE_FRACTION = 0.99
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Arrays have a first axis over `omitted` regions, then one over Q where they depend on it."""
+    """JSWML solutions over a grid of Q, for the whole sample and its jackknife subsamples.
+
+    Attributes
+    ----------
+    Q
+        The grid of luminosity evolution.
+    omitted
+        The region that each row leaves out; `NO_REGION` for the whole sample.
+    shells
+        The redshift bins, which are the same at every Q.
+    shot_noise
+        ΣW² / ΣW: the variance of a weighted count, over its mean.
+    observed
+        The weighted count, by row and shell.
+    expected
+        The count that Δ_j P_j = 1 would give, by row, Q and shell.
+    slice_phi
+        Σ W/V in Mpc⁻³, by row, Q, redshift slice (near, far) and luminosity bin of 0.1 dex.
+    slice_variance
+        Its Poisson variance Σ (W/V)², in Mpc⁻⁶.
+    ln_probability
+        (1/N) Σ W ln p, by row and Q. It is NaN except for the whole sample.
+    """
 
     Q: Floats
     omitted: tuple[int, ...]
     shells: Shells
     shot_noise: float
-    """ΣW² / ΣW: the variance of a weighted count, over its mean."""
     observed: Floats
-    """The weighted count in each shell."""
     expected: Floats
-    """The count that Δ P = 1 would give."""
     slice_phi: Floats
-    """Σ W / V, by redshift slice (near, far) and luminosity bin."""
     slice_variance: Floats
     ln_probability: Floats
-    """(1/N) Σ W ln p, for the whole sample only."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +78,40 @@ def scan_evolution(
     redshift_bins: int = REDSHIFT_BINS,
     split: float | None = None,
 ) -> Scan:
-    """Solve at each Q, once without each of the `omitted` regions; NO_REGION omits none.
+    """Solve for the radial density at each Q of a grid, as the input of `fit_evolution`.
 
-    The two redshift slices meet at the bin edge nearest to `split`, by default the median redshift.
+    Parameters
+    ----------
+    sample
+        The galaxies. Its law and pivot of evolution are used, and its own Q is replaced.
+    Q
+        The grid of luminosity evolution, in mag per unit redshift for the `linear` law: four or
+        more ascending values, or one value to hold.
+    region
+        Each galaxy's equal-area jackknife region, as from `Sample.regions`.
+    omitted
+        The region to leave out of each solution; `NO_REGION` (−1) leaves out none. `fit_evolution`
+        needs −1 and then every region, which `join_scans` can assemble from batches.
+    redshift_bins
+        The number of equal bins for Δ(z), as for `fit_radial_density`.
+    split
+        The near and far slices meet at the bin edge nearest to this redshift. By default it is the
+        sample's median.
+
+    Returns
+    -------
+    scan
+        The counts in each shell, the luminosity functions of both slices, and the mean ln p.
+
+    Raises
+    ------
+    FitError
+        If the radial density cannot be solved for, or Q is free and fewer than two luminosity bins
+        are complete and hold ten galaxies in both slices.
+
+    References
+    ----------
+    Loveday et al. (2015), sections 4 and 5.
     """
     ends = [sample.at_Q(q) for q in np.unique(Q[[0, -1]])]
     shells = choose_shells(ends, redshift_bins)
@@ -117,7 +165,10 @@ def join_scans(scans: Sequence[Scan]) -> Scan:
 
 
 def complete_range(sample: Sample, near: float, far: float) -> tuple[float, float]:
-    """The log luminosities at which a galaxy of almost any K(z) is seen somewhere in a slice."""
+    """The range of log luminosity (dex) that is visible between the redshifts `near` and `far`.
+
+    Each end is visible somewhere in the slice for 99% of the galaxies' K-corrections.
+    """
     faint, bright = sample.luminosity_limits(near)[0], sample.luminosity_limits(far)[1]
     return (
         float(np.quantile(faint, COMPLETE_FRACTION, method="higher")),
@@ -132,7 +183,7 @@ def _choose_slices(ends: Sequence[Sample], shells: Shells, near_split: float) ->
     faintest, bright = complete_range(ends[0].at_Q(0.0), redshift, redshift)
     brightest = min(bright, *(each.max() for each in luminosities))
 
-    # A bin reaches to its neighbours' centres, so the outermost two only bound the others.
+    # A bin extends to its neighbours' centres, so the outermost two only bound the others.
     first = np.ceil(faintest / SLICE_BIN_WIDTH - 0.5) + 0.5
     centres = SLICE_BIN_WIDTH * np.arange(first, brightest / SLICE_BIN_WIDTH)
     edges = centres[:-1] + SLICE_BIN_WIDTH / 2
@@ -188,7 +239,7 @@ def _assign_to_bins(
     omitted: Integers,
     weighted_volume: Floats,
 ) -> Floats:
-    """Share each galaxy between the two nearest bin centres, which keeps χ² smooth in Q."""
+    """Split each galaxy between the two nearest bin centres, which keeps χ² smooth in Q."""
     (shell, near, far), (weight, region) = positions, galaxies
     within = np.zeros_like(weighted_volume)
     for edge in range(1, len(weighted_volume)):
