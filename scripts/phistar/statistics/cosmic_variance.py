@@ -12,14 +12,18 @@ from numpy.typing import ArrayLike
 from phistar.arrays import Floats
 
 WIDTHS = 40 / 2.0 ** np.arange(8)
-"""Of the Gaussians. The widest gives the 4πJ₃ ≈ 30,000 h⁻³ Mpc³ of Loveday et al. (2015)."""
+"""The Gaussians' standard deviations, in h⁻¹ Mpc.
+
+The widest sets the cut-off, and so 4πJ₃: about the 30,000 h⁻³ Mpc³ of Loveday et al. (2015).
+"""
 TYPICAL_R0, TYPICAL_GAMMA = 5.0, 1.8
 
 
 def amplitudes(r0: float = TYPICAL_R0, gamma: ArrayLike = TYPICAL_GAMMA) -> Floats:
-    """The height of each Gaussian, along a last axis, for ξ = (r / `r0`)^−`gamma`.
+    """The amplitude of each Gaussian, along a last axis, for ξ = (r / `r0`)^−`gamma`.
 
-    r^−γ = 2^(1 − γ/2) / Γ(γ/2) ∫ w^−γ exp(−r² / 2w²) d ln w, and WIDTHS step by ln 2.
+    `r0` is in h⁻¹ Mpc. The sum approximates r^−γ = 2^(1 − γ/2) / Γ(γ/2) ∫ w^−γ exp(−r² / 2w²)
+    d ln w, in steps of ln 2 in the width w.
     """
     slope = np.asarray(gamma)[..., None]
     factor = 2 ** (1 - slope / 2) / np.vectorize(math.gamma)(slope / 2) * math.log(2)
@@ -27,7 +31,7 @@ def amplitudes(r0: float = TYPICAL_R0, gamma: ArrayLike = TYPICAL_GAMMA) -> Floa
 
 
 def gaussians(separation: Floats) -> Floats:
-    """Each Gaussian at each `separation`, along a last axis. ξ is this times `amplitudes`."""
+    """Each Gaussian at each `separation` (h⁻¹ Mpc), along a last axis. ξ = this @ `amplitudes`."""
     return np.exp(-0.5 * (separation[..., None] / WIDTHS) ** 2)
 
 

@@ -10,7 +10,10 @@ STEP = 1e-4
 
 
 def jacobian(function: Callable[[Floats], Floats | float], point: Floats) -> Floats:
-    """Central differences, with the parameters along the last axis."""
+    """The derivatives of `function` at `point`, with the parameters along the last axis.
+
+    They are central differences with an absolute step of 10⁻⁴.
+    """
     shifts = STEP * np.eye(len(point))
     changes = [np.subtract(function(point + shift), function(point - shift)) for shift in shifts]
     return np.asarray(np.stack(changes, axis=-1) / (2 * STEP))

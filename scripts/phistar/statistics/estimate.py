@@ -28,17 +28,17 @@ COLUMN_PREFIXES: dict[Source, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """Values and their errors, in the unit of the values.
+    """A vector of values with their errors, which are kept separately for each source.
 
     Attributes
     ----------
     value
         The estimates, as a vector.
     modes
-        For each source of error that is known, a row for each disturbance. `poisson` is shot
-        noise. `resampling` is a jackknife or bootstrap, which sees shot noise too.
-        `cosmic_variance` is from the density fluctuations that all regions share, which no
-        resampling sees. `curvature` is the width of a likelihood.
+        For each known source of error, a row for each independent 1σ shift of `value`, in its
+        unit. `poisson` is shot noise. `resampling` is a jackknife or bootstrap, which includes
+        shot noise. `cosmic_variance` is from the density fluctuations common to all regions, which
+        resampling does not measure. `curvature` is the width of a likelihood.
     resamples
         The number of independent resamples, which sets the noise in their covariance.
     """
@@ -49,18 +49,29 @@ class Estimate:
 
     @staticmethod
     def from_jackknife(value: Floats, left_out: Floats) -> Estimate:
-        """From the whole sample's `value`, and a row of `left_out` for each omitted region."""
+        """An estimate with jackknife errors.
+
+        `value` is the whole sample's, and `left_out` has a row of values for each omitted region.
+        """
         return Estimate(value, {"resampling": jackknife_modes(left_out)}, len(left_out))
 
     @staticmethod
     def from_bootstrap(value: Floats, replicates: Floats, *, units: int) -> Estimate:
-        """From the sample's `value`, and a row for each replicate that redrew `units` things."""
+        """An estimate with bootstrap errors.
+
+        `value` is the whole sample's, and `replicates` has a row of values for each replicate.
+        `units` is the number of galaxies or regions resampled, which caps `resamples`.
+        """
         modes = (replicates - replicates.mean(axis=0)) / np.sqrt(len(replicates) - 1)
         return Estimate(value, {"resampling": modes}, min(len(replicates), units))
 
     @staticmethod
     def from_sums(value: Floats, poisson: Floats, by_region: Floats | None) -> Estimate:
-        """From the modes of shot noise, and a row of summed influence for each equal region."""
+        """An estimate with Poisson errors and, given two or more regions, a linearised jackknife.
+
+        `poisson` holds the modes of shot noise. `by_region` has a row for each equal-area region:
+        the sum of its galaxies' influences on `value`.
+        """
         if by_region is None or (count := len(by_region)) < 2:
             return Estimate(value, {"poisson": poisson})
         resampling = jackknife_modes(-by_region * count / (count - 1))
@@ -68,7 +79,7 @@ class Estimate:
 
     @staticmethod
     def from_influence(value: ArrayLike, influence: Floats, region: Integers | None) -> Estimate:
-        """From a row of `influence` for each value, with a column for each galaxy.
+        """An estimate from its `influence`, with a row for each value and a column for each galaxy.
 
         To first order an estimate is the sum of the galaxies' influences ψ. Its Poisson covariance
         is Σ ψ ψᵀ, for weighted data too, and leaving a `region` out takes that region's ψ away.
@@ -99,7 +110,11 @@ class Estimate:
 
     @property
     def covariance(self) -> Floats:
-        """The covariance matrix whose diagonal is `error`². Excess shot noise is uncorrelated."""
+        """The covariance matrix whose diagonal is `error`².
+
+        Resampling includes shot noise, so it takes the place of the Poisson covariance. Where the
+        Poisson variance is the larger, the excess is added as uncorrelated.
+        """
         counted_twice = {"poisson"} if "resampling" in self.modes else set()
         parts = (self.covariance_from(key) for key in self.modes if key not in counted_twice)
         total = sum(parts, np.zeros((len(self.value),) * 2))
@@ -108,15 +123,27 @@ class Estimate:
 
     @property
     def error_columns(self) -> dict[str, Floats]:
-        """The error from each source, by the name of its column in result tables."""
+        """The 1σ error from each source, by the name of its column in result tables."""
         return {f"{name}_error": self.error_from(key) for key, name in COLUMN_PREFIXES.items()}
 
     def measurement(self, index: int = 0, unit: str | None = None) -> Measurement:
-        """One value as summary.json holds it. A parameter that was held has no error."""
+        """The value at `index`, labelled with `unit`, for summary.json. A held one has no error."""
         return Measurement(float(self.value[index]), float(self.error[index]) or None, unit)
 
     def error_from(self, source: Source) -> Floats:
-        """The 1σ errors from one source. Without it they are NaN, or 0 for cosmic variance."""
+        """Give the errors from one source.
+
+        Parameters
+        ----------
+        source
+            `poisson`, `resampling`, `cosmic_variance` or `curvature`.
+
+        Returns
+        -------
+        error
+            The 1σ error of each value, in its unit. If the estimate lacks that source it is NaN,
+            or 0 for cosmic variance.
+        """
         if source not in self.modes:
             return np.full(len(self.value), 0.0 if source == "cosmic_variance" else np.nan)
         return np.asarray(np.linalg.norm(self.modes[source], axis=0))
@@ -126,28 +153,53 @@ class Estimate:
         return self.modes[source].T @ self.modes[source]
 
     def with_modes(self, source: Source, modes: ArrayLike) -> Estimate:
-        """With further rows of `modes`, independent of those that the source has."""
+        """A copy with more rows of `modes` for `source`, independent of those that it has."""
         rows = np.vstack([self.modes.get(source, np.empty((0, len(self.value)))), modes])
         return Estimate(self.value, {**self.modes, source: rows}, self.resamples)
 
     def take(self, chosen: list[int] | Flags | slice) -> Estimate:
-        """Some of the values, by place, flag or slice."""
+        """The values `chosen` by indices, a mask or a slice, with their errors."""
         modes = {key: rows[:, chosen] for key, rows in self.modes.items()}
         return Estimate(self.value[chosen], modes, self.resamples)
 
     def mapped(self, jacobian: ArrayLike, value: ArrayLike = np.nan) -> Estimate:
-        """Other quantities, from their `value` and a row of derivatives by these for each."""
+        """Propagate the errors linearly to other quantities: a covariance C becomes J C Jᵀ.
+
+        Parameters
+        ----------
+        jacobian
+            J, with a row for each new quantity and a column for each of these values.
+        value
+            The new quantities. Leave it out if only their errors are wanted.
+
+        Returns
+        -------
+        estimate
+            The new quantities, with their errors from each source.
+        """
         rows = np.atleast_2d(jacobian)
         modes = {key: shifts @ rows.T for key, shifts in self.modes.items()}
         return Estimate(np.full(len(rows), value, dtype=float), modes, self.resamples)
 
     def through(self, function: Callable[[Floats], Floats]) -> Estimate:
-        """A smooth function of the values, with the errors carried by central differences."""
+        """Apply a function to the values, and propagate the errors linearly.
+
+        Parameters
+        ----------
+        function
+            Maps the vector of values to a vector. It is differentiated by central differences with
+            an absolute step of 10⁻⁴, so it must be smooth on that scale.
+
+        Returns
+        -------
+        estimate
+            `function(value)`, with its errors from each source.
+        """
         return self.mapped(jacobian(function, self.value), function(self.value))
 
 
 def modes_of(covariance: Floats) -> Floats:
-    """Rows R with Rᵀ R = `covariance`. Variances are kept exactly, and one below zero is zero."""
+    """Rows R with Rᵀ R = `covariance`. Variances are kept exactly, but a negative one becomes 0."""
     error = np.sqrt(np.maximum(np.diag(covariance), 0))
     scale = np.where(error > 0, error, np.inf)
     variances, directions = np.linalg.eigh(np.nan_to_num(covariance / np.outer(scale, scale)))
