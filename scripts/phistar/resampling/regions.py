@@ -19,14 +19,20 @@ class _Split:
 
 @dataclass(frozen=True)
 class Regions:
-    """A division of the whole sky along meridians and parallels."""
+    """A division of the whole sky along meridians and parallels, from `equal_area_regions`.
+
+    Attributes
+    ----------
+    count
+        The number of regions.
+    """
 
     count: int
     _origin: float
     _root: _Split | int
 
     def label(self, ra: ArrayLike, dec: ArrayLike) -> Integers:
-        """The region, from 0 to count − 1, of each position."""
+        """The region, from 0 to count − 1, of each position; `ra` and `dec` are in degrees."""
         ra, dec = floats(ra, "deg"), floats(dec, "deg")
         coordinates = (ra - self._origin) % 360, dec
         labels = np.empty(len(ra), dtype=np.intp)
@@ -42,7 +48,29 @@ class Regions:
 
 
 def equal_area_regions(ra: ArrayLike, dec: ArrayLike, count: int) -> Regions:
-    """Split points that cover a footprint evenly, again and again across the longer side."""
+    """Divide a footprint into compact regions of equal area.
+
+    The points are cut recursively in right ascension or declination, across their longer side, so
+    that the regions hold equal numbers. Right ascension is counted from the widest gap between the
+    points, so a footprint may span RA = 0.
+
+    Parameters
+    ----------
+    ra, dec
+        Points that cover the footprint evenly, such as randoms, in degrees.
+    count
+        The number of regions; it need not be a power of two.
+
+    Returns
+    -------
+    regions
+        Its `label` method gives the region of any position.
+
+    Raises
+    ------
+    PhistarError
+        If `count` is below 1 or exceeds the number of points.
+    """
     ra, dec = floats(ra, "deg"), floats(dec, "deg")
     if not 1 <= count <= len(ra):
         raise PhistarError(f"{len(ra)} points cannot be split into {count} `regions`")
