@@ -1,4 +1,4 @@
-"""Mocks of a bivariate sample: new galaxies from a model, under the real ones' limits."""
+"""Mocks of a bivariate sample: galaxies drawn from a model, under the real galaxies' limits."""
 
 from dataclasses import replace
 
@@ -19,7 +19,11 @@ MOST_ROUNDS = 10_000
 def mock_pair(
     model: BivariateModel, x: Measurements, y: Measurements, rng: np.random.Generator
 ) -> tuple[Measurements, Measurements]:
-    """One mock galaxy for each real one, with its selection limits and its sensitivity."""
+    """Draw one mock galaxy from `model` for each real one in `x` and `y`, in the same units.
+
+    It keeps the real galaxy's truncation limits. A value below that galaxy's detection threshold
+    becomes an upper limit at the threshold.
+    """
     axes = (x, model.x), (y, model.y)
     truncations = [
         np.full(len(data), -LARGEST_SCORE)
@@ -39,7 +43,7 @@ def mock_pair(
 def _draw_scores(
     copula: Copula, x_floor: Floats, y_floor: Floats, *, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Draw above the stricter floor, and reject what falls below the other."""
+    """Draw normal scores above the stricter truncation limit, and reject those below the other."""
     strict, lax = np.maximum(x_floor, y_floor), np.minimum(x_floor, y_floor)
     first, second = np.empty((2, len(strict)))
     wanted = np.arange(len(strict))
@@ -58,10 +62,11 @@ def _draw_scores(
 
 
 def _draw_thresholds(data: Measurements, rng: np.random.Generator) -> Floats:
-    """The value below which each galaxy would be an upper limit.
+    """The detection threshold, below which each galaxy would be an upper limit.
 
-    A limit is that value. A detection says only that it is lower, so it is drawn from the
-    Kaplan–Meier distribution of the limits below (Davison & Hinkley 1997, section 3.5).
+    An upper limit is its own threshold. A detection shows only that the threshold is lower, so one
+    is drawn from the Kaplan–Meier distribution of the limits below it (Davison & Hinkley 1997,
+    section 3.5).
     """
     if not data.is_limit.any():
         return np.zeros(len(data))

@@ -15,7 +15,28 @@ from phistar.survey.frames import convert, redshift_in_frame
 
 
 def mock_catalogue(survey: Survey, rng: np.random.Generator) -> dict[str, NDArray[Any]]:
-    """The columns that the survey file names, and `type` and `photometric` (1 or 0)."""
+    """Simulate a catalogue from a survey's `simulation` block.
+
+    Parameters
+    ----------
+    survey
+        A description with `simulation`, `limits` and `footprint`.
+    rng
+        The source of random numbers.
+
+    Returns
+    -------
+    columns
+        Positions, redshifts, photometry and K-corrections, under the names and in the units that
+        the survey gives them; by default degrees, magnitudes and Jy. Redshifts are heliocentric,
+        and NaN where missing. `type` names each galaxy's type, and `photometric` is 1 for a
+        photometric redshift and 0 otherwise.
+
+    Raises
+    ------
+    PhistarError
+        If the survey cannot be simulated, or a column cannot be written in the form asked for.
+    """
     assert survey.simulation is not None
     galaxies, names = draw_galaxies(survey, rng), survey.columns
     redshift, photometric = measured_redshifts(survey, galaxies, rng)

@@ -30,32 +30,46 @@ _SCATTER_SIGMAS = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Galaxies:
-    """Galaxies whose observed flux is within the limits. Redshifts are in the survey's frame."""
+    """Simulated galaxies whose observed flux is within the limits.
+
+    Attributes
+    ----------
+    ra, dec
+        Positions, in degrees.
+    redshift
+        In the survey's frame, including any random velocity.
+    log_flux
+        As observed, with photometric scatter: −0.4 m, or log₁₀(S/Jy).
+    log_luminosity
+        The true −0.4 M or log₁₀(νL_ν/L☉), at the pivot of the luminosity evolution.
+    type
+        The index of each galaxy's type in `simulation.galaxy_types`.
+    k_slope
+        What the galaxy adds to the linear coefficient of its type's K(z), in mag per unit redshift.
+    k_correction
+        K at the galaxy's own redshift, in magnitudes.
+    """
 
     ra: Floats
     dec: Floats
     redshift: Floats
     log_flux: Floats
-    """As observed: −0.4 m, or log10(S / Jy)."""
     log_luminosity: Floats
-    """The true −0.4 M or log10(ν L_ν / L☉), at the pivot of the luminosity evolution."""
     type: Integers
-    """The place of each galaxy's type among `simulation.galaxy_types`."""
     k_slope: Floats
-    """What the galaxy adds to the linear coefficient of its type's K(z)."""
     k_correction: Floats
-    """In magnitudes, at its own redshift."""
 
     def __len__(self) -> int:
         return len(self.redshift)
 
     def subset(self, chosen: Flags | Integers) -> Self:
+        """The galaxies `chosen` by a mask or by indices."""
         return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
 
 @dataclass(frozen=True, eq=False)
 class _Universe:
-    """What all types share in one realisation. Arrays are at the edges of the thin shells."""
+    """What all types have in common in one realisation. Arrays are at the thin shells' edges."""
 
     survey: Survey
     settings: SimulationSettings
@@ -84,7 +98,7 @@ def draw_galaxies(
 
 
 def k_form(survey: Survey, name: str) -> KCorrection:
-    """The K-correction of a simulated type: its own, or else what the survey would give it."""
+    """The K-correction of the simulated type `name`: its own, or else the survey's for it."""
     assert survey.simulation is not None
     by_type = survey.k_correction.by_type.types if survey.k_correction.by_type else {}
     own = survey.simulation.galaxy_types[name].k_correction
@@ -92,7 +106,7 @@ def k_form(survey: Survey, name: str) -> KCorrection:
 
 
 def k_polynomials(survey: Survey, galaxies: Galaxies, *, terms: int, pivot: float) -> Floats:
-    """Each galaxy's K(z) as a row of coefficients, in ascending powers of z − pivot."""
+    """Each galaxy's K(z), in mag, as `terms` coefficients in ascending powers of z − `pivot`."""
     assert survey.simulation is not None
     rows = []
     for name in survey.simulation.galaxy_types:
@@ -190,7 +204,7 @@ def _draw_positions(
     distance, footprint = universe.distance, universe.footprint
     in_shell = (density[:-1] + density[1:]) / 2 * universe.overdensity
     per_steradian = in_shell * np.diff(distance**3) / 3
-    # Among the clusters, the footprint is applied last: to the cone, or to the sky for the field.
+    # With clustering, members fill the cone and field galaxies the sky before the footprint cut.
     filled = bias * universe.cone.solid_angle + (1 - bias) * 4 * np.pi
     clustered = distance[1:] <= (universe.clusters.depth if universe.clusters else 0)
     expected = per_steradian * np.where(clustered, filled, footprint.effective_area)

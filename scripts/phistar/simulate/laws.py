@@ -23,13 +23,22 @@ _LUMINOSITY_SPAN, _LUMINOSITY_NODES = 8.0, 8001  # dex either side of L*
 
 @dataclass(frozen=True)
 class CumulativeFunction:
-    """The number of galaxies per Mpc³ above each log L (or −0.4 M)."""
+    """A cumulative luminosity function, as a table.
+
+    Attributes
+    ----------
+    log_luminosity
+        Ascending nodes of log₁₀(νL_ν/L☉) or −0.4 M, in dex.
+    above
+        The density of galaxies brighter than each node, in Mpc⁻³.
+    """
 
     log_luminosity: Floats
     above: Floats
 
     @classmethod
     def of(cls, function: InputLuminosityFunction) -> Self:
+        """Integrate `function` over 8 dex on each side of L*, clipped to its `range`."""
         given = function.parameters
         to_log = -0.4 if "M_star" in given else 1.0
         star = to_log * given.get("M_star", given.get("log_L_star", 0.0))
@@ -42,10 +51,11 @@ class CumulativeFunction:
         return cls(edges, np.r_[np.cumsum(in_cell[::-1])[::-1], 0])
 
     def brighter_than(self, log_luminosity: Floats) -> Floats:
+        """The density of galaxies above `log_luminosity` (dex), in Mpc⁻³."""
         return np.interp(log_luminosity, self.log_luminosity, self.above)
 
     def draw(self, faintest: Floats, brightest: Floats, rng: np.random.Generator) -> Floats:
-        """One log luminosity between each pair of limits."""
+        """Draw one log luminosity between each pair of `faintest` and `brightest`, all in dex."""
         above = rng.uniform(self.brighter_than(brightest), self.brighter_than(faintest))
         return np.interp(above, self.above[::-1], self.log_luminosity[::-1])
 
@@ -64,7 +74,10 @@ def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
 
 
 def volume_radius(cosmology: FLRW, redshift: Floats) -> Floats:
-    """(3V / 4π)^⅓ in Mpc at close, ascending redshifts. In flat space it is the distance."""
+    """(3V / 4π)^⅓ in Mpc, for the comoving volume V within closely spaced, ascending redshifts.
+
+    In flat space it is the comoving distance.
+    """
     along = cosmology.comoving_distance(redshift).value
     squared = (cosmology.comoving_transverse_distance(redshift).value / along) ** 2
     in_shell = np.diff(along**3, prepend=0) * (squared + np.r_[1, squared[:-1]]) / 2
@@ -72,7 +85,10 @@ def volume_radius(cosmology: FLRW, redshift: Floats) -> Floats:
 
 
 def distance_modulus(cosmology: FLRW, redshift: Floats, wavelength: float | None) -> Floats:
-    """log L − log flux without K: 0.4 DM, or log10(4π D_L² ν Jy / L☉) at a wavelength in µm."""
+    """log luminosity − log flux at `redshift`, in dex, without the K-correction.
+
+    It is log₁₀(4π D_L² ν Jy / L☉) at a `wavelength` in µm, or 0.4 DM if that is None.
+    """
     if wavelength is None:
         return np.asarray(0.4 * cosmology.distmod(redshift).value)
     sphere = 4 * np.pi * cosmology.luminosity_distance(redshift) ** 2
@@ -81,7 +97,7 @@ def distance_modulus(cosmology: FLRW, redshift: Floats, wavelength: float | None
 
 
 def k_correction(form: KCorrection, redshift: Floats) -> Floats:
-    """K(z) in magnitudes."""
+    """K(z) in magnitudes, from the polynomial, spectral index or template that `form` gives."""
     if form.polynomial:
         return np.asarray(np.polyval(form.polynomial[::-1], redshift - form.pivot))
     if form.spectral_index is not None:
@@ -92,7 +108,7 @@ def k_correction(form: KCorrection, redshift: Floats) -> Floats:
 
 
 def brightening(evolution: EvolutionSettings, cosmology: FLRW, redshift: Floats) -> Floats:
-    """How much brighter a galaxy is than at the pivot, in dex."""
+    """How much brighter a galaxy is at `redshift` than at the pivot of `evolution`, in dex."""
     if evolution.law == "linear":
         return evolution.Q * (redshift - evolution.pivot) / 2.5
     elapsed = cosmology.lookback_time(redshift) - cosmology.lookback_time(evolution.pivot)

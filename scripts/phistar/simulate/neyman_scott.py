@@ -29,7 +29,15 @@ _TRACING_POINTS = 1 << 14
 
 @dataclass(frozen=True)
 class Positions:
-    """Degrees, and comoving Mpc in redshift space."""
+    """The positions of simulated galaxies.
+
+    Attributes
+    ----------
+    ra, dec
+        In degrees.
+    distance
+        The comoving distance in redshift space, in Mpc.
+    """
 
     ra: Floats
     dec: Floats
@@ -38,7 +46,19 @@ class Positions:
 
 @dataclass(frozen=True)
 class Clusters:
-    """One realisation of the clusters' centres, which all types of galaxy share."""
+    """One realisation of the Neyman–Scott clusters, which all types of galaxy populate.
+
+    Attributes
+    ----------
+    depth
+        The comoving distance out to which galaxies are drawn, in Mpc.
+    amplitudes
+        For each of `SIZES`, its contribution a to ξ(0).
+    fractions
+        For each size, the fraction f of the clustered galaxies that it holds.
+    centres
+        For each size, a row of Cartesian comoving coordinates for each cluster, in Mpc.
+    """
 
     depth: float
     amplitudes: Floats
@@ -46,7 +66,7 @@ class Clusters:
     centres: tuple[Floats, ...]
 
     def correlation(self, separation: Floats) -> Floats:
-        """The real-space ξ(r) of galaxies whose bias is 1, on average over realisations."""
+        """The ensemble mean of the real-space ξ at `separation` (Mpc), for a bias of 1."""
         profiles = np.exp(-((np.asarray(separation)[..., None] / (2 * SIZES)) ** 2))
         return np.asarray(profiles @ self.amplitudes)
 
@@ -61,10 +81,18 @@ class Clusters:
     ) -> Positions:
         """Draw one type of galaxy out to `depth`; the number drawn is itself random.
 
-        Its mean density per Mpc³ is density(distance) × completeness(ra, dec), the second being 0
-        outside the footprint and at most 1. A fraction 1 − bias is unclustered, so that its
-        correlation function is bias² ξ. Each galaxy moves along the line of sight by a Gaussian
-        of width `finger_length` = σ_v / H0 before it is selected.
+        Parameters
+        ----------
+        density
+            The mean density in Mpc⁻³, as a function of comoving distance in Mpc.
+        completeness
+            The fraction of galaxies kept, as a function of RA and Dec in degrees. It is 0 outside
+            the footprint, and at most 1.
+        bias
+            From 0 to 1. A fraction 1 − bias is unclustered, so the correlation function is bias² ξ.
+        finger_length
+            σ_v / H₀, in Mpc. Before it is selected, each cluster member moves along the line of
+            sight by a Gaussian of this width.
         """
         if not 0 <= bias <= 1:
             raise PhistarError(f"A simulated bias must lie between 0 and 1, not {bias}.")
@@ -96,11 +124,14 @@ class Clusters:
 
 
 def draw_clusters(depth: float, rng: np.random.Generator, *, r0: float, gamma: float) -> Clusters:
-    """Clusters over the whole sky out to `depth` Mpc, for ξ(r) = (r / r0)^−γ."""
+    """Draw cluster centres over the whole sky, for galaxies out to a comoving `depth` in Mpc.
+
+    Their members have ξ(r) ≈ (r / `r0`)^−`gamma`, with `r0` in Mpc.
+    """
     amplitudes = 2 * math.log(2) / math.gamma(gamma / 2) * (2 * SIZES / r0) ** -gamma
-    # The largest size stands in for all larger ones.
+    # The largest size also carries the amplitude of all larger ones.
     amplitudes[-1] /= 1 - 2**-gamma
-    # Any shares give the same ξ. These keep the clusters of every size numerous.
+    # Any fractions give the same ξ. These keep the clusters of every size numerous.
     fractions = (amplitudes * SIZES**3) ** 0.2
     fractions /= fractions.sum()
     centres = []
@@ -138,12 +169,22 @@ def _highest_within(grid: Floats, profile: Floats, distance: Floats, extent: flo
 
 @dataclass(frozen=True, eq=False)
 class Cone:
+    """A cone that encloses a footprint, so that clusters far outside it need no members.
+
+    Attributes
+    ----------
+    axis
+        Its direction, as an equatorial unit vector.
+    half_angle
+        Its opening half-angle, in radians.
+    """
+
     axis: Floats
     half_angle: float
 
     @classmethod
     def around(cls, footprint: Footprint) -> Self:
-        """The whole sky, if the footprint reaches beyond a hemisphere."""
+        """A cone that encloses `footprint`; the whole sky if it would exceed a hemisphere."""
         directions = unit_vectors(*footprint.even_points(_TRACING_POINTS))
         axis = directions.sum(axis=0)
         axis /= np.linalg.norm(axis)
@@ -153,10 +194,11 @@ class Cone:
 
     @property
     def solid_angle(self) -> float:
+        """The cone's solid angle, in steradians."""
         return float(2 * np.pi * (1 - np.cos(self.half_angle)))
 
     def overlapping(self, clusters: Clusters) -> Clusters:
-        """The clusters that can have members inside."""
+        """Those of the `clusters` that can have members inside the cone."""
         kept = []
         for size, centres in zip(SIZES, clusters.centres, strict=True):
             distance = np.linalg.norm(centres, axis=1)
