@@ -1,4 +1,4 @@
-"""The table of analyses: how each runs on a mock, and what its mocks of a real survey hold."""
+"""The analyses that can be validated: how each runs on a mock, and fits a model for mocks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ from phistar.validation.fitted_models import FittedModel, Observed
 
 @dataclass(frozen=True)
 class Entry:
-    """One analysis.
+    """How one analysis takes part in a validation.
 
     Attributes
     ----------
     estimate
         Runs it in memory, from its settings, a seed, and the arguments that `takes` names.
     fit
-        Fits the model of its mocks to a real survey. None if it has no such mocks.
+        Fits to a real survey the model that its mocks are drawn from. None if it has no such mocks.
     takes
         Which of a mock's `sample`, `rows` and `survey` it needs.
     """

@@ -18,7 +18,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Mock:
-    """One mock's inputs, and what came of each: an estimate, or the failure of its fit."""
+    """The inputs and the results of one mock, by their paths in summary.json.
+
+    Attributes
+    ----------
+    truth
+        The input values, in the summary's units.
+    outcomes
+        The estimate of each, or the error with which its fit failed.
+    """
 
     truth: dict[str, float]
     outcomes: dict[str, Measurement | FitError]
@@ -26,7 +34,19 @@ class Mock:
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """By path in summary.json. `pulls` are each mock's (estimate − input) / error."""
+    """The recovery of each parameter over many mocks, by its path in summary.json.
+
+    Attributes
+    ----------
+    mocks
+        The number of mocks.
+    recoveries
+        Each parameter's bias, scatter and coverage.
+    pulls
+        Each parameter's (estimate − input) / error in every mock; NaN where either is missing.
+    failures
+        The distinct messages of the fits that failed.
+    """
 
     mocks: int
     recoveries: dict[str, Recovery]
@@ -35,7 +55,10 @@ class Validation:
 
 
 def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) -> list[Mock]:
-    """Each mock depends on the seed and its own number alone."""
+    """Run all `trials` once for each number in `replicates`.
+
+    A mock depends only on the `seed` and its own number, so batches do not change the results.
+    """
     inputs = [trial.truth for trial in trials]
     if not any(inputs):
         raise PhistarError(
@@ -59,7 +82,11 @@ def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) 
 
 
 def validate(mocks: Sequence[Mock]) -> Validation:
-    """A parameter that is held fixed, or that fewer than two mocks gave, has no row."""
+    """Measure each parameter's bias, scatter and coverage over the `mocks`.
+
+    A parameter that is held fixed, or that fewer than two mocks gave, is left out. Raises
+    `FitError` if none remains.
+    """
     truth = {path: value for mock in mocks for path, value in mock.truth.items()}
     recoveries, pulls = {}, {}
     failures: dict[str, None] = {}  # a set that keeps its order
@@ -78,7 +105,10 @@ def validate(mocks: Sequence[Mock]) -> Validation:
 
 
 def recovery_table(validation: Validation, *, fitted: bool) -> ResultTable:
-    """`fitted` says that the mocks came from the model fitted to real data."""
+    """A table with a row for each parameter, in the units of summary.json.
+
+    `fitted` says that the mocks came from the model fitted to real data.
+    """
     names = ("input", "mean", "bias", "bias_error", "scatter", "mean_error", "coverage", "failed")
     rows = validation.recoveries.values()
     columns = {name: np.array([getattr(row, name) for row in rows]) for name in names}

@@ -14,12 +14,21 @@ from phistar.simulate.bivariate import mock_pair
 
 @dataclass(frozen=True)
 class BivariateMocks:
-    """Each pair's adopted model, fitted jointly, and the means to draw catalogues from them."""
+    """The models from which mocks of a bivariate survey are drawn.
+
+    Attributes
+    ----------
+    pairs
+        By name, each pair's data and its adopted model, fitted jointly.
+    count
+        The number of rows in the real catalogue, and so in each mock.
+    settings
+        The settings for analysing a mock. Pairs that use the same column each get their own.
+    """
 
     pairs: dict[str, tuple[PairProblem, BivariateModel]]
     count: int
     settings: BivariateSettings
-    """Those to analyse a mock with: pairs that share a column get one each."""
 
     @property
     def truth(self) -> dict[str, float]:
@@ -35,6 +44,7 @@ class BivariateMocks:
         return inputs
 
     def draw(self, rng: np.random.Generator) -> Catalogue:
+        """Draw a catalogue with the columns of every pair; NaN in rows that a pair does not use."""
         columns = {}
         for name, (problem, model) in self.pairs.items():
             pair = self.settings.pairs[name]
@@ -52,6 +62,7 @@ class BivariateMocks:
 
 
 def fit_mocks(rows: Catalogue, settings: BivariateSettings) -> BivariateMocks:
+    """Fit each pair's adopted copula and marginals jointly to the real `rows`, for mocks."""
     pairs, renamed = {}, {}
     for name, pair in settings.pairs.items():
         problem = read_pair(rows, pair, settings)

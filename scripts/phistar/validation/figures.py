@@ -8,6 +8,7 @@ from phistar.validation.analysis import Validation
 
 
 def recovery_figure(validation: Validation) -> Figure:
+    """Plot each parameter's (estimate − input) / error in each mock, its mean and its coverage."""
     pulls = {path: each[np.isfinite(each)] for path, each in validation.pulls.items()}
     pulls = {path: each for path, each in pulls.items() if len(each) > 1}
     figure, axes = new_figure(

@@ -19,7 +19,17 @@ from phistar.survey.sample import Sample
 
 
 class Observed(NamedTuple):
-    """A real survey's `rows` and `sample`, and its own settings for the luminosity function."""
+    """A real survey, or one of its populations.
+
+    Attributes
+    ----------
+    rows
+        The catalogue's rows that passed the cuts.
+    sample
+        Their `Sample`; None if the survey has no flux-limited sample.
+    luminosity_function
+        Its own settings for the luminosity function, if it has any.
+    """
 
     rows: Catalogue
     sample: Any
@@ -27,7 +37,17 @@ class Observed(NamedTuple):
 
 
 class FittedModel(NamedTuple):
-    """The `sample` that mocks imitate, the `settings` to analyse them, and `simulation` keys."""
+    """What an analysis fitted to real data, in the form that the simulator takes.
+
+    Attributes
+    ----------
+    sample
+        The real sample that the mocks imitate.
+    settings
+        The settings with which to analyse the mocks.
+    simulation
+        The fitted model, as keys of a `simulation` block.
+    """
 
     sample: Sample
     settings: Settings
@@ -35,19 +55,22 @@ class FittedModel(NamedTuple):
 
 
 def of_luminosity_function(data: Observed, block: LuminosityFunctionSettings) -> FittedModel:
-    """The STY fit. Mocks are fitted over the same range of luminosity."""
+    """The STY fit as the model for mocks, which are then fitted over the same luminosities."""
     return FittedModel(data.sample, *_sty(data.sample, block))
 
 
 def of_density_evolution(data: Observed, block: DensityEvolutionSettings) -> FittedModel:
-    """The fitted P, and the STY fit under it."""
+    """The fitted P, and the STY fit under that evolution, as the model for mocks."""
     P = _values(density_evolution.estimate(data.sample, block))["density_evolution.P"]
     return FittedModel(data.sample, block, _sty_at(P, data.sample, data))
 
 
 def of_clustering(data: Observed, block: ClusteringSettings) -> FittedModel:
-    """The power law of the first clustering sample that has one, which then serves for all."""
-    # A mock has no rows, so it stands for those that are chosen.
+    """The STY fit and a power-law ξ(r) as the model for mocks.
+
+    The r₀ and γ of the first clustering sample that has a fit serve for all samples.
+    """
+    # A mock has no catalogue columns for `where` to test, so it imitates the chosen rows.
     sample = data.sample.subset(data.rows.where(block.where)) if block.where else data.sample
     block = block.model_copy(update={"where": None, "averages": []})
     found = _values(clustering.estimate(sample, block, seed=0))
@@ -64,7 +87,11 @@ def of_clustering(data: Observed, block: ClusteringSettings) -> FittedModel:
 
 
 def of_jswml(data: Observed, block: JswmlSettings) -> FittedModel:
-    """JSWML's evolution, its first parametric fit, and its fluctuations between redshift bins."""
+    """The JSWML fit as the model for mocks.
+
+    It consists of P and Q, the first parametric fit, and fluctuations of variance 4πJ₃/V_j in the
+    redshift bins.
+    """
     found = _values(jswml.estimate(data.sample, block))
     method = "jswml.held" if "jswml.held.P" in found else "jswml.lf_redshift"
     name = next(path.split(".")[1] for path in found if path.endswith((".chi2", ".failure")))

@@ -29,7 +29,17 @@ K_DEGREE = 8
 
 @dataclass(frozen=True)
 class FittedTrial:
-    """Mocks of the model that one `analysis` fitted. `prefix` leads to its population."""
+    """A `Trial` on mocks of the model that one analysis fitted to real data.
+
+    Attributes
+    ----------
+    analysis
+        The analysis's key in `ANALYSES`.
+    mocks
+        Draws the mocks, and holds their inputs and settings.
+    prefix
+        The start of its population's paths in the summary, from `prefix_of`.
+    """
 
     analysis: str
     mocks: SampleMocks | BivariateMocks
@@ -37,29 +47,47 @@ class FittedTrial:
 
     @property
     def truth(self) -> dict[str, float]:
+        """The inputs, by their full paths in the summary."""
         return {self.prefix + path: value for path, value in self.mocks.truth.items()}
 
     def run(self, rng: np.random.Generator) -> Estimates:
+        """Draw one mock, and run the analysis on it."""
         mock = {ANALYSES[self.analysis].takes[0]: self.mocks.draw(rng)}
         return estimate(self.analysis, self.mocks.settings, rng, self.prefix, **mock)
 
 
 @dataclass(frozen=True, eq=False)
 class SampleMocks:
-    """`survey` holds one analysis, with these `settings`, and its model as the simulation."""
+    """The model from which mocks of a flux-limited sample are drawn.
+
+    Attributes
+    ----------
+    survey
+        The real survey's description, with one analysis, and its fitted model as the simulation.
+    settings
+        The settings of that analysis.
+    selection
+        The real sample's limits and footprint, with its mean K(z) as a polynomial.
+    weights
+        The real galaxies' weights, from the faintest flux to the brightest.
+    """
 
     survey: Survey
     settings: Settings
     selection: Selection
     weights: Floats
-    """The real galaxies', from the faintest to the brightest."""
 
     @property
     def truth(self) -> dict[str, float]:
+        """The inputs that the analysis can recover, by their paths in the summary."""
         return simulated_truth(self.survey)
 
     def draw(self, rng: np.random.Generator) -> Sample:
-        """A galaxy takes the weight w of a real one of like flux, and is kept one time in w."""
+        """Draw one mock sample, with the incompleteness of the real one.
+
+        Each galaxy takes the weight w ≥ 1 of a real one of like flux, and is kept with
+        probability 1/w.
+        """
         assert self.survey.simulation is not None
         footprint = self.selection.footprint
         if isinstance(footprint, PointFootprint):  # the galaxies of a bare area serve as randoms

@@ -10,20 +10,33 @@ from phistar.errors import PhistarError
 
 @dataclass(frozen=True)
 class Recovery:
-    """One parameter's estimates, set against its input."""
+    """One parameter's estimates over many simulations, compared with its input, in its own unit.
+
+    Attributes
+    ----------
+    input
+        The true value.
+    mean, scatter
+        The mean and the sample standard deviation of the estimates.
+    mean_error
+        The mean of the quoted 1σ errors; NaN if none is quoted.
+    coverage
+        The fraction of the 68% intervals that hold the input; NaN if none is quoted.
+    count, failed
+        The numbers of simulations that gave an estimate, and that gave none.
+    """
 
     input: float
     mean: float
     scatter: float
     mean_error: float
-    """The mean of the quoted 1σ errors; NaN if none is quoted."""
     coverage: float
-    """The fraction of the 68% intervals that hold the input; NaN if none is quoted."""
     count: int
     failed: int
 
     @property
     def bias(self) -> float:
+        """The mean estimate less the input."""
         return self.mean - self.input
 
     @property
@@ -33,17 +46,20 @@ class Recovery:
 
     @property
     def bias_in_errors(self) -> float:
+        """The bias, in units of the mean quoted error."""
         return self.bias / self.mean_error
 
     @property
     def scatter_in_errors(self) -> float:
+        """The scatter over the mean quoted error; near 1 if the errors are right."""
         return self.scatter / self.mean_error
 
 
 def measure_recovery(truth: float, values: ArrayLike, errors: ArrayLike) -> Recovery:
-    """Bias, scatter and coverage of one estimate and its 1σ error per simulation.
+    """The bias, scatter and coverage of `values` about `truth`, given their 1σ `errors`.
 
-    A value of NaN or None marks a fit that failed.
+    There is one value for each simulation, and NaN or None marks a fit that failed. Raises
+    `PhistarError` if fewer than two succeeded.
     """
     value, error = np.asarray(values, dtype=float), np.asarray(errors, dtype=float)
     fitted = np.isfinite(value)

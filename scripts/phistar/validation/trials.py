@@ -24,6 +24,12 @@ Estimates = Mapping[str, Measurement | FitError]
 
 
 class Trial(Protocol):
+    """A way to draw and analyse mocks whose inputs are known.
+
+    `truth` holds the inputs, by their paths in summary.json. `run` draws one mock from `rng`, and
+    returns its estimates under the same paths.
+    """
+
     @property
     def truth(self) -> dict[str, float]: ...
 
@@ -31,11 +37,15 @@ class Trial(Protocol):
 
 
 def prefix_of(population: str | None) -> str:
+    """The start of a population's paths in the summary; empty for the whole survey (None)."""
     return f"populations.{population}." if population else ""
 
 
 def requested(survey: Survey, *, populations: bool) -> Iterator[tuple[str | None, str, Any]]:
-    """The population, name and settings of each analysis that a survey file asks for."""
+    """The population, name and settings of each analysis that a survey file asks for.
+
+    The whole survey comes first, as population None. With `populations` false it is the only one.
+    """
     for population in (None, *(survey.populations if populations else ())):
         analyses = survey.analyses_of(population)
         for name in analyses.requested:
@@ -45,7 +55,11 @@ def requested(survey: Survey, *, populations: bool) -> Iterator[tuple[str | None
 def estimate(
     analysis: str, settings: Settings, rng: np.random.Generator, prefix: str, **mock: Any
 ) -> Estimates:
-    """One analysis of a `mock`, which is given as its `sample`, `rows` and `survey`."""
+    """Run one `analysis` on a `mock`, which is given as its `sample`, `rows` and `survey`.
+
+    `rng` seeds the analysis, and `prefix` starts each path. A `FitError` is returned under the
+    analysis's path, not raised.
+    """
     entry = ANALYSES[analysis]
     given = {name: mock.get(name) for name in entry.takes}
     try:
@@ -57,12 +71,21 @@ def estimate(
 
 @dataclass(frozen=True)
 class SimulatedTrial:
-    """A survey's own `simulation` block, through its cuts, corrections and populations."""
+    """A `Trial` of a survey's own `simulation` block, with its cuts, corrections and populations.
+
+    Attributes
+    ----------
+    survey
+        The survey's description.
+    truth
+        The inputs, by their paths in summary.json.
+    """
 
     survey: Survey
     truth: dict[str, float]
 
     def run(self, rng: np.random.Generator) -> Estimates:
+        """Draw one catalogue, select its samples, and run each analysis that has a known input."""
         whole = select(simulated_catalogue(self.survey, rng), self.survey)
         estimates: dict[str, Measurement | FitError] = {}
         for population, name, settings in requested(self.survey, populations=True):
@@ -78,6 +101,7 @@ class SimulatedTrial:
 
 
 def simulated_trial(survey: Survey, *, populations: bool = True) -> SimulatedTrial:
+    """The trial of a survey's `simulation` block; with `populations`, those are tested too."""
     assert survey.simulation is not None
     own = survey.simulation.hrs
     inputs = hrs.truth(own) if own else simulated_truth(survey)
@@ -86,7 +110,7 @@ def simulated_trial(survey: Survey, *, populations: bool = True) -> SimulatedTri
 
 
 def simulated_catalogue(survey: Survey, rng: np.random.Generator) -> Any:
-    """What the survey's simulation and assembly rules would hand to the sample step."""
+    """Draw the catalogue that the workflow's simulation and assembly would give the sample step."""
     assert survey.simulation is not None
     if survey.simulation.hrs:
         return hrs.mock_catalogue(survey.simulation.hrs, rng)

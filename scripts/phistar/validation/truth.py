@@ -10,9 +10,10 @@ _AMPLITUDES = ("C", "log_phi_star", "log_phi_star_2")
 
 
 def simulated_truth(survey: Survey) -> dict[str, float]:
-    """Only inputs that the analyses, as the survey file sets them up, are able to recover.
+    """The simulation's inputs, by their paths in summary.json and in its units.
 
-    A type's inputs go to the population of its name, and to the whole sample if it is alone.
+    Only those that the analyses can recover, as the survey file sets them up, are included. A
+    type's inputs go to the population of its name, and to the whole sample if it is the only type.
     """
     assert survey.simulation is not None
     types = survey.simulation.galaxy_types
