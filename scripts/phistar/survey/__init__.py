@@ -1,4 +1,4 @@
-"""From a catalogue and its description to a sample."""
+"""From a catalogue and the description of its survey to a flux-limited sample."""
 
 import lazy_loader
 

@@ -1,4 +1,8 @@
-"""Mistakes in a description that would give a wrong result with no error."""
+"""Checks for mistakes in a survey's description that would silently bias its results.
+
+Each raises a PhistarError. One that takes `settings` can be turned off by their `skip_checks`, and
+`source` names the catalogue in its message.
+"""
 
 from collections import Counter
 
@@ -22,6 +26,7 @@ MAX_FRACTION_BRIGHTENING = 0.01
 
 
 def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
+    """Refuse the column `name` if its median positive `redshift` is over 20, as for cz in km/s."""
     known = redshift[redshift > 0]
     if known.size and np.median(known) > HIGHEST_REDSHIFT:
         typical = f"{np.median(known):.0f} (z = {np.median(known) / LIGHT_SPEED:.2g} if in km/s)"
@@ -30,6 +35,7 @@ def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
 
 
 def check_ids(settings: SampleSettings, rows: Catalogue, name: str) -> None:
+    """Refuse `rows` whose column `name` repeats an id. Blank ids may repeat."""
     counts = Counter(rows.text(name).tolist())
     if repeated := [each for each, count in counts.items() if count > 1 and each]:
         cause = f"repeats {len(repeated)} ids, such as {repeated[0]!r}"
@@ -37,6 +43,7 @@ def check_ids(settings: SampleSettings, rows: Catalogue, name: str) -> None:
 
 
 def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -> None:
+    """Refuse a sample in which over 0.5% of rows repeat another's position, redshift and flux."""
     fingerprints = np.sort(
         sample.ra + np.e * sample.dec + np.pi * sample.log_flux + sample.redshift
     )
@@ -47,6 +54,7 @@ def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -
 
 
 def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) -> None:
+    """Refuse if over 10% of the galaxies, and more than three, are not `inside` the footprint."""
     outside = np.count_nonzero(~inside)
     if outside > max(MAX_FRACTION_OUTSIDE * len(inside), 3):
         cause = f"{source}: {outside} of {len(inside)} galaxies lie outside the footprint"
@@ -57,7 +65,10 @@ def check_mostly_inside(settings: SampleSettings, source: str, inside: Flags) ->
 def check_footprint_filled(
     settings: SampleSettings, source: str, footprint: Footprint, ra: Floats, dec: Floats
 ) -> None:
-    """Regions that expect 25 galaxies or more should not be all but empty."""
+    """Refuse a footprint of which over 20% is all but empty of the galaxies at `ra`, `dec` (deg).
+
+    It is divided into at most 100 regions of equal area, each expecting 25 galaxies or more.
+    """
     regions = min(len(ra) // 25, 100)
     if empty := fraction_left_empty(footprint.even_points(1 << 14), regions, ra, dec):
         area = f"{footprint.area * SQUARE_DEGREES:.5g} deg²"
@@ -68,7 +79,10 @@ def check_footprint_filled(
 def check_counts_at_limit(
     settings: SampleSettings, source: str, log_flux: Floats, faint: float, scale: Scale
 ) -> None:
-    """Counts rise toward a true flux limit; they do not fall to nothing just above it."""
+    """Refuse number counts that vanish short of the stated limit; they rise toward a true one.
+
+    `log_flux` and the limit `faint` are in dex, as `scale` defines them.
+    """
     above = log_flux - faint
     short = len(above) >= 10 and above.min() > 0.5
     for width in (0.05, 0.1, 0.2, 0.4):  # dex
@@ -81,7 +95,10 @@ def check_counts_at_limit(
 
 
 def check_fading(sample: Sample) -> None:
-    """A visible range is one interval only if galaxies fade with redshift."""
+    """Refuse a K-correction and evolution under which over 1% of galaxies brighten with redshift.
+
+    A visible range is one interval only if a galaxy fades with redshift.
+    """
     some = sample.k_coefficients[:: len(sample.k_coefficients) // 2000 + 1]
     redshifts = np.linspace(*sample.selection.redshift_range, 64)
     modulus = np.array([sample.selection.modulus(np.full(len(some), z), some) for z in redshifts])

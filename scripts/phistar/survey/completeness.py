@@ -14,24 +14,30 @@ from phistar.survey.footprint import SkyMap
 # Bins of this width, in magnitudes, are fine enough to leave the likelihood as it is.
 BIN_WIDTH = 0.01
 FEWEST_OUTCOMES = 20
-# Where a survey sees only the curve's shoulder, b and c trade off without end.
+# Where a survey samples only the start of the decline, b and c are degenerate.
 C_LIMITS = (0.05, 20.0)
 
 
 def redshift_success(magnitude: Floats, a: float, b: float, c: float) -> Floats:
-    """[1 + exp(a (m − b))]^−c (Loveday et al. 2015, Eq. 1)."""
+    """The redshift success rate [1 + exp(a (m − b))]^−c (Loveday et al. 2015, Eq. 1).
+
+    `magnitude` (m) and `b` are in mag, `a` is per mag, and `c` is a pure number.
+    """
     return np.exp(-c * np.logaddexp(0, a * (magnitude - b)))
 
 
 def imaging_completeness(settings: CompletenessSettings, rows: Catalogue) -> Floats:
-    """The chance that each galaxy is in the images' catalogue; NaN where its column is null."""
+    """The probability that the imaging detects each galaxy, interpolated in `settings.imaging`.
+
+    It is 1 without that table, and NaN where the table's column is null.
+    """
     if table := settings.imaging:
         return np.interp(rows.numbers(table.column), table.values, table.completeness)
     return np.ones(len(rows))
 
 
 def check_imaging_table(settings: CompletenessSettings, rows: Catalogue, kept: Flags) -> None:
-    """Refuse galaxies beyond an end of the table at which their weight is still changing."""
+    """Refuse `kept` rows beyond an end of the imaging table at which the weight still changes."""
     if not (table := settings.imaging):
         return
     values = rows.numbers(table.column)[kept]
@@ -48,7 +54,11 @@ def check_imaging_table(settings: CompletenessSettings, rows: Catalogue, kept: F
 def redshift_completeness(
     settings: CompletenessSettings, targets: Catalogue, log_flux: Floats, has_redshift: Flags
 ) -> Floats:
-    """The chance that each target gets a redshift; NaN where its column is null."""
+    """The probability that each target gets a redshift; 1 if `settings` give no correction.
+
+    It follows the given or fitted `redshift_success` curve, and is NaN where that curve's column
+    is null. With `flux_bins` it is the fraction that `has_redshift` in bins of `log_flux` (dex).
+    """
     if curve := settings.redshift_success:
         magnitude = targets.magnitudes(curve.column)
         if curve.parameters:
@@ -68,10 +78,10 @@ def _success_by_flux(log_flux: Floats, has_redshift: Flags, bins: int) -> Floats
 
 
 def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> SkyMap:
-    """What the weights leave uncorrected in each pixel: restored targets over all targets.
+    """The completeness that the weights leave uncorrected, Σ `restored` / targets, in each pixel.
 
-    `restored` is the number of targets that each stands for, and 0 if it has no redshift. A pixel
-    without targets is taken as complete.
+    `nside` is the HEALPix resolution, and `ra` and `dec` (deg) place all targets. `restored` is a
+    target's 1 / (success rate), or 0 if it has no redshift. A pixel without targets gets 1.
     """
     size = 12 * nside**2
     pixel = SkyMap("icrs", np.ones(size)).pixels(ra, dec)
@@ -81,7 +91,11 @@ def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> S
 
 
 def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> Estimate:
-    """Maximise the binomial likelihood of C = [1 + exp(a (m − b))]^−c."""
+    """Fit `redshift_success` to the targets' `magnitude` and `succeeded` by binomial likelihood.
+
+    Returns a (per mag), b (mag) and c, with their errors but not their correlations. Raises a
+    FitError with under 20 successes or failures, or if success does not fall with magnitude.
+    """
     known = np.isfinite(magnitude)
     magnitude, succeeded = magnitude[known], succeeded[known]
     if min(succeeded.sum(), (~succeeded).sum()) < FEWEST_OUTCOMES:
@@ -119,8 +133,8 @@ def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> Estimate:
     if not error[0] < found.x[0]:
         raise FitError("Redshift success does not fall with this column, so its curve has no fit.")
 
-    # The likelihood is far from Gaussian along the valley of b and c. No point in that valley may
-    # lie more errors away than its likelihood says.
+    # The likelihood is far from Gaussian along the degeneracy of b and c. Widen the errors so that
+    # a point of the profile in c at Δ(−2 ln L) = n² lies within n errors, for n from 1 to 3.
     for c in np.geomspace(*C_LIMITS, 13):
         other = best_within((c, c), [*found.x[:2], c])
         sigmas = np.sqrt(max(2 * (other.fun - found.fun), 1))

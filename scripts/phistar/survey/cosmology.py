@@ -1,4 +1,4 @@
-"""Distances and look-back times, tabulated once."""
+"""Cosmological distances, volumes and look-back times, tabulated once on a grid in ln z."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,23 +22,23 @@ _LOG_STEP = float(np.log(REDSHIFTS[1] / REDSHIFTS[0]))
 
 
 def grid_position(redshift: ArrayLike) -> tuple[Integers, Floats]:
-    """The node of REDSHIFTS below each redshift, and the fraction of a step beyond it."""
+    """The node of REDSHIFTS below each redshift, and the fraction of a step in ln z beyond it."""
     return _node_and_fraction(_steps_to(redshift), len(REDSHIFTS))
 
 
 def redshift_at_position(steps: Floats) -> Floats:
-    """The redshift at a fractional node of REDSHIFTS."""
+    """The redshift at each of `steps`, which are fractional indices of REDSHIFTS."""
     redshift: Floats = REDSHIFTS[0] * np.exp(steps * _LOG_STEP)
     return redshift
 
 
 def interpolate(table: Floats, redshift: ArrayLike) -> Floats:
-    """A quantity tabulated at REDSHIFTS, at any redshift."""
+    """Interpolate `table`, which has a value at each of REDSHIFTS, linearly in ln z."""
     return at_position(table, _steps_to(redshift))
 
 
 def at_position(table: Floats, steps: Floats) -> Floats:
-    """A table's values at fractional nodes."""
+    """Interpolate `table` linearly at the fractional indices `steps`."""
     node, fraction = _node_and_fraction(steps, len(table))
     values: Floats = table.take(node) + fraction * np.diff(table).take(node)
     return values
@@ -55,7 +55,13 @@ def _node_and_fraction(steps: Floats, nodes: int) -> tuple[Integers, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """The distance measures of a `cosmology` (Hogg 1999), in Mpc at its H0."""
+    """The distance measures of a cosmology (Hogg 1999), as made by `tabulate_distances`.
+
+    Attributes
+    ----------
+    cosmology
+        Its parameters. Distances are in Mpc at its H0.
+    """
 
     cosmology: Cosmology
     # These tables are divided by z, which leaves them smooth down to z = 0.
@@ -64,31 +70,32 @@ class Distances:
     _volume_radius: Floats
     _lookback: Floats
     _hubble_distance: Floats
-    """c / H(z)."""
+    """c / H(z) in Mpc, not divided by z."""
 
     @property
     def H0(self) -> float:
+        """The Hubble constant in km/s/Mpc."""
         return self.cosmology.H0
 
     def comoving(self, redshift: ArrayLike) -> Floats:
-        """The comoving distance along the line of sight."""
+        """The line-of-sight comoving distance D_C to `redshift`, in Mpc."""
         return _times_z(self._comoving, redshift)
 
     def luminosity(self, redshift: ArrayLike) -> Floats:
-        """The luminosity distance."""
+        """The luminosity distance (1 + z) D_M in Mpc; D_M is the transverse comoving distance."""
         return _times_z(self._transverse, redshift) * (1 + np.asarray(redshift, np.float64))
 
     def lookback(self, redshift: ArrayLike) -> Floats:
-        """Look-back time in units of 1/H0."""
+        """The look-back time to `redshift`, in units of the Hubble time 1/H0."""
         return _times_z(self._lookback, redshift)
 
     def volume(self, redshift: ArrayLike) -> Floats:
-        """The comoving volume from z = 0, in Mpc³ per steradian."""
+        """The comoving volume from z = 0 to `redshift`, in Mpc³ per steradian."""
         radius = _times_z(self._volume_radius, redshift)
         return radius * radius * radius / 3
 
     def volume_element(self, redshift: ArrayLike) -> Floats:
-        """dV/dz, in Mpc³ per steradian."""
+        """The comoving volume element dV/dz = D_M² c / H(z), in Mpc³ per steradian."""
         slope = interpolate(self._hubble_distance, redshift)
         return _times_z(self._transverse, redshift) ** 2 * slope
 
@@ -99,7 +106,10 @@ def _times_z(table: Floats, redshift: ArrayLike) -> Floats:
 
 @cache
 def tabulate_distances(cosmology: Cosmology) -> Distances:
-    """astropy's distances at REDSHIFTS. The tables let later jobs do without its slow import."""
+    """Tabulate astropy's distances at REDSHIFTS, so that later jobs avoid its slow import.
+
+    Raises a PhistarError if there is no big bang, or if the luminosity distance turns over.
+    """
     model = cosmology.to_astropy()
     with np.errstate(invalid="ignore"):
         hubble_distance = model.hubble_distance.value * model.inv_efunc(REDSHIFTS)

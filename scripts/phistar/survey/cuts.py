@@ -30,12 +30,21 @@ from phistar.survey.unstated_cuts import check_limits_filled
 
 @dataclass(frozen=True)
 class Selected:
-    """The rows that pass, the same rows as a sample if the survey has limits, and the cuts."""
+    """The result of `select`.
+
+    Attributes
+    ----------
+    rows
+        The rows of the catalogue that pass every cut.
+    sample
+        The same galaxies in the same order, or None if the survey has no `limits`.
+    cuts
+        The description of each cut in order, with the number of rows left after it.
+    """
 
     rows: Catalogue
     sample: Sample | None
     cuts: list[tuple[str, int]]
-    """Each cut in order, with the number of rows left after it."""
 
 
 class _Cuts:
@@ -57,7 +66,38 @@ class _Cuts:
 def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None) -> Selected:
     """Apply a survey's cuts, and compute its weights, luminosities and visible ranges.
 
-    `seds` are the result of `fit_seds`, if that has been run already.
+    The targets are the rows that meet `cuts` and lie within the flux limits and the footprint.
+    Redshift completeness is measured on them. The sample keeps those with near < z ≤ far, a
+    positive weight and a K-correction. Each has the weight
+
+        W = min(w / (C_im C_z), cap),
+
+    where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
+    success rate. If the survey has no `limits`, only its `cuts` apply.
+
+    Parameters
+    ----------
+    table
+        A `Catalogue`, a mapping of arrays, an astropy table, a DataFrame or a structured array.
+    settings
+        The survey, from `describe` or `load_survey`.
+    seds
+        The result of `fit_seds` for this table, if that has been run already.
+
+    Returns
+    -------
+    Selected
+        The rows that pass, their sample, and the number left after each cut.
+
+    Raises
+    ------
+    PhistarError
+        If a column is missing or unusable, no row is left, or the galaxies contradict the stated
+        limits or footprint. The survey's `skip_checks` can allow the last.
+
+    References
+    ----------
+    Loveday et al. (2015), section 2, for the weights and their cap.
     """
     catalogue = observables.survey_rows(table, settings)
     cuts = _Cuts(catalogue)
@@ -79,7 +119,27 @@ def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None)
 
 
 def make_sample(table: Any, settings: SampleSettings) -> Sample:
-    """The sample of a survey, from a mapping of arrays, an astropy table or a DataFrame."""
+    """Select a survey's flux-limited sample from a table.
+
+    This is `select`, without the catalogue's rows and the record of the cuts.
+
+    Parameters
+    ----------
+    table
+        A `Catalogue`, a mapping of arrays, an astropy table, a DataFrame or a structured array.
+    settings
+        The survey, from `describe` or `load_survey`, with `columns`, `limits` and `footprint`.
+
+    Returns
+    -------
+    Sample
+        The galaxies that pass the cuts, with their luminosities, weights and visible ranges.
+
+    Raises
+    ------
+    PhistarError
+        If the survey has no `limits`, or for any of the reasons of `select`.
+    """
     sample = select(table, settings).sample
     if sample is None:
         raise PhistarError("a sample needs the survey's limits, columns and footprint")
@@ -171,7 +231,7 @@ def _select_by_flux(
 def _cut_to_targets(
     settings: SampleSettings, limits: Limits, cuts: _Cuts, ra: Floats, dec: Floats, log_flux: Floats
 ) -> Footprint:
-    """Keep what the survey meant to observe, whether or not it got a redshift."""
+    """Keep the targets: the rows within the flux limits and footprint, with or without a z."""
     assert settings.footprint is not None
     measure = "flux" if limits.flux else "magnitude"
     faint, bright = observables.flux_limits(limits)

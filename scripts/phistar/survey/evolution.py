@@ -12,10 +12,23 @@ from phistar.survey.cosmology import Distances
 
 @dataclass(frozen=True)
 class Evolution:
-    """Luminosity evolution. Luminosities are corrected to the redshift `pivot`.
+    """Luminosity evolution, by which luminosities are corrected to the redshift `pivot`.
 
-    linear: galaxies are brighter by Q (z − pivot) magnitudes (Lin et al. 1999).
-    lookback: L ∝ exp(Q H0 t), with t the look-back time (Wang & Rowan-Robinson 2010, Eq. 13).
+    Attributes
+    ----------
+    Q
+        The rate, positive if galaxies were brighter in the past: in mag per unit redshift for the
+        linear law, and in e-folds per Hubble time for the look-back law.
+    pivot
+        The redshift z₀ at which the correction is zero.
+    law
+        "linear": galaxies are brighter by Q (z − z₀) mag.
+        "lookback": L ∝ exp(Q H0 t), with t the look-back time.
+
+    References
+    ----------
+    Lin et al. (1999), as used by Loveday et al. (2015), for the linear law.
+    Wang & Rowan-Robinson (2010), Eq. 13, for the look-back law.
     """
 
     Q: float = 0.0
@@ -23,7 +36,7 @@ class Evolution:
     law: Literal["linear", "lookback"] = "linear"
 
     def brightening(self, redshift: Floats, distances: Distances) -> Floats:
-        """How much brighter a galaxy is at `redshift` than at the pivot, in dex."""
+        """log₁₀[L(`redshift`) / L(pivot)], in dex. `distances` supply the look-back times."""
         if self.law == "linear":
             return 0.4 * self.Q * (redshift - self.pivot)
         elapsed = distances.lookback(redshift) - distances.lookback(self.pivot)
@@ -32,10 +45,17 @@ class Evolution:
 
 @dataclass(frozen=True)
 class DensityEvolution:
-    """The comoving density g(z) of galaxies of one luminosity, relative to that at `pivot`.
+    """The comoving density g(z) of galaxies of one luminosity; calling it with z gives g.
 
-    power: g ∝ (1 + z)^P (Wang & Rowan-Robinson 2010).
-    exponential: g ∝ 10^(0.4 P z), which JSWML uses (Loveday et al. 2015).
+    Attributes
+    ----------
+    P
+        The dimensionless rate, positive if galaxies were more numerous in the past.
+    pivot
+        The redshift at which g = 1.
+    law
+        "power": g ∝ (1 + z)^P (Wang & Rowan-Robinson 2010, Eq. 6).
+        "exponential": g ∝ 10^(0.4 P z), which JSWML uses (Loveday et al. 2015).
     """
 
     P: float = 0.0

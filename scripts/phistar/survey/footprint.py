@@ -1,4 +1,7 @@
-"""Where on the sky a survey looked: its area, its completeness, and points drawn from it."""
+"""Where on the sky a survey looked: its area, its completeness, and points drawn from it.
+
+Throughout, `ra` and `dec` are ICRS coordinates in degrees, and `Positions` is a pair of them.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
@@ -22,7 +25,17 @@ Positions = tuple[Floats, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A union of boxes, as flags on the grid that all their edges make. Its area is exact."""
+    """A union of boxes, as flags on the grid that all their edges make. Its area is exact.
+
+    Attributes
+    ----------
+    frame
+        The coordinate frame of the grid.
+    longitudes, latitudes
+        The ascending edges of the cells, in degrees, which span the whole sky.
+    inside
+        Whether each cell belongs to the union, indexed by longitude and then latitude.
+    """
 
     frame: str
     longitudes: Floats
@@ -31,7 +44,7 @@ class Cells:
 
     @classmethod
     def from_boxes(cls, frame: str, boxes: Floats, holes: Floats) -> Self:
-        """Each row is a west, east, south and north bound in degrees."""
+        """`boxes` less `holes`. Each row is a west, east, south and north bound in degrees."""
         bounds = np.vstack([boxes, holes])
         longitudes = np.unique(np.r_[0, 360, bounds[:, :2].ravel() % 360])
         latitudes = np.unique(np.r_[-90, 90, bounds[:, 2:].ravel()])
@@ -46,17 +59,19 @@ class Cells:
 
     @property
     def areas(self) -> Floats:
+        """The solid angle of each cell in sr; 0 for a cell that is not `inside`."""
         heights = np.diff(np.sin(np.radians(self.latitudes)))
         return np.where(self.inside, np.outer(np.radians(np.diff(self.longitudes)), heights), 0)
 
     def contains(self, ra: Floats, dec: Floats) -> Flags:
+        """Whether each position (`ra`, `dec`, in degrees) lies in the union."""
         longitude, latitude = convert(ra, dec, "icrs", self.frame)
         column = np.searchsorted(self.longitudes[1:-1], longitude, side="right")
         row = np.searchsorted(self.latitudes[1:-1], latitude, side="right")
         return self.inside[column, row]
 
     def place(self, along: Floats, across: Floats) -> Positions:
-        """Map the unit square onto the cells, preserving area."""
+        """Map points (`along`, `across`) of the unit square to (ra, dec), preserving area."""
         columns, rows = np.nonzero(self.inside)
         cumulative = np.r_[0, np.cumsum(self.areas[columns, rows])]
         cell, fraction = np.divmod(
@@ -72,12 +87,21 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class SkyMap:
-    """A value in each HEALPix pixel, in ring order."""
+    """A HEALPix map of completeness.
+
+    Attributes
+    ----------
+    frame
+        The coordinate frame of the pixels.
+    values
+        A value for each pixel of the whole sky, in ring order.
+    """
 
     frame: str
     values: Floats
 
     def pixels(self, ra: Floats, dec: Floats) -> Integers:
+        """The ring-ordered pixel that holds each position (`ra`, `dec`, in degrees)."""
         # Imported here because most surveys have no map, and astropy is slow to import.
         from astropy_healpix import npix_to_nside, xyz_to_healpix
 
@@ -85,12 +109,25 @@ class SkyMap:
         return np.asarray(xyz_to_healpix(*directions.T, npix_to_nside(len(self.values))))
 
     def at(self, ra: Floats, dec: Floats) -> Floats:
+        """The map's value at each position (`ra`, `dec`, in degrees)."""
         return self.values[self.pixels(ra, dec)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Footprint(ABC):
-    """A region of the sky. `effective_area` is `area` times the mean completeness, in sr."""
+    """The region of sky that a survey covers, with its angular completeness.
+
+    `make_footprint` builds one. Its methods take and return ICRS coordinates in degrees.
+
+    Attributes
+    ----------
+    area
+        The solid angle over which the completeness is positive, in sr.
+    effective_area
+        `area` times the mean completeness, in sr. Survey volumes are proportional to it.
+    maps
+        HEALPix maps whose product is the completeness. Without any, it is 1 inside.
+    """
 
     area: float
     effective_area: float
@@ -105,7 +142,7 @@ class Footprint(ABC):
 
     @abstractmethod
     def even_points(self, count: int = 1 << 17) -> Positions:
-        """Up to `count` fixed points that cover the footprint evenly."""
+        """(ra, dec) in degrees of up to `count` fixed points that cover the footprint evenly."""
 
     def _mapped(self, ra: Floats, dec: Floats) -> Floats:
         completeness = np.ones(len(ra))
@@ -114,10 +151,11 @@ class Footprint(ABC):
         return completeness
 
     def completeness(self, ra: Floats, dec: Floats) -> Floats:
-        """The fraction of galaxies that the survey keeps at each position; 0 outside."""
+        """The fraction of galaxies that the survey keeps at each `ra`, `dec` (deg); 0 outside."""
         return self._covers(ra, dec) * self._mapped(ra, dec)
 
     def contains(self, ra: Floats, dec: Floats) -> Flags:
+        """Whether the completeness is positive at each `ra`, `dec` (deg)."""
         return self.completeness(ra, dec) > 0
 
     def regions(self, count: int) -> Regions:
@@ -131,7 +169,10 @@ class Footprint(ABC):
         return self._regions[count]
 
     def with_map(self, sky_map: SkyMap) -> Self:
-        """This footprint with its completeness multiplied by a map."""
+        """This footprint with its completeness multiplied by `sky_map`, and its areas updated.
+
+        The areas are measured on up to 2¹⁹ even points.
+        """
         ra, dec = self.even_points(1 << 19)
         factor = sky_map.at(ra, dec)
         return replace(
@@ -142,7 +183,7 @@ class Footprint(ABC):
         )
 
     def draw(self, count: int, rng: np.random.Generator) -> Positions:
-        """Random (ra, dec), with a density proportional to the completeness."""
+        """`count` random (ra, dec) in degrees, with a density proportional to the completeness."""
         highest = np.prod([sky_map.values.max() for sky_map in self.maps])
         positions, filled = np.empty((2, count)), 0
         while filled < count:
@@ -156,13 +197,22 @@ class Footprint(ABC):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BoxFootprint(Footprint):
-    """Boxes less holes. Holes in the boxes' own frame are already cut out of `cells`."""
+    """A footprint of boxes less holes.
+
+    Attributes
+    ----------
+    cells
+        The boxes, with the holes that share their frame already cut out.
+    holes
+        The holes in other frames.
+    """
 
     cells: Cells
     holes: tuple[Cells, ...] = ()
 
     @classmethod
     def from_cells(cls, cells: Cells, holes: tuple[Cells, ...] = ()) -> Self:
+        """`cells` less `holes`. The area is exact without holes, else measured on 2¹⁹ points."""
         area = float(cells.areas.sum())
         if area and holes:
             lattice = 1 << 19
@@ -195,7 +245,15 @@ class BoxFootprint(Footprint):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PointFootprint(Footprint):
-    """A stated area, traced by the user's randoms or, without those, by the galaxies."""
+    """A footprint of stated area, traced by the user's randoms or else by the galaxies.
+
+    Attributes
+    ----------
+    ra, dec
+        The positions of the tracers, in degrees.
+    are_randoms
+        Whether they are randoms. If not, every position counts as inside, and `draw` is refused.
+    """
 
     ra: Floats
     dec: Floats
@@ -205,7 +263,7 @@ class PointFootprint(Footprint):
         if not self.are_randoms:
             return np.ones(len(ra), dtype=bool)
 
-        # An empty circle of this radius would hold 20 randoms on average.
+        # The search radius, in radians: such a circle holds 20 randoms on average.
         reach = np.sqrt(20 * self.area / (np.pi * len(self.ra)))
         tree = scipy.spatial.KDTree(unit_vectors(self.ra, self.dec))
         covered: Flags = tree.query(unit_vectors(ra, dec), distance_upper_bound=reach)[0] <= reach

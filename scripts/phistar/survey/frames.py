@@ -1,4 +1,4 @@
-"""Frames on the sky, and frames of rest."""
+"""Celestial coordinate frames, and the rest frames of redshifts."""
 
 from functools import cache
 
@@ -9,11 +9,11 @@ from phistar.arrays import Floats
 from phistar.survey.cosmology import LIGHT_SPEED
 
 _LOCAL_GROUP_SPEED = 300.0  # km/s toward l = 90°, b = 0
-_CMB_SPEED, _CMB_APEX = 369.82, (264.021, 48.253)  # km/s, (l, b); Planck Collaboration (2020)
+_CMB_SPEED, _CMB_APEX = 369.82, (264.021, 48.253)  # km/s, (l, b); Planck 2018 results I
 
 
 def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:
-    """Directions, of shape (N, 3), from degrees."""
+    """Cartesian unit vectors, of shape (N, 3), from `longitude` and `latitude` in degrees."""
     vectors: Floats = erfa.s2c(np.radians(longitude), np.radians(latitude))
     return vectors
 
@@ -29,7 +29,10 @@ def _rotation_from_icrs(frame: str) -> Floats:
 
 
 def convert(longitude: Floats, latitude: Floats, source: str, target: str) -> tuple[Floats, Floats]:
-    """Degrees in the target frame, with longitude in [0, 360)."""
+    """Rotate coordinates in degrees from the frame `source` to `target`; longitude is in [0, 360).
+
+    The frames are "icrs", "galactic", "ecliptic" (J2000) and "ecliptic_b1950".
+    """
     if source != target:
         rotation = _rotation_from_icrs(source) @ _rotation_from_icrs(target).T
         longitude, latitude = np.degrees(erfa.c2s(unit_vectors(longitude, latitude) @ rotation))
@@ -38,10 +41,11 @@ def convert(longitude: Floats, latitude: Floats, source: str, target: str) -> tu
 
 
 def redshift_in_frame(heliocentric: Floats, ra: Floats, dec: Floats, frame: str) -> Floats:
-    """Redshifts as seen at rest in the Local Group or the CMB.
+    """Convert `heliocentric` redshifts at `ra`, `dec` (deg) to the rest frame `frame`.
 
-    Local Group: cz + 300 km/s sin l cos b. CMB: 1 + z = (1 + z_hel) / (1 − β cos θ), with θ the
-    angle from the apex of the Sun's motion.
+    "local_group": cz = cz_hel + 300 km/s sin l cos b.
+    "cmb": 1 + z = (1 + z_hel) / (1 − β cos θ), with βc = 369.82 km/s the Sun's speed and θ the
+    angle from its apex (Planck 2018 results I). "heliocentric" changes nothing.
     """
     if frame == "heliocentric":
         return heliocentric

@@ -1,4 +1,4 @@
-"""The readers of catalogues and survey files, which `phistar.survey` offers too."""
+"""The readers of catalogues and survey files, re-exported for `phistar.survey`."""
 
 from phistar.io.catalogue import Catalogue
 from phistar.io.tables import read_catalogue

@@ -17,9 +17,16 @@ _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5
 
 @dataclass(frozen=True, eq=False)
 class KCurves:
-    """K(z) = basis @ coefficients, in magnitudes, at the nodes of REDSHIFTS.
+    """K-corrections as K(z) = basis @ coefficients, in mag.
 
-    `coefficients` has a row for each galaxy (NaN where unknown), or one row that all share.
+    Attributes
+    ----------
+    basis
+        A row for each node of REDSHIFTS, and a column for each curve.
+    coefficients
+        A row for each galaxy (NaN where unknown), or one row common to all.
+    rest_colour
+        Each galaxy's rest-frame colour in mag, where the curves come from tables by colour.
     """
 
     basis: Floats
@@ -36,10 +43,11 @@ def k_curves(
     kept: Flags,
     fitted: KCurves | None = None,
 ) -> KCurves:
-    """The K-corrections of a catalogue's rows, so that M = m − DM − K, out to the redshift `far`.
+    """The K-corrections of `rows` at their `redshift`, with M = m − DM − K, valid to z = `far`.
 
-    `fitted` are those of an SED fit. Poor fits take the mean K(z) of the other `kept` rows
-    (Loveday et al. 2015, section 2).
+    `kept` flags the rows of the sample, and `fitted` are the curves of an SED fit, if any. With
+    `settings.poor_fit`, rows that meet it or have no K(z) take the mean K(z) of the other `kept`
+    rows (Loveday et al. 2015, section 2).
     """
     curves = fitted or _own_curves(settings, rows, redshift, far, kept)
     if settings.poor_fit is None or len(curves.coefficients) == 1:
@@ -66,7 +74,7 @@ def _own_curves(
 
 
 def shared_curve(settings: KCorrection, far: float) -> Floats:
-    """K(z) at REDSHIFTS, for the forms that need no columns. It holds out to z = `far`.
+    """K(z) in mag at REDSHIFTS, valid to z = `far`, for a polynomial, spectral index or template.
 
     A spectrum S_ν ∝ ν^a has K = −2.5 (1 + a) log10(1 + z).
     """
@@ -80,7 +88,7 @@ def shared_curve(settings: KCorrection, far: float) -> Floats:
 
 
 def read_curve(path: Path) -> Floats:
-    """A spectrum or a response as two rows: ascending wavelengths, and the values at them."""
+    """Read a spectrum or a response as two rows: ascending wavelengths in Å, and the values."""
     curve = read_numbers(path, columns=2)[0]
     curve = curve[::-1] if curve[0, 0] > curve[-1, 0] else curve
     if np.any(np.diff(curve[:, 0]) < 0) or not np.any(curve[:, 1] > 0):
@@ -89,10 +97,10 @@ def read_curve(path: Path) -> Floats:
 
 
 def _template_curve(template: Template, far: float) -> Floats:
-    """K = −2.5 log10[∫ f_λ(λ / (1 + z)) W dλ / ((1 + z) ∫ f_λ(λ) W dλ)].
+    """K = −2.5 log10[∫ f_λ(λ / (1 + z)) W dλ / ((1 + z) ∫ f_λ(λ) W dλ)], in mag.
 
-    W is λ R(λ) for a response to photons, and R(λ) for one to energy. The latter is Eq. 12 of
-    Wang & Rowan-Robinson (2010), since (1 + z) f_ν dν = f_λ dλ / (1 + z).
+    W is λ R(λ) for a response to photons, and R(λ) for one to energy. The latter gives
+    K = −2.5 log10[(1 + z) Ψ(1 + z)], with Ψ from Eq. 12 of Wang & Rowan-Robinson (2010).
     """
     wavelength, f_lambda = read_curve(template.spectrum)
     band, response = read_curve(template.response)
@@ -153,7 +161,11 @@ def _by_colour(settings: ColourTables, rows: Catalogue, redshift: Floats, kept: 
 
 
 def _colour_curves(path: Path) -> tuple[Floats, Floats, tuple[float, float]]:
-    """Rows of: colour range, five descending coefficients in z − 0.1, and the median colour."""
+    """A table's median colours, its K(z) at REDSHIFTS for each, and its range of colour, in mag.
+
+    A row of the file has a colour range, five descending coefficients in z − 0.1, and the median
+    colour. Beyond z = 0.5 each quartic is continued along its tangent.
+    """
     table = read_numbers(path, columns=8)[0]
     table = table[np.argsort(table[:, 7])]
     curves = []

@@ -29,7 +29,27 @@ _NO_BOXES = np.empty((0, 4))
 
 
 def make_footprint(settings: FootprintSettings, galaxies: Positions | None = None) -> Footprint:
-    """The footprint that a survey file describes. `galaxies` trace one given only as an area."""
+    """Build the footprint that a survey file describes, reading any files that it names.
+
+    Parameters
+    ----------
+    settings
+        The survey's `footprint` block: boxes, holes and a HEALPix map, or an area and any randoms.
+    galaxies
+        (ra, dec) in degrees. They trace a footprint that is given as an area without randoms, so
+        that it can be divided into jackknife regions. Other footprints ignore them.
+
+    Returns
+    -------
+    Footprint
+        Its areas, in sr, are exact for boxes and holes in one frame. With mixed frames or a map
+        they are measured on a lattice of 2¹⁹ points.
+
+    Raises
+    ------
+    PhistarError
+        If a file is malformed, no area is left, or an area has neither randoms nor `galaxies`.
+    """
     if settings.area is not None:
         return _traced_footprint(settings, settings.area / SQUARE_DEGREES, galaxies)
 
@@ -112,7 +132,7 @@ def _read_healpix(source: SkyFile) -> SkyMap:
     if table.meta["ORDERING"].upper().startswith("NEST"):
         pixels = grid.nested_to_ring(pixels.astype(np.int64))
     values = np.zeros(grid.npix)
-    values[pixels] = np.where(listed > 0, listed, 0)  # unseen pixels are NaN or very negative
+    values[pixels] = np.where(listed > 0, listed, 0)  # blank pixels are NaN or very negative
     if not 0 < values.max() <= 1 + 1e-6:
         raise PhistarError(f"{name}: completeness runs from 0 to 1, not to {values.max():g}")
     return SkyMap(frame, values)

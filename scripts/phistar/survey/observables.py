@@ -1,4 +1,4 @@
-"""A catalogue's positions, redshifts, fluxes and weights, in the units used inside."""
+"""A catalogue's positions, redshifts, fluxes and weights, in the library's internal units."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,17 +17,18 @@ from phistar.survey.scale import Scale
 
 
 def survey_rows(table: Any, settings: SampleSettings) -> Catalogue:
-    """A table as a catalogue with the survey's nulls, and with the columns that it names read."""
+    """`table` as a Catalogue with the survey's `null_values`, and with its columns read."""
     catalogue = Catalogue.of(table).for_columns(settings.expressions, settings.table)
     return replace(catalogue, null_values=(*NULL_CODES, *settings.null_values))
 
 
 def scale_of(settings: SampleSettings) -> Scale:
+    """The survey's measure of luminosity: νL_ν if it has flux limits, and otherwise magnitudes."""
     return Scale(settings.band.wavelength if settings.limits and settings.limits.flux else None)
 
 
 def flux_limits(limits: Limits) -> tuple[float, float]:
-    """The faint and bright limits as log fluxes."""
+    """The faint and bright limits as −0.4 m or log₁₀(S/Jy). Without a bright limit, that is +∞."""
     if limits.flux:
         return float(np.log10(limits.flux[0])), float(np.log10(limits.flux[1] or np.inf))
     assert limits.magnitude is not None
@@ -36,7 +37,7 @@ def flux_limits(limits: Limits) -> tuple[float, float]:
 
 
 def read_positions(catalogue: Catalogue, columns: Columns) -> tuple[Floats, Floats]:
-    """Right ascension and declination in degrees."""
+    """Each row's ICRS right ascension and declination in degrees, NaN where missing."""
     if columns.glon and columns.glat:
         galactic = catalogue.positions(columns.glon, columns.glat, hours=False)
         with np.errstate(invalid="ignore"):
@@ -48,7 +49,10 @@ def read_positions(catalogue: Catalogue, columns: Columns) -> tuple[Floats, Floa
 def read_redshifts(
     catalogue: Catalogue, settings: SampleSettings, ra: Floats, dec: Floats
 ) -> Floats:
-    """Redshifts in the survey's frame, NaN where missing or unreliable."""
+    """Each row's redshift in the survey's `redshift_frame`, NaN where missing or unreliable.
+
+    The column may hold z or cz. `ra` and `dec`, in degrees, serve the change of frame.
+    """
     column = settings.columns.redshift
     assert column is not None
     unit = catalogue.unit_of(column) or Unit("")
@@ -70,6 +74,7 @@ def read_redshifts(
 
 
 def read_log_flux(catalogue: Catalogue, columns: Columns) -> Floats:
+    """Each row's −0.4 m or log₁₀(S/Jy); NaN where it is missing, or S is not positive."""
     if columns.flux:
         flux = catalogue.quantity(columns.flux, "Jy")
         return np.log10(np.where(flux > 0, flux, np.nan))
@@ -78,7 +83,11 @@ def read_log_flux(catalogue: Catalogue, columns: Columns) -> Floats:
 
 
 def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats | None:
-    """Errors in dex, where the survey names them. A missing one takes the sample's median."""
+    """Each row's 1σ error of log flux in dex, or None if the survey names no column of errors.
+
+    A missing error takes the median of the `kept` rows. The column is refused if any of those is
+    negative, or if most are missing.
+    """
     if columns.magnitude_error:
         name = columns.magnitude_error
         error = 0.4 * catalogue.magnitudes(name)
@@ -99,6 +108,7 @@ def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> 
 
 
 def read_weights(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats:
+    """Each row's `weight` column, or 1 without one. Negative weights in `kept` rows are refused."""
     if columns.weight is None:
         return np.ones(len(catalogue))
     weight = catalogue.linear(columns.weight)

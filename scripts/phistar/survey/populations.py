@@ -13,7 +13,10 @@ from phistar.survey.unstated_cuts import check_limits_filled, check_sky_filled, 
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:
-    """Add `absolute_magnitude` or `log_luminosity`, and `sample_redshift`, for conditions."""
+    """`rows` with the columns of their `sample` that a population's condition may use.
+
+    These are `absolute_magnitude` (mag) or `log_luminosity` (log₁₀ νL_ν/L☉), and `sample_redshift`.
+    """
     if sample is None:
         return rows
     scale = sample.selection.scale
@@ -30,10 +33,37 @@ def select_population(
     magnitude: str | None = None,
     skip_checks: Collection[Check] = (),
 ) -> tuple[Catalogue, Sample | None]:
-    """The rows that meet a condition, with luminosities from another magnitude if one is named.
+    """Choose a part of a sample by a condition, or take its luminosities from another magnitude.
 
-    The selection stays the survey's, so a condition that cuts in redshift, flux or position is
-    refused.
+    The limits and footprint stay the survey's, so a condition that cuts in redshift, flux or
+    position is refused. One that cuts in luminosity is recorded as `selection.luminosity_cut`.
+
+    Parameters
+    ----------
+    rows, sample
+        The same galaxies as a catalogue and as a sample, as `select` returns them. `sample` is None
+        for a survey without limits.
+    where
+        A condition on the columns of `rows`. With a sample it may also use `sample_redshift`, and
+        `absolute_magnitude` (mag) or `log_luminosity` (log₁₀ νL_ν/L☉), as the survey is selected.
+    magnitude
+        A column or expression of apparent magnitudes, from which the luminosities are then taken.
+        Visible ranges do not change, and rows without this magnitude are dropped.
+    skip_checks
+        The checks not to make: any of "empty_footprint", "flux_limit" and "redshift_limit".
+
+    Returns
+    -------
+    rows : Catalogue
+        The population's rows.
+    sample : Sample or None
+        Its galaxies, whose own mean K(z) is now the selection's.
+
+    Raises
+    ------
+    PhistarError
+        If the population is empty or fails a check, or if `magnitude` is given for a survey that is
+        not selected by magnitude.
     """
     chosen = np.ones(len(rows), dtype=bool)
     if magnitude:

@@ -19,23 +19,31 @@ from phistar.survey.observables import read_positions, read_redshifts, survey_ro
 REDSHIFT_STEP = 2 / 3999
 FEWEST_BANDS = 3
 TOLERANCE = 0.003
-"""The most, in magnitudes, by which any galaxy's stored K(z) departs from its fit's."""
+"""The most, in mag, by which any stored K(z) departs from its fit at the redshifts sampled."""
 _GALAXIES_AT_A_TIME = 5000
 
 
 @dataclass(frozen=True)
 class SedFits:
-    """K(z) for each row of a catalogue, and the columns `sed_chi2` and perhaps `rest_colour`."""
+    """The result of `fit_seds`, with NaN in the rows that were not fitted.
+
+    Attributes
+    ----------
+    curves
+        K(z) in mag for each row of the catalogue.
+    columns
+        `sed_chi2`, the χ² of each fit; and `rest_colour` in mag, if the survey has a `blue_band`.
+    """
 
     curves: KCurves
     columns: dict[str, Floats]
 
 
 def fit_seds(table: Any, settings: SampleSettings) -> SedFits:
-    """Fit the photometry under a survey's `k_correction.sed_fit`, in any table or catalogue.
+    """Fit kcorrect's templates to the AB magnitudes of `table` that `k_correction.sed_fit` names.
 
-    K is to the band shifted to z = pivot. Rows outside the redshift limits, or with fewer than
-    three bands, get NaN.
+    K is to the band blueshifted to z = pivot (Blanton & Roweis 2007). Rows outside the redshift
+    limits, or with fewer than three bands, get NaN.
     """
     from kcorrect.kcorrect import Kcorrect
 
@@ -60,7 +68,7 @@ def fit_seds(table: Any, settings: SampleSettings) -> SedFits:
     residual = maggies - templates.reconstruct(redshift=z, coeffs=mixture)
 
     band = bands.index(fit.band)
-    # Those of our own table, which at low redshift are closer than they need to be.
+    # Nodes of REDSHIFTS, thinned to one per REDSHIFT_STEP where they are closer than that.
     nodes = np.r_[near, REDSHIFTS[(near < REDSHIFTS) & (far > REDSHIFTS)]]
     nodes = np.r_[nodes[np.unique(nodes // REDSHIFT_STEP, return_index=True)[1]], far]
     at_rest = templates.reconstruct(redshift=0 * z, coeffs=mixture, band_shift=pivot)[:, [band]]

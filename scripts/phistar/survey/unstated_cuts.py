@@ -1,4 +1,7 @@
-"""Whether galaxies fill their selection: a cut that it does not state would bias every volume."""
+"""Detection of cuts that a sample's selection does not state, which would bias every volume.
+
+In the checks, `what` names the galaxies in the PhistarError, and `skipped` are the checks to omit.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -24,7 +27,11 @@ VALUES_AT_EDGE = 10
 
 
 def check_limits_filled(sample: Sample, what: str, skipped: Collection[Check]) -> None:
-    """Refuse galaxies that end sharply short of a limit, beyond which many more would be seen."""
+    """Refuse a sample that ends sharply short of its limit in redshift or flux.
+
+    The galaxies' own Vmax must predict over 25 more beyond the edge, and over 1% of the sample
+    (10% at the faint limit). A gap in redshift must also be larger than a void.
+    """
     if gap := _redshift_gap(sample):
         cause = (
             f"{what} has no galaxies at z = {gap[0]:.3g} to {gap[1]:.3g}. Volumes follow "
@@ -40,7 +47,10 @@ def check_limits_filled(sample: Sample, what: str, skipped: Collection[Check]) -
 
 
 def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
-    """The log luminosities at which a part ends sharply though the whole goes on; or else ∓∞."""
+    """The lowest and highest `log_luminosity` at which `part` ends sharply and `whole` goes on.
+
+    An end without such a cut is −∞ or +∞.
+    """
     cuts = []
     for sign, edge in zip((-1, 1), edges_of(part.log_luminosity), strict=True):
         expected = (float(np.sum(sign * (whole.log_luminosity - at) > 0)) for at in edge[:2])
@@ -49,7 +59,7 @@ def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
 
 
 def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
-    """Refuse a part of a sample that keeps to a part of its sky."""
+    """Refuse a `part` that leaves over 20% of the sky of the `whole` sample all but empty."""
     some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
     regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
     if empty := fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec):
@@ -58,9 +68,10 @@ def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection
 
 
 def fraction_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
-    """Of regions that hold equal numbers of `tracers`, those with next to none of the galaxies.
+    """The fraction of `regions` with under 5% of the mean number of galaxies at `ra`, `dec` (deg).
 
-    A fraction that voids could explain is returned as 0.
+    The regions hold equal numbers of `tracers`, (ra, dec) in degrees. A fraction of 0.2 or less,
+    which voids could explain, is returned as 0.
     """
     if regions < 2:
         return 0.0
@@ -114,28 +125,40 @@ def _is_cut(
 
 
 class Edge(NamedTuple):
-    """The strip that holds the last `number` values."""
+    """The strip at one end of a distribution that holds its outermost values.
+
+    Attributes
+    ----------
+    outer, inner
+        The strip's bounds, in the unit of the values. No value lies beyond `outer`.
+    number
+        How many values it holds.
+    """
 
     outer: float
     inner: float
     number: int
 
     def missing(self, past_outer: float, past_inner: float) -> float:
-        """How many lack beyond the edge, given the numbers expected past each side of the strip.
+        """The number of galaxies missing beyond the edge, given those expected past each bound.
 
-        Evolution and voids thin the strip out too, and so explain a lack. A cut leaves it full.
+        It is `past_outer`, scaled down if the strip holds fewer than `past_inner` − `past_outer`:
+        evolution and voids deplete the strip too, whereas a cut leaves it full.
         """
         return past_outer * self.number / max(past_inner - past_outer, self.number)
 
 
 def borders(values: Floats) -> Floats:
-    """Midway between the distinct values, and as far outside the first and the last."""
+    """Bin edges midway between the distinct `values`, and half a gap beyond the first and last."""
     padded = np.pad(np.unique(values), 1, mode="reflect", reflect_type="odd")
     return np.asarray((padded[1:] + padded[:-1]) / 2)
 
 
 def edges_of(values: Floats, within: tuple[float, float] = (-np.inf, np.inf)) -> tuple[Edge, Edge]:
-    """At the low end and at the high end."""
+    """The strips that hold the ten lowest and the ten highest `values`, with any ties.
+
+    Their bounds are clipped to `within`, in the unit of the values.
+    """
     ordered, between = np.sort(values), np.clip(borders(values), *within)
     last = min(VALUES_AT_EDGE, len(values))
     low = between[1:][np.searchsorted(between[1:-1], ordered[last - 1])]

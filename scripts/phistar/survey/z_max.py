@@ -13,10 +13,11 @@ def limiting_redshift(
     coefficients: Floats,
     bounds: tuple[float, float],
 ) -> Floats:
-    """Solve common(z) + 0.4 K(z) = level for each galaxy, within the redshift `bounds`.
+    """Solve common(z) + 0.4 K(z) = `level` for each galaxy's z, clipped to the redshift `bounds`.
 
-    `level` is the galaxy's log luminosity less the log of the flux limit. `common`, the distance
-    modulus less evolution in dex, and K = k_basis @ coefficients are tabulated at REDSHIFTS.
+    `level` is log₁₀(L/S_lim): its log luminosity less the log flux limit. `common` is the distance
+    modulus less evolution, in dex. It and `k_basis` are tabulated at REDSHIFTS, and K in mag is
+    `k_basis @ coefficients`, with a row of coefficients for each galaxy or one for all.
     """
     first, last = grid_position(bounds)[0]
     common, k_basis = common[first : last + 2], 0.4 * k_basis[first : last + 2]
