@@ -1,4 +1,4 @@
-"""What every block of a survey file shares: strict keys, names, ranges and file paths."""
+"""What all blocks of a survey file have in common: strict keys, names, ranges and file paths."""
 
 import os
 import re
@@ -48,13 +48,14 @@ class Settings(BaseModel):
         return block
 
     def model_post_init(self, context: Any) -> None:
+        """Check that the keys go together, once pydantic has validated each of them."""
         self._check()
 
     def _check(self) -> None:
         """Raise a ValueError if keys that are valid one by one do not go together."""
 
     def given(self, *keys: str) -> list[str]:
-        """Those of the keys that have a value."""
+        """Those of the `keys` whose value is not None."""
         return [key for key in keys if getattr(self, key) is not None]
 
     def paths(self) -> list[Path]:
@@ -65,7 +66,7 @@ class Settings(BaseModel):
 def values_in[Kind](
     block: Any, kind: type[Kind], *, skipped: Collection[str] = ()
 ) -> Iterator[Kind]:
-    """The values of one type in nested dicts and lists, but for those under a `skipped` key."""
+    """The values of type `kind` in the nested dicts and lists of `block`, less `skipped` keys."""
     if isinstance(block, kind):
         yield block
     elif isinstance(block, dict):

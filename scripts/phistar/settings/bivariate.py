@@ -10,13 +10,16 @@ Method = Literal["joint", "two_step"]
 
 
 class Quantity(Settings):
-    """A column or expression of positive values. Its name alone will do."""
+    """A pair's `x` or `y`: a column or expression of positive values. Its name alone will do.
+
+    The values are linear, and `selection_limit` is in their unit.
+    """
 
     column: str
     upper_limit: str | None = None
     """The flag or condition that holds where the value is an upper limit."""
     selection_limit: Annotated[float, Field(gt=0, strict=True)] | str | None = None
-    """The least value that would have put a galaxy in the sample: a number, or a column."""
+    """The truncation limit, below which a galaxy is not in the sample: a number, or a column."""
     marginal: Literal["lognormal", "schechter", "weibull", "exponential"] = "lognormal"
     label: str | None = None
     unit: str | None = None
@@ -26,6 +29,8 @@ class Quantity(Settings):
 
 
 class Pair(Settings):
+    """An entry of `bivariate.pairs`: two quantities, and the copula that joins their marginals."""
+
     x: Quantity
     y: Quantity
     copula: Literal["gaussian", "student", "clayton", "gumbel", "frank"] = "gaussian"
@@ -33,7 +38,7 @@ class Pair(Settings):
 
 
 class BivariateFitSettings(Settings):
-    """What the fits depend on."""
+    """The keys of `analyses.bivariate` on which the fits depend."""
 
     pairs: dict[Name, Pair] = Field(min_length=1, max_length=100)
     method: Method = "joint"
@@ -44,6 +49,8 @@ class BivariateFitSettings(Settings):
 
 
 class BivariateBootstrap(Settings):
+    """`bivariate.bootstrap`: the number and size of the replicates that give the errors."""
+
     replicates: int = Field(200, ge=10, le=10_000)
     compared: int = Field(50, ge=10, le=10_000)
     """How many of them also refit the other models, which costs ten times as much."""
@@ -56,4 +63,6 @@ class BivariateBootstrap(Settings):
 
 
 class BivariateSettings(BivariateFitSettings):
+    """`analyses.bivariate`: joint distributions of pairs of quantities, with upper limits."""
+
     bootstrap: BivariateBootstrap = BivariateBootstrap()

@@ -9,5 +9,6 @@ Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "redshift_
 
 
 def refuse(skipped: Collection[Check], check: Check, cause: str) -> None:
+    """Raise a PhistarError with the `cause` and how to skip `check`, unless that is `skipped`."""
     if check not in skipped:
         raise PhistarError(f"{cause}. If this is intended, add `skip_checks: [{check}]`")

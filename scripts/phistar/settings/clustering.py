@@ -15,6 +15,8 @@ Radial = Literal["selection_function", "luminosity_function", "jswml", "observed
 
 
 class LogarithmicBins(Settings):
+    """`clustering.rp`: logarithmic bins of projected separation, `min` to `max` in comoving Mpc."""
+
     min: Length = 0.5
     max: Length = 20.0
     bins: int = Field(8, ge=FEWEST_FITTED_BINS, le=100)
@@ -25,25 +27,32 @@ class LogarithmicBins(Settings):
 
     @property
     def edges(self) -> list[float]:
+        """The `bins` + 1 edges, in Mpc."""
         ratio = self.max / self.min
         return [*(self.min * ratio ** (step / self.bins) for step in range(self.bins)), self.max]
 
     def within(self, bounds: Range | None) -> list[int]:
-        """The bins whose geometric centres lie between the bounds; all if there are none."""
+        """The indices of the bins with geometric centres within `bounds` (Mpc); None is all."""
         low, high = bounds or (self.min, self.max)
         edges = self.edges
         return [n for n in range(self.bins) if low**2 <= edges[n] * edges[n + 1] <= high**2]
 
 
 class Fiducial(Settings):
-    """The ξ = (r / r0)^−γ behind relative bias, J₃ weights and fits of fixed γ."""
+    """`clustering.fiducial`: ξ = (r / r0)^−γ, with `r0` in comoving Mpc.
+
+    It serves relative bias, J₃ weights and fits of fixed γ.
+    """
 
     r0: float = Field(3.5, gt=0, le=100)
     gamma: float = Field(1.8, ge=1.1, le=2.9)
 
 
 class ClusteringSample(Settings):
-    """Galaxies whose clustering is measured: by default all, as a flux-limited sample."""
+    """An entry of `clustering.samples`: by default all galaxies, as a flux-limited sample.
+
+    `volume_limited` is the redshift out to which every galaxy that is kept must be visible.
+    """
 
     volume_limited: float | None = Field(None, gt=0)
     """Keep the galaxies that could be seen all the way out to this redshift."""
@@ -56,12 +65,12 @@ class ClusteringSample(Settings):
 
 
 class CatalogueSettings(Settings):
-    """The keys that decide a sample's galaxies and randoms."""
+    """The keys of `analyses.clustering` that decide a sample's galaxies and randoms."""
 
     where: str | None = None
     """A condition on the catalogue's rows, which must not depend on position."""
     randoms: float = Field(10.0, ge=1, le=1000)
-    """Per galaxy."""
+    """The number of randoms per galaxy."""
     radial: Radial = "selection_function"
     P: float = Field(0.0, ge=-20, le=20)
     """The randoms' density evolves as (1 + z)^P; with `jswml`, as 10^(0.4 P z)."""
@@ -71,18 +80,21 @@ class CatalogueSettings(Settings):
 
 
 class CountSettings(Settings):
-    """The keys that decide the pair counts."""
+    """The keys of `analyses.clustering` that decide the pair counts; `pi_max` is in Mpc."""
 
     rp: LogarithmicBins = LogarithmicBins()
     pi_max: Length = 40.0
     pi_bins: int = Field(10, ge=1, le=200)
     j3_weights: bool = True
-    """For flux-limited samples."""
+    """Whether flux-limited samples take the minimum-variance weights 1 / (1 + 4π n J₃)."""
     fiducial: Fiducial = Fiducial()
 
 
 class FitSettings(CountSettings):
-    """The keys that decide what is made of the counts."""
+    """The keys of `analyses.clustering` that decide w_p, its errors and its fit.
+
+    `fit_range` and `bias_scale` are values of r_p, in Mpc.
+    """
 
     estimator: Literal["landy_szalay", "hamilton", "blanchard_alimi"] = "landy_szalay"
     errors: Literal["jackknife", "matched_jackknife", "bootstrap"] = "jackknife"
@@ -103,13 +115,19 @@ class FitSettings(CountSettings):
 
 
 class ClusteringSettings(CatalogueSettings, FitSettings):
+    """`analyses.clustering`: the projected correlation function w_p(r_p), and power-law fits.
+
+    `rp`, `pi_max`, `fit_range` and `bias_scale` are in comoving Mpc at the survey's H0, and
+    `randoms` is the number per galaxy.
+    """
+
     samples: dict[Name, ClusteringSample] = Field(
         {"all": ClusteringSample()}, min_length=1, max_length=100
     )
     bias_ratios: dict[Name, Annotated[dict[Name, Name], Field(min_length=1)]] = Field(
         {}, max_length=20
     )
-    """Each maps samples to those that divide them; the pairs are averaged."""
+    """Each maps numerator samples to denominator samples; the ratios of its pairs are averaged."""
     shards: int = Field(1, ge=1, le=1000)
     """Jobs over which each sample's pairs are counted."""
     samples_per_job: int = Field(1, ge=1, le=100)

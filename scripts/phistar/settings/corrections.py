@@ -9,7 +9,7 @@ from phistar.settings.base import File, Settings
 
 
 class Template(Settings):
-    """Two-column files: wavelength in Å, then F_λ or the band's response."""
+    """`k_correction.template`: two-column files of wavelength in Å, then F_λ or the response."""
 
     spectrum: File
     response: File
@@ -18,7 +18,10 @@ class Template(Settings):
 
 
 class ColourTables(Settings):
-    """K(z) by rest-frame colour. Colours are expressions over columns, such as `G - R`."""
+    """`k_correction.colour_tables`: files of K(z) by rest-frame colour (Smith et al. 2017).
+
+    Colours are columns or expressions in mag, such as `G - R`.
+    """
 
     band: File
     rest_colour: str | None = None
@@ -33,14 +36,20 @@ class ColourTables(Settings):
 
 
 class Photometry(Settings):
-    """An AB magnitude and its error, each a column, a number or an expression."""
+    """An entry of `sed_fit.photometry`: an AB magnitude and its error, in mag.
+
+    Each is a column, a number or an expression.
+    """
 
     magnitude: str
     error: str
 
 
 class SedFit(Settings):
-    """kcorrect's templates, fitted to photometry that is keyed by kcorrect's filter names."""
+    """`k_correction.sed_fit`: a fit of kcorrect's templates to each galaxy's photometry.
+
+    The keys of `photometry`, `band` and `blue_band` are kcorrect's filter names.
+    """
 
     photometry: dict[str, Photometry] = Field(min_length=3, max_length=50)
     band: str
@@ -53,12 +62,17 @@ class SedFit(Settings):
 
 
 class KByType(Settings):
+    """`k_correction.by_type`: a polynomial, index or template for each value of `column`."""
+
     column: str
     types: dict[str, KCorrection] = Field(min_length=1, max_length=32)
 
 
 class KCorrection(Settings):
-    """One form of K(z), in magnitudes. Polynomials ascend in powers of z − pivot."""
+    """`k_correction`: `none`, or one form of K(z) in mag, with M = m − DM − K.
+
+    Polynomials ascend in powers of z − `pivot`. `spectral_index` is a in S_ν ∝ ν^a.
+    """
 
     polynomial: Annotated[list[float], Field(min_length=1, max_length=12)] | None = None
     polynomial_columns: Annotated[list[str], Field(min_length=1, max_length=12)] | None = None
@@ -85,7 +99,7 @@ class KCorrection(Settings):
 
 
 class CompletenessTable(Settings):
-    """Completeness, linear in a column between the given values."""
+    """`completeness.imaging`: a fraction, interpolated linearly between `values` of `column`."""
 
     column: str
     values: list[float] = Field(min_length=2)
@@ -99,9 +113,10 @@ class CompletenessTable(Settings):
 
 
 class RedshiftSuccess(Settings):
-    """The fraction of targets with a redshift, [1 + exp(a (column − b))]^−c.
+    """`completeness.redshift_success`: the fraction with a redshift, [1 + exp(a (m − b))]^−c.
 
-    Without a, b and c, they are fitted to the targets.
+    m is `column`; it and `b` are in mag, `a` per mag. Without a, b and c, they are fitted to the
+    targets. The form is Eq. 1 of Loveday et al. (2015).
     """
 
     column: str
@@ -115,11 +130,13 @@ class RedshiftSuccess(Settings):
 
     @property
     def parameters(self) -> list[float]:
-        """a, b and c, if they are given."""
+        """a (per mag), b (mag) and c; empty if they are to be fitted."""
         return [value for value in (self.a, self.b, self.c) if value is not None]
 
 
 class CompletenessSettings(Settings):
+    """`completeness`: losses in imaging and redshifts. Weights are its inverse, up to `cap`."""
+
     imaging: CompletenessTable | None = None
     redshift_success: RedshiftSuccess | None = None
     flux_bins: int | None = Field(None, ge=1, le=1000)

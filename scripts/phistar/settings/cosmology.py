@@ -23,10 +23,10 @@ _Mass = Annotated[float, Field(ge=0, le=10)]
 
 
 class Cosmology(Settings):
-    """Parameters under astropy's names. Space is flat unless `Ode0` is given.
+    """`cosmology`: a name such as Planck18, or parameters under astropy's names.
 
-    `H0` is in km/s/Mpc, `Tcmb0` in K and `m_nu` in eV. Without `Tcmb0` there is no radiation, and
-    without an equation of state the dark energy is Λ.
+    `H0` is in km/s/Mpc, `Tcmb0` in K and `m_nu` in eV. Space is flat unless `Ode0` is given.
+    Without `Tcmb0` there is no radiation, and without an equation of state the dark energy is Λ.
     """
 
     H0: float = Field(100.0, ge=10, le=200)
@@ -73,7 +73,7 @@ class Cosmology(Settings):
 
     @property
     def is_flat(self) -> bool:
-        """Whether Ω_k = 0, but for the radiation that `Om0` + `Ode0` = 1 leaves over."""
+        """Whether `Ode0` is absent or |`Om0` + `Ode0` − 1| < 0.0005, which allows for radiation."""
         return self.Ode0 is None or abs(self.Om0 + self.Ode0 - 1) < 5e-4
 
     @property

@@ -15,7 +15,7 @@ Prior = tuple[float, Annotated[float, Field(gt=0)]]
 
 
 class ReferenceDensity(Settings):
-    """Another's Δ(z), from two columns of a table."""
+    """`jswml.reference_density`: a published overdensity Δ(z) to draw, from a table's columns."""
 
     label: str
     file: File
@@ -24,7 +24,7 @@ class ReferenceDensity(Settings):
 
 
 class ScanSettings(Settings):
-    """The keys that decide the solutions at each Q."""
+    """The keys of `analyses.jswml` that decide the solutions at each Q."""
 
     Q: Range | float = (-1.0, 3.0)
     """A range to search, or a value to hold."""
@@ -36,7 +36,11 @@ class ScanSettings(Settings):
 
 
 class JswmlSettings(ScanSettings):
-    """The joint fit of luminosity function, radial density and evolution."""
+    """`analyses.jswml`: the joint fit of luminosity function, radial density and evolution.
+
+    Density goes as 10^(0.4 P z), and `Q` is the rate of the survey's `evolution`. `range` is in mag
+    or log₁₀(νL_ν/L☉), `solar_magnitude` in mag, and `clustering_variance` (4πJ₃) in Mpc³.
+    """
 
     P: Range | float = (-3.0, 6.0)
     P_cells: Cells = 25

@@ -22,6 +22,8 @@ LuminosityRange = Annotated[Range, AfterValidator(_logarithmic)]
 
 
 class RedshiftAnalysis(Settings):
+    """The keys common to analyses of a redshift range that have jackknife errors."""
+
     redshift: Range | None = None
     """A part of the survey's redshift range; by default, all of it."""
     regions: int = Field(32, ge=2, le=1000)
@@ -29,15 +31,23 @@ class RedshiftAnalysis(Settings):
 
 
 class ReferenceLF(Settings):
-    """A published luminosity function."""
+    """An entry of `references`: a published luminosity function to draw.
+
+    `parameters` are named as a fit reports them, and quoted for `H0` in km/s/Mpc.
+    """
 
     model: ModelName
     H0: float | None = Field(None, ge=10, le=200)
-    """That in which the parameters are quoted; by default, the survey's."""
+    """The H0 for which the parameters are quoted; by default, the survey's."""
     parameters: dict[str, float]
 
 
 class PhotometricRedshifts(Settings):
+    """`luminosity_function.photometric_redshifts`: a Monte Carlo test of redshift errors.
+
+    Galaxies that meet `where` get Gaussian errors in z, of standard deviation `sigma`.
+    """
+
     where: str
     """The condition that a galaxy's redshift is photometric."""
     sigma: float = Field(gt=0, le=1)
@@ -45,6 +55,12 @@ class PhotometricRedshifts(Settings):
 
 
 class LuminosityFunctionSettings(RedshiftAnalysis):
+    """`analyses.luminosity_function`: the 1/Vmax, SWML and STY estimates.
+
+    `range` is in mag or log₁₀(νL_ν/L☉), and `solar_magnitude` in mag. `Q` and `P` are the rates of
+    luminosity evolution and of density evolution (1 + z)^P for which to correct.
+    """
+
     model: ModelName | None = None
     """By default Schechter's for magnitudes, and Saunders' for fluxes."""
     range: LuminosityRange | None = None
@@ -65,6 +81,8 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
 
 
 class DensityEvolutionSettings(RedshiftAnalysis):
+    """`analyses.density_evolution`: fits of pure density or pure luminosity evolution."""
+
     slices: Slices = []
     """Further redshift ranges to fit."""
     other_Om0: list[Annotated[float, Field(gt=0, le=1)]] = Field([], max_length=10)
@@ -72,7 +90,11 @@ class DensityEvolutionSettings(RedshiftAnalysis):
 
 
 class ReferenceSelection(Settings):
-    """A published S = ψ z^−α [1 + (z/z*)^γ]^(−β/γ), with ψ in Mpc⁻³ for this H0."""
+    """An entry of `selection_function.references`: a published selection function to draw.
+
+    S = ψ z^−α [1 + (z/z*)^γ]^(−β/γ), as in Eq. 16 of Wang & Rowan-Robinson (2010), with ψ in Mpc⁻³
+    for this `H0` in km/s/Mpc.
+    """
 
     H0: float = Field(ge=10, le=200)
     psi: float = Field(gt=0)
@@ -83,6 +105,8 @@ class ReferenceSelection(Settings):
 
 
 class SelectionFunctionSettings(RedshiftAnalysis):
+    """`analyses.selection_function`: a stepwise S(z) in `bins` of ln z, and a parametric fit."""
+
     P: Rate = 0.0
     """The density evolution (1 + z)^P that is assumed."""
     bins: int = Field(40, ge=5, le=500)

@@ -12,7 +12,7 @@ HIGHEST_REDSHIFT = 20.0
 
 
 class Column(Settings):
-    """A column's name or an expression, and its unit where the file does not give one."""
+    """A column's name or an expression, and a unit that supplies or replaces the file's."""
 
     name: str
     unit: str | None = None
@@ -25,6 +25,12 @@ Angle = Column | Annotated[list[str], Field(min_length=2, max_length=4)]
 
 
 class Columns(Settings):
+    """`columns`: the column or expression that holds each quantity.
+
+    Angles are in degrees or sexagesimal, unless a unit says otherwise, and magnitudes are in mag. A
+    flux, or a redshift given as cz, needs a unit from the file or from its `unit`.
+    """
+
     id: str | None = None
     ra: Angle | None = None
     dec: Angle | None = None
@@ -39,6 +45,12 @@ class Columns(Settings):
 
 
 class Limits(Settings):
+    """`limits`: `magnitude` as [bright, faint] or `flux` as [faint, bright], and `redshift`.
+
+    A flux has a unit, as in `0.3 Jy`. Both limits are inclusive, and the bright one may be null.
+    The sample keeps near < z ≤ far.
+    """
+
     magnitude: tuple[float | None, float] | None = None
     flux: tuple[Jansky, Jansky | None] | None = None
     redshift: Range
@@ -54,12 +66,17 @@ class Limits(Settings):
 
 
 class Band(Settings):
+    """`band`: a `name` for labels, and the `wavelength` of νL_ν with its unit, as in `60 um`."""
+
     name: str | None = None
     wavelength: Micron | None = None
 
 
 class EvolutionSettings(Settings):
-    """Luminosity evolution, held fixed wherever it is not fitted."""
+    """`evolution`: luminosity evolution about z = `pivot`, held fixed wherever it is not fitted.
+
+    `linear`: brighter by Q (z − pivot) mag. `lookback`: L ∝ exp(Q H0 t), at look-back time t.
+    """
 
     Q: float = Field(0.0, ge=-20, le=20)
     pivot: float = Field(0.0, ge=0, le=HIGHEST_REDSHIFT)

@@ -13,7 +13,7 @@ from phistar.settings.sky import FootprintSettings
 
 
 class Archive(Settings):
-    """Tables in an archive's own layout, which a rule of that name assembles into a catalogue."""
+    """`catalogue` as an archive's own tables, which the rule named `archive` assembles."""
 
     archive: Literal["hrs", "gama", "iifscz", "iras_2mrs"]
     files: dict[str, File] = {}
@@ -30,7 +30,7 @@ CatalogueSource = Annotated[
 
 
 class SampleSettings(Settings):
-    """How a catalogue becomes a sample. Without `limits`, only the cuts apply."""
+    """The top-level keys that turn a catalogue into a sample. Without `limits`, only cuts apply."""
 
     table: str | None = None
     """Which of the catalogue file's tables to read: a name, or a place counted from 1."""

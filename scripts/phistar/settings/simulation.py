@@ -18,7 +18,11 @@ _MODEL_KEYS = {
 
 
 class InputLuminosityFunction(Settings):
-    """Parameters under the names that a fit reports, in the survey's H0."""
+    """`simulation.luminosity_function`: parameters as a fit reports them, at the survey's H0.
+
+    `M_star` is in mag and `log_L_star` is log₁₀(νL_ν/L☉); `range` is in the survey's measure.
+    `log_phi_star` is log₁₀(φ*/Mpc⁻³), and `C` is in Mpc⁻³ dex⁻¹.
+    """
 
     model: Literal["schechter", "double_schechter", "saunders"]
     alpha: float = Field(ge=-5, le=5)
@@ -40,17 +44,22 @@ class InputLuminosityFunction(Settings):
 
     @property
     def parameters(self) -> dict[str, float]:
+        """The model's parameters by name, without `model` and `range`."""
         return self.model_dump(exclude={"model", "range"}, exclude_none=True)
 
 
 class InputDensityEvolution(Settings):
-    """Density ∝ (1 + z)^P (power) or 10^(0.4 P z) (exponential); φ is given at z = pivot."""
+    """`simulation.density_evolution`: (1 + z)^P (power), or 10^(0.4 P z) (exponential).
+
+    The luminosity function is given at z = `pivot`.
+    """
 
     P: float = Field(0.0, ge=-30, le=30)
     law: Literal["power", "exponential"] = "power"
     pivot: float = Field(0.0, ge=0, le=HIGHEST_REDSHIFT)
 
     def follows(self, law: str) -> bool:
+        """Whether `law` describes this evolution, as either does when P = 0."""
         return self.law == law or not self.P
 
     def factor(self, redshift: Any) -> Any:
@@ -61,7 +70,10 @@ class InputDensityEvolution(Settings):
 
 
 class GalaxyType(Settings):
-    """One kind of galaxy. What it leaves out is taken from the block around it."""
+    """An entry of `simulation.types`. What it leaves out is taken from `simulation` itself.
+
+    `k_scatter` is in mag per unit redshift, and `bias` is relative to `simulation.clustering`.
+    """
 
     luminosity_function: InputLuminosityFunction | None = None
     density_evolution: InputDensityEvolution | None = None
@@ -75,25 +87,32 @@ class GalaxyType(Settings):
 
     @property
     def relative_bias(self) -> float:
+        """`bias`, or 1 if that is not given."""
         return 1.0 if self.bias is None else self.bias
 
 
 class Shells(Settings):
-    """Equal redshift bins, whose densities are lognormal with variance `volume` / their own."""
+    """`simulation.shells`: equal redshift bins with lognormal fluctuations in density.
+
+    A bin of volume V has the variance `volume` / V, with both in Mpc³.
+    """
 
     bins: int = Field(65, ge=1, le=1000)
     volume: float = Field(30000.0, gt=0)
 
 
 class Structure(Settings):
-    """A void or a wall: a range of redshift whose density is this many times the mean."""
+    """An entry of `simulation.structures`: a void or a wall, of `density` times the mean."""
 
     redshift: Range
     density: float = Field(ge=0, le=1000)
 
 
 class InputClustering(Settings):
-    """ξ = (r / r0)^−γ out to the redshift `depth`, and random velocities in km/s."""
+    """`clustering` of a simulation or validation: Neyman–Scott clusters with ξ = (r / r0)^−γ.
+
+    `r0` is in comoving Mpc and `velocity_dispersion` in km/s. Clusters extend to z = `depth`.
+    """
 
     r0: float = Field(ge=1, le=20)
     gamma: float = Field(1.8, ge=1.2, le=2.6)
@@ -102,7 +121,10 @@ class InputClustering(Settings):
 
 
 class MissingRedshifts(Settings):
-    """The fraction of sources without a redshift, ∝ flux^−slope, and lower in the north."""
+    """`simulation.missing_redshifts`: `share` is the fraction of sources without a redshift.
+
+    The chance goes as flux^−`flux_slope` × (1 − `sky_contrast` sin b), at Galactic latitude b.
+    """
 
     share: float = Field(ge=0, le=0.3)
     flux_slope: float = Field(1.0, ge=0, le=3)
@@ -111,13 +133,21 @@ class MissingRedshifts(Settings):
 
 
 class PhotometricRedshifts(Settings):
-    """The fraction of sources whose redshift has a Gaussian error in ln z."""
+    """`simulation.photometric_redshifts`: `share` is the fraction of sources with a photo-z.
+
+    Their ln z has a Gaussian error, of standard deviation `relative_error`.
+    """
 
     share: float = Field(ge=0, le=0.7)
     relative_error: float = Field(gt=0, le=1)
 
 
 class SimulationSettings(GalaxyType):
+    """`simulation`: the galaxies that a simulated survey observes, and its errors of measurement.
+
+    `scatter` is in mag, or in dex for a survey selected by flux.
+    """
+
     types: dict[Name, GalaxyType] = Field({}, max_length=32)
     scatter: float = Field(0.0, ge=0, le=1)
     """The photometric error, in magnitudes, or in dex for a survey selected by flux."""

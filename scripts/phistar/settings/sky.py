@@ -28,9 +28,10 @@ Latitudes = Annotated[Range, AfterValidator(_on_sphere)]
 
 
 class Box(Settings):
-    """Degrees of (ra, dec), of Galactic (glon, glat), or of (lon, lat) in a named frame.
+    """An entry of `footprint.boxes` or `holes`, with bounds in degrees.
 
-    Longitude runs eastward from the first bound, and may wrap. A bound left out is the full range.
+    They are (ra, dec), Galactic (glon, glat), or (lon, lat) in a named frame. Longitude runs
+    eastward from the first bound, and may wrap. A bound left out is the full range.
     """
 
     ra: Longitudes | None = None
@@ -48,10 +49,12 @@ class Box(Settings):
 
     @property
     def coordinates(self) -> Frame:
+        """The frame of the bounds, whether it is named or implied by their keys."""
         return self.frame or ("icrs" if self.given("ra", "dec") else "galactic")
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
+        """The west, east, south and north bounds, in degrees."""
         return (
             *(self.ra or self.glon or self.lon or (0, 360)),
             *(self.dec or self.glat or self.lat or (-90, 90)),
@@ -59,17 +62,26 @@ class Box(Settings):
 
 
 class SkyFile(Settings):
+    """`footprint.healpix` or an entry of `hole_files`: a file, and its coordinate frame."""
+
     file: File
     frame: Frame
 
 
 class Randoms(Settings):
+    """`footprint.randoms`: a table of random positions, in degrees unless a unit is stated."""
+
     file: File
     ra: Column = Column(name="RA")
     dec: Column = Column(name="DEC")
 
 
 class FootprintSettings(Settings):
+    """`footprint`: boxes, holes and a HEALPix map of completeness; or an `area` and any randoms.
+
+    `area` has a unit, as in `120 deg2`.
+    """
+
     boxes: list[Box] = Field([], max_length=2000)
     holes: list[Box] = Field([], max_length=2000)
     hole_files: list[SkyFile] = []

@@ -27,6 +27,8 @@ _NO_SURVEY_FILE = "this is not a survey file; `phistar init` drafts one"
 
 
 class Analyses(Settings):
+    """`analyses`: those to run, each with its settings."""
+
     luminosity_function: LuminosityFunctionSettings | None = None
     density_evolution: DensityEvolutionSettings | None = None
     selection_function: SelectionFunctionSettings | None = None
@@ -36,15 +38,20 @@ class Analyses(Settings):
 
     @property
     def requested(self) -> list[str]:
+        """The names of the analyses to run."""
         return self.given(*type(self).model_fields)
 
     @property
     def using_volumes(self) -> set[str]:
+        """The requested analyses that need survey volumes: all but `bivariate`."""
         return set(self.requested) - {"bivariate"}
 
 
 class Population(Settings):
-    """A part of the sample, or the sample with another magnitude. The selection is unchanged."""
+    """An entry of `populations`: the rows that meet `where`, or the sample in another `magnitude`.
+
+    The survey's selection is unchanged.
+    """
 
     where: str | None = None
     magnitude: str | None = None
@@ -53,7 +60,26 @@ class Population(Settings):
 
 
 class Survey(SampleSettings):
-    """A survey: its catalogue, how that was selected, and the analyses to run on it."""
+    """A whole survey file: the catalogue, how that was selected, and the analyses to run on it.
+
+    `describe` and `load_survey` make one. Its attributes are the file's top-level keys: these, and
+    those of `SampleSettings`, which decide the sample.
+
+    Attributes
+    ----------
+    format
+        The version of the survey file's format.
+    name, title
+        The folder under results/, and free text for the report.
+    catalogue
+        A table file, or an archive's own tables.
+    seed
+        The seed of every random draw.
+    analyses, populations
+        The analyses to run, and named parts of the sample on which to run them too.
+    simulation, validation
+        The inputs of a simulated catalogue, and the mocks that test the estimators.
+    """
 
     format: Literal[1] = 1
     name: Name = "survey"
@@ -78,11 +104,15 @@ class Survey(SampleSettings):
         require_known("population for clustering", self.populations, *filter(None, named))
 
     def analyses_of(self, population: str | None) -> Analyses:
+        """The analyses of `population`: its own, or else the survey's. None is the whole sample."""
         own = self.populations[population].analyses if population else None
         return self.analyses if own is None else own
 
     def choice_of(self, population: str) -> dict[str, Any]:
-        """The keywords of `select_population`. One that uses no volume may be cut in any way."""
+        """The keywords of `select_population` for the named `population`.
+
+        One whose analyses use no volume skips every check, and so may be cut in any way.
+        """
         block = self.analyses.clustering
         is_clustered = block and population in (each.population for each in block.samples.values())
         uses_volumes = is_clustered or self.analyses_of(population).using_volumes
@@ -92,11 +122,32 @@ class Survey(SampleSettings):
 
     @property
     def archive(self) -> Archive | None:
+        """The `catalogue` if it is an archive's own tables, and otherwise None."""
         return self.catalogue if isinstance(self.catalogue, Archive) else None
 
 
 def describe(*, folder: Path = Path(), **keys: Any) -> Survey:
-    """A survey from the keys of a survey file. Its paths are relative to `folder`."""
+    """Describe a survey by the keys of a survey file.
+
+    Parameters
+    ----------
+    folder
+        The folder to which paths among the keys are relative; by default, the working one.
+    **keys
+        The top-level keys of docs/survey-file.md, with blocks as dicts. A flux, wavelength or area
+        is text with a unit, such as "0.3 Jy", or an astropy quantity. `cosmology` may be an astropy
+        object.
+
+    Returns
+    -------
+    Survey
+        The validated, frozen description.
+
+    Raises
+    ------
+    PhistarError
+        If a key is unknown, missing or invalid. The message names it.
+    """
     try:
         return Survey.model_validate(keys, context={"folder": folder})
     except ValidationError as error:
@@ -104,7 +155,26 @@ def describe(*, folder: Path = Path(), **keys: Any) -> Survey:
 
 
 def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Survey:
-    """Read and validate a survey file. `overrides` are merged into it key by key."""
+    """Read and validate a survey file.
+
+    Parameters
+    ----------
+    path
+        A YAML file. Paths in it are relative to its folder, and its stem is the default `name`.
+    overrides
+        Keys that replace the file's. Nested dicts are merged key by key.
+
+    Returns
+    -------
+    Survey
+        The validated, frozen description.
+
+    Raises
+    ------
+    PhistarError
+        If the file cannot be read, a key is unknown, repeated, missing or invalid, or there is
+        neither a `catalogue` nor a `simulation`.
+    """
     path = Path(path)
     try:
         keys = yaml.load(path.read_bytes(), _StrictLoader)
@@ -131,7 +201,7 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
 
 
 def stated_name(path: Path) -> str:
-    """The name in a survey file, even in one that cannot be loaded."""
+    """The `name` in the survey file at `path`, even if that cannot be loaded; or else its stem."""
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError:
@@ -160,6 +230,7 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def first_fault(error: ValidationError) -> str:
+    """One line for the most informative of pydantic's errors: the key's path, and the cause."""
     # Of a union's alternatives, the one that got as far as our own check explains best.
     fault = min(error.errors(), key=lambda fault: fault["type"] != "value_error")
     place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())
