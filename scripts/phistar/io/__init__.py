@@ -1,1 +1,1 @@
-"""Catalogues in, tables out."""
+"""Reading catalogues, and writing result tables and summaries."""

@@ -16,7 +16,10 @@ _DEGREES = Unit("deg")
 
 
 def read_angle(rows: Catalogue, column: Angle, *, hours: bool, limit: float) -> Floats:
-    """Degrees, which must lie within ±`limit`. With `hours`, sexagesimal values are in hours."""
+    """The angle that `column` gives for each of `rows`, in degrees; beyond ±`limit` it is refused.
+
+    With `hours`, sexagesimal values are in hours, unless their unit or their text says degrees.
+    """
     if isinstance(column, list):
         name, angle = column[0], _from_parts(rows, column) * (15 if hours else 1)
     else:

@@ -33,22 +33,40 @@ FAINTEST_MAGNITUDE = 90
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Columns by name, in any letter case. `source` names the file in messages."""
+    """A table whose columns are read on demand, by name in any letter case or by expression.
+
+    `read_catalogue` opens one from a file, and `Catalogue.of` wraps a table in memory.
+
+    Attributes
+    ----------
+    columns
+        The columns that have been read so far, as stored, and those that were added.
+    units
+        The unit of each column that has one, as the file spells it.
+    source
+        The file's name in messages.
+    null_values
+        The numbers that mean no value.
+    stored, stored_rows
+        The table from which columns are read, and the indices of these rows in it; None is all.
+    tables
+        All the tables of its file, until `for_columns` has chosen one.
+    """
 
     columns: dict[str, NDArray[Any]]
-    """Those that have been read so far, and those that were added."""
     units: dict[str, str] = field(default_factory=dict)
     source: str = "the catalogue"
     null_values: tuple[float, ...] = NULL_CODES
     stored: StoredTable | None = None
     stored_rows: Integers | None = None
-    """Which of the stored rows these are; by default, all."""
     tables: tuple[StoredTable, ...] = ()
-    """All the tables of its file, until `for_columns` has chosen one."""
 
     @classmethod
     def of(cls, table: Any, source: str = "the catalogue") -> Self:
-        """From a mapping of arrays, an astropy table, a DataFrame or a structured array."""
+        """Wrap a mapping of arrays, an astropy table, a DataFrame or a structured array.
+
+        Units are kept, and `source` names the table in messages. A Catalogue is returned as it is.
+        """
         if isinstance(table, cls):
             return table
         if any(getattr(getattr(table, "index", None), "names", ())):
@@ -75,7 +93,7 @@ class Catalogue:
         return bool(self._matches(name))
 
     def for_columns(self, expressions: Iterable[str], table: str | None = None) -> Self:
-        """The table of the file that has these columns, with them read in one pass.
+        """The file's table that has most columns of `expressions`, with those read in one pass.
 
         `table` picks one by its name, or by its place counted from 1.
         """
@@ -112,7 +130,7 @@ class Catalogue:
         return chosen
 
     def load(self, expressions: Iterable[str]) -> None:
-        """Read the columns that some expressions use, in one pass over the file."""
+        """Read the columns that `expressions` use into `columns`, in one pass over the file."""
         wanted = [name for name in self._named(expressions) if name not in self.columns]
         if not wanted or self.stored is None:
             return
@@ -128,17 +146,17 @@ class Catalogue:
             self.columns[name] = values
 
     def subset(self, chosen: Flags | Integers) -> Self:
-        """Some of the rows, by flag or by place."""
+        """The rows that are `chosen`, by flag or by index."""
         rows = np.arange(len(self)) if self.stored_rows is None else self.stored_rows
         columns = {name: array[chosen] for name, array in self.columns.items()}
         return replace(self, columns=columns, stored_rows=rows[chosen], tables=())
 
     def with_columns(self, added: Mapping[str, NDArray[Any]]) -> Self:
-        """With more columns, which replace any of the same names."""
+        """This catalogue with the `added` columns, which replace any of the same names."""
         return replace(self, columns={**self.columns, **added}, tables=())
 
     def text(self, expression: str) -> cells.Texts:
-        """Stripped text, with "" for a null. Whole numbers keep all their digits."""
+        """`expression` as stripped text, with "" for a null. Whole numbers keep all digits."""
         if column := self.reference(expression):
             return self.read_text(column)
         words = [
@@ -148,23 +166,23 @@ class Catalogue:
         return np.array(words, dtype=cells.TEXT)
 
     def numbers(self, expression: str) -> Floats:
-        """Float64 as stored, whatever its unit, with NaN for every kind of null."""
+        """`expression` as float64, with no change of unit, and with NaN for every kind of null."""
         if column := self.reference(expression):
             return self._without_nulls(self.read_floats(column))
         return self._evaluate(expression, Evaluator(self).value).astype(float)
 
     def where(self, condition: str) -> Flags:
-        """The rows where a flag is set, or where a condition such as `NQ >= 3` holds."""
+        """Whether `condition`, a flag or a test such as `NQ >= 3`, holds in each row."""
         return np.asarray(self._evaluate(condition, Evaluator(self).truth) == 1)
 
     def linear(self, expression: str) -> Floats:
-        """As `numbers`, but a column whose unit says that it is a logarithm is raised from it."""
+        """As `numbers`, but 10^x for a column whose unit says that it is a logarithm."""
         column = self.reference(expression)
         unit = column and self._stated_unit(column)
         return unit.linear(self.numbers(expression)) if unit else self.numbers(expression)
 
     def magnitudes(self, expression: str) -> Floats:
-        """In mag, whatever multiple of it the file uses, with NaN also for no detection."""
+        """`expression` in mag, whatever multiple the file uses; NaN also for 90 mag or more."""
         tree = self._tree(expression)
         constants = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
         added = terms(tree) or []
@@ -182,7 +200,7 @@ class Catalogue:
         return np.where(magnitudes < FAINTEST_MAGNITUDE, magnitudes, np.nan)
 
     def unit_of(self, column: Column) -> Unit | None:
-        """The declared unit, or else the file's. A sum of columns has that of the first."""
+        """The declared unit of `column`, or else the file's. A sum has that of its first column."""
         if column.unit is not None:
             return Unit.parse(column.unit)
         added = terms(self._tree(column.name)) or []
@@ -190,7 +208,7 @@ class Catalogue:
         return None if unit and unit.is_log and len(added) > 1 else unit
 
     def quantity(self, column: Column, unit: str, *, assumed: Unit | None = None) -> Floats:
-        """A column converted to `unit`. Without a known unit it is in `assumed`, or refused."""
+        """`column` converted to `unit`. Without a known unit it is in `assumed`, or refused."""
         known, values = self.unit_of(column), self.numbers(column.name)
         tree = self._tree(column.name)
         stated = {each: self._stated_unit(each) for each in terms(tree) or references(tree)}
@@ -217,17 +235,20 @@ class Catalogue:
     def positions(
         self, longitude: Angle, latitude: Angle, *, hours: bool = True
     ) -> tuple[Floats, Floats]:
-        """Degrees. A sexagesimal longitude is in hours, if `hours` and no unit says otherwise."""
+        """Each row's `longitude`, from 0 to 360, and `latitude`, in degrees.
+
+        A sexagesimal longitude is in hours if `hours`, unless a unit says otherwise.
+        """
         east = read_angle(self, longitude, hours=hours, limit=360)
         return east % 360, read_angle(self, latitude, hours=False, limit=90)
 
     def fault(self, name: str, cause: str) -> PhistarError:
-        """The error that names this file, a column and what is wrong with it."""
+        """An error, for the caller to raise, that names this file, column `name` and `cause`."""
         advice = "; the file is in another encoding: save it as UTF-8" * ("\ufffd" in cause)
         return PhistarError(f"{self.source}: column {name!r} {cause}{advice}")
 
     def row_number(self, row: int) -> int:
-        """A row's place in the file, counted from 1."""
+        """The place in the file, counted from 1, of the row with index `row` here."""
         return int(row if self.stored_rows is None else self.stored_rows[row]) + 1
 
     def reference(self, expression: str) -> Reference | None:
@@ -235,7 +256,7 @@ class Catalogue:
         return as_reference(self._tree(expression))
 
     def read(self, column: Reference) -> NDArray[Any]:
-        """One value for each row, as it is stored."""
+        """One value of `column` for each row, as it is stored."""
         name = self._resolve(column.name)
         self.load([name])
         values = self.columns[name]
@@ -278,7 +299,7 @@ class Catalogue:
         return text
 
     def read_flags(self, column: Reference) -> Flags:
-        """Where a column of flags is set. A null is not."""
+        """Whether a `column` of flags is set in each row. A null is not set."""
         if self.read(column).dtype != cells.TEXT:
             numbers = self._without_nulls(self.read_floats(column))
             if np.all((numbers == 0) | (numbers == 1) | np.isnan(numbers)):

@@ -27,7 +27,7 @@ _SEXAGESIMAL = re.compile(
 
 
 class CellError(ValueError):
-    """A cell that cannot be read, by its place in the column."""
+    """A cell that cannot be read. `row` is its index in the column, and the message the cause."""
 
     def __init__(self, row: int, cause: str) -> None:
         super().__init__(cause)
@@ -35,7 +35,7 @@ class CellError(ValueError):
 
 
 def typed(cells: Texts) -> NDArray[Any]:
-    """Integers, floats or booleans where that loses nothing, and otherwise the stripped text."""
+    """`cells` as integers, floats or booleans where that loses nothing, or else stripped text."""
     cells = np.strings.strip(cells)
     for kind in (np.int64, np.uint64):
         with suppress(ValueError, OverflowError):
@@ -72,7 +72,10 @@ def _tidy(cells: Texts) -> Texts:
 
 
 def parse_numbers(cells: Texts) -> Floats:
-    """Floats, with NaN for a null. Takes Fortran's 1.2D+10, and 0,25 where that is unambiguous."""
+    """`cells` as floats, with NaN for a null. Raises a CellError at one that is no number.
+
+    Fortran's 1.2D+10 is read, and so is 0,25 where the comma cannot group thousands.
+    """
     with suppress(ValueError):
         return _with_nan(cells, cells == "").astype(float)
     tidy = np.strings.replace(_tidy(cells), "d", "e")
@@ -95,7 +98,7 @@ def parse_numbers(cells: Texts) -> Floats:
 
 
 def parse_integers(cells: Texts) -> NDArray[np.object_] | None:
-    """Python's integers, with NaN for a null; or None if a cell is neither."""
+    """`cells` as Python's exact integers, with NaN for a null; or None if any cell is neither."""
     nulls = set(NULL_WORDS)
     try:
         numbers = [
@@ -112,7 +115,10 @@ def is_sexagesimal(cells: Texts) -> bool:
 
 
 def parse_sexagesimal(cells: Texts, *, hours: bool) -> Floats:
-    """Degrees from `12:30:45.6`, `-00 30 45` or `12h30m45s`. `hours` holds unless a cell says."""
+    """Degrees from `12:30:45.6`, `-00 30 45` or `12h30m45s`, with NaN for a null.
+
+    `hours` says whether a cell that is marked neither h, d nor ° is in hours.
+    """
     angles = np.full(len(cells), np.nan)
     for row, cell in enumerate(_tidy(cells).tolist()):
         if cell == "nan":
@@ -130,7 +136,7 @@ def parse_sexagesimal(cells: Texts, *, hours: bool) -> Floats:
 
 
 def parse_flags(cells: Texts) -> Flags:
-    """True for 1, true, yes or <; false for 0, false, no, = or nothing."""
+    """`cells` as flags: true for 1, true, yes or <; false for 0, false, no, = or a null."""
     tidy = _tidy(cells)
     for row in np.flatnonzero(~_among(tidy, [*_TRUE_WORDS, *_FALSE_WORDS, "nan"]))[:1]:
         raise CellError(row, "is not a flag: use 1 or 0")

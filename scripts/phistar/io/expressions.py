@@ -52,7 +52,15 @@ _EXTREMES: dict[str, Callable[..., Any]] = {"min": np.minimum, "max": np.maximum
 
 @dataclass(frozen=True)
 class Reference:
-    """A column, or the element of an array column that `NAME[2]` picks."""
+    """A column, or the element of an array column that `NAME[2]` picks.
+
+    Attributes
+    ----------
+    name
+        The column's name.
+    element
+        The indices within each row's array, counted from 0; empty for a plain column.
+    """
 
     name: str
     element: tuple[int, ...] = ()
@@ -62,12 +70,23 @@ class Reference:
 
 
 class Columns(Protocol):
-    """Where an expression finds its columns."""
+    """Where an expression finds its columns. `Catalogue` implements it."""
 
-    def read_numbers(self, column: Reference) -> NDArray[Any]: ...
-    def read_text(self, column: Reference) -> Texts: ...
-    def read_flags(self, column: Reference) -> Flags: ...
-    def fault(self, name: str, cause: str) -> PhistarError: ...
+    def read_numbers(self, column: Reference) -> NDArray[Any]:
+        """A column's numbers, with NaN for a null."""
+        ...
+
+    def read_text(self, column: Reference) -> Texts:
+        """A column as stripped text."""
+        ...
+
+    def read_flags(self, column: Reference) -> Flags:
+        """Whether a column of flags is set in each row."""
+        ...
+
+    def fault(self, name: str, cause: str) -> PhistarError:
+        """The error that names the column `name` and the `cause`."""
+        ...
 
 
 @cache
@@ -80,7 +99,7 @@ def parse(expression: str) -> ast.expr:
 
 
 def as_reference(node: ast.AST) -> Reference | None:
-    """The column or element that a node names, if that is all that it does."""
+    """The column or element that `node` names, or None if it does anything more."""
     match node:
         case ast.Name(name) | ast.Call(ast.Name("column"), [ast.Constant(str() as name)], []):
             return Reference(name)
@@ -90,7 +109,7 @@ def as_reference(node: ast.AST) -> Reference | None:
 
 
 def references(node: ast.AST) -> list[Reference]:
-    """Every column that an expression uses."""
+    """Every column that the expression `node` uses."""
     if column := as_reference(node):
         return [column]
     parts = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
@@ -98,7 +117,10 @@ def references(node: ast.AST) -> list[Reference]:
 
 
 def terms(node: ast.expr) -> list[Reference] | None:
-    """The columns of an expression that only adds or picks among them, and so has their unit."""
+    """The columns of an expression that only adds, subtracts or picks among them; otherwise None.
+
+    Such an expression has the unit of its columns.
+    """
     match node:
         case _ if column := as_reference(node):
             return [column]
@@ -118,14 +140,19 @@ def terms(node: ast.expr) -> list[Reference] | None:
 class Evaluator:
     """Evaluates syntax trees, and raises SyntaxError or KeyError on what is not in the language.
 
-    `convert` puts a column's numbers into the unit of the result. Conditions see them as stored.
+    Attributes
+    ----------
+    columns
+        The source of the columns.
+    convert
+        Puts a column's numbers into the unit of the result. Conditions see them as stored.
     """
 
     columns: Columns
     convert: Callable[[Reference, NDArray[Any]], NDArray[Any]] | None = None
 
     def truth(self, node: ast.expr) -> Any:
-        """1 where a condition holds, 0 where it fails, and ½ where a value is missing."""
+        """For each row, 1 if the condition `node` holds, 0 if it fails, ½ if a value is missing."""
         match node:
             case ast.BoolOp(operator, parts):
                 return reduce(_LOGIC[type(operator)], map(self.truth, parts))
@@ -147,7 +174,7 @@ class Evaluator:
         return self.columns.read_flags(_reference(node)).astype(float)
 
     def value(self, node: ast.expr) -> Any:
-        """A number for each row, or one for all; NaN where a value is missing."""
+        """The expression `node` for each row, or once for all; NaN where a value is missing."""
         match node:
             case ast.Constant(int() | float() as number):
                 is_long = isinstance(number, int) and number > LARGEST_EXACT

@@ -20,14 +20,16 @@ def replacing(path: Path | str) -> Iterator[Path]:
 
 
 def write_text(path: Path | str, text: str) -> None:
+    """Write `text` to `path` as UTF-8, whole or not at all, making any missing folders."""
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
 
 
 def outdated_name(path: Path) -> Path:
-    """Where a result waits, from when it no longer matches its survey until it is replaced."""
+    """The name under which the result at `path` is kept once outdated, until it is replaced."""
     return path.with_suffix(f".outdated{path.suffix}")
 
 
 def one_or_many(paths: str | Path | list[str]) -> list[Path]:
+    """One path or a list of them, as a list of Paths."""
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]

@@ -43,4 +43,5 @@ _ESCAPES = str.maketrans(_SPECIAL | {sign: f"${code}$" for sign, code in _MATHEM
 
 
 def escape(text: str) -> str:
+    """`text` as LaTeX, with special characters escaped, and Greek and symbols in math mode."""
     return text.translate(_ESCAPES)

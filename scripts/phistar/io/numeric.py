@@ -14,9 +14,9 @@ _STARTS_WITH_TWO_NUMBERS = re.compile(r'[\s|"]*([-+−]?[.\d][-+−.,\deEdD]*[\s
 
 
 def read_numbers(path: Path, *, columns: int) -> tuple[Floats, list[str]]:
-    """The first columns of a file's rows of numbers, and its lines of words.
+    """The first `columns` numbers of each row of a file, as a 2-D array, and its lines of words.
 
-    White space, commas, semicolons or bars may part the numbers.
+    White space, commas, semicolons or bars may separate the numbers, and # starts a comment.
     """
     rows, words = [], []
     for number, line in enumerate(Lines(path).stream(), 1):

@@ -10,7 +10,10 @@ from phistar.io.cells import TEXT
 
 
 def plain_array(column: Any, missing: Any = False) -> NDArray[Any]:
-    """Native byte order, one dimension where possible, and NaN or "" in place of a mask."""
+    """`column` in native byte order, in one dimension where possible, with NaN or "" where masked.
+
+    `missing` flags further cells to mask. Masked integers become text, which keeps their digits.
+    """
     own = column.isna().to_numpy() if hasattr(column, "isna") else getattr(column, "mask", False)
     if hasattr(column, "isna") and column.dtype.kind in "iub" and np.any(own):
         column = column.fillna(column.dtype.type(0))  # else pandas passes 64-bit ids through floats
@@ -51,7 +54,7 @@ def _padded(lists: NDArray[np.object_], missing: NDArray[np.bool_]) -> NDArray[A
 
 
 def as_written(single: NDArray[np.float32]) -> Floats:
-    """Single precision as the decimal that it stood for, so that 19.8 passes a limit of 19.8."""
+    """float32 as the float64 of the decimal it stood for, so that 19.8 passes a limit of 19.8."""
     exact = single.astype(float)
     with np.errstate(all="ignore"):
         scale = 10.0 ** (6 - np.floor(np.log10(np.abs(exact))))

@@ -20,7 +20,10 @@ from phistar.results import Origin, ResultTable
 
 
 def write_table(paths: str | Path | list[str], table: ResultTable, origin: Origin) -> None:
-    """Write a table to each path, as LaTeX if it ends in .tex and otherwise as ECSV."""
+    """Write `table` to each of `paths`: as LaTeX if it ends in .tex, and otherwise as ECSV.
+
+    The header or the caption states the `origin`.
+    """
     for path in one_or_many(paths):
         write_text(path, (_as_latex if path.suffix == ".tex" else _as_ecsv)(table, origin))
 

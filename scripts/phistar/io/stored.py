@@ -20,17 +20,31 @@ _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class StoredTable:
-    """The names and units of a table's columns, and a function that reads some of them."""
+    """A table in a file or in memory, whose columns are read on demand.
+
+    Attributes
+    ----------
+    names
+        The names of all its columns.
+    read
+        Takes a list of names, and returns those columns by name.
+    units
+        The unit of each column that has one, as the file spells it.
+    label
+        The table's name within its file.
+    """
 
     names: list[str]
     read: Callable[[list[str]], Mapping[str, Any]]
     units: dict[str, str] = field(default_factory=dict)
     label: str = ""
-    """The table's name within its file."""
 
 
 def opened(path: Path, *, text: bool = False) -> IO[Any]:
-    """A file that may be compressed. In text, bytes that are not UTF-8 become U+FFFD."""
+    """Open a file that may be compressed with gzip, bzip2 or xz, to read bytes or `text`.
+
+    In text, bytes that are not UTF-8 become U+FFFD.
+    """
     with path.open("rb") as file:
         start = file.read(6)
     opener = next((each for magic, each in _COMPRESSIONS.items() if start.startswith(magic)), open)
@@ -51,18 +65,21 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def check_row_count(source: str, count: int) -> None:
-    """Refuse a table of more than MAX_ROWS rows."""
+    """Refuse the table named `source` if its `count` of rows is over MAX_ROWS."""
     if count > MAX_ROWS:
         raise PhistarError(f"{source} has over {MAX_ROWS:,} rows, which is the limit")
 
 
 def incomplete(source: str, evidence: str) -> PhistarError:
-    """The refusal of a file that lacks rows by its own account."""
+    """The error for a file, `source`, whose own `evidence` shows that it lacks rows."""
     return PhistarError(f"{source} is incomplete: {evidence}. Fetch all of its rows again")
 
 
 def check_query_status(source: str, name: str, value: str) -> None:
-    """Refuse the result of a query that its archive cut short (IVOA DALI, or VizieR's warning)."""
+    """Refuse the file `source` if its header entry `name` = `value` says a query was cut short.
+
+    That is a QUERY_STATUS of OVERFLOW or ERROR (IVOA DALI), or VizieR's "truncated result".
+    """
     is_status = name.upper() == "QUERY_STATUS" and value.upper().startswith(("OVERFLOW", "ERROR"))
     if is_status or "truncated result" in value:
         raise incomplete(source, f"the query was truncated, with {name} = {value:.60}")

@@ -13,10 +13,13 @@ FORMAT = 1
 
 
 def write_summary(path: Path | str, summary: Summary) -> None:
+    """Write `summary` to `path` as JSON, with null for numbers that are not finite."""
     write_text(path, json.dumps(_as_json(summary), indent=2, ensure_ascii=False) + "\n")
 
 
 def read_summary(path: Path | str) -> Summary:
+    """Read a summary.json as nested dicts whose leaves are Measurements."""
+
     def leaf_or_branch(node: dict[str, Any]) -> Any:
         is_leaf = "value" in node and not isinstance(node["value"], dict | Measurement)
         return Measurement(**node) if is_leaf else node
@@ -26,6 +29,7 @@ def read_summary(path: Path | str) -> Summary:
 
 
 def describe_origin(origin: Origin) -> Summary:
+    """The summary's `survey` branch: name, whether simulated, cosmology and version of format."""
     stated = {
         "name": Measurement(origin.survey),
         "simulated": Measurement(origin.simulated),
@@ -38,7 +42,10 @@ def describe_origin(origin: Origin) -> Summary:
 
 
 def with_inputs(summary: Summary, truth: Mapping[str, float], prefix: str = "") -> Summary:
-    """Set a simulation's input value, as `<name>_input`, beside each value recovered from it."""
+    """`summary` with a simulation's input, as `<name>_input`, beside each recovered value.
+
+    `truth` holds the inputs by dotted path, and `prefix` is the path of `summary` itself.
+    """
     beside: dict[str, Measurement | Summary] = {}
     for name, branch in summary.items():
         if isinstance(branch, Measurement):

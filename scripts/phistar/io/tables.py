@@ -40,17 +40,29 @@ _UNREADABLE = {
 def read_catalogue(
     path: Path | str, columns: Iterable[str] | None = None, *, table: str | int | None = None
 ) -> Catalogue:
-    """Open a table, whose format is told by its content. It may be compressed.
+    """Open a catalogue file, whose format is recognised from its content.
 
     Parameters
     ----------
     path
-        A file of any format in the manual.
+        A FITS, VOTable, Parquet, HDF5, ECSV, IPAC, SExtractor, CDS or delimited text file of up to
+        8 GB. It may be compressed with gzip, bzip2 or xz.
     columns
         Names or expressions, whose columns are read now, from the table that has them. Others are
         read when they are first used. By default a file under 16 MB is read whole.
     table
         Which of a file's tables to read: its name, or its place counted from 1.
+
+    Returns
+    -------
+    Catalogue
+        The table, with the units that the file states.
+
+    Raises
+    ------
+    PhistarError
+        If the file is missing, too large, unreadable or incomplete by its own account, or if
+        `table` is unknown or several tables have the `columns`.
     """
     path = Path(path)
     if not path.is_file():

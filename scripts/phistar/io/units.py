@@ -28,14 +28,22 @@ _LOGARITHM = re.compile(r"(?i)\[(.*)\]|(?:dex|lg|log|log10)(?: *[(\[](.*)[)\]]| 
 
 
 class Unit(NamedTuple):
-    """A unit in astropy's spelling, or "" for a pure number. `is_log` means log₁₀ of the value."""
+    """A column's unit.
+
+    Attributes
+    ----------
+    name
+        The unit in astropy's spelling, or "" for a pure number.
+    is_log
+        Whether the column holds log₁₀ of a value in that unit.
+    """
 
     name: str
     is_log: bool = False
 
     @classmethod
     def parse(cls, written: str | None) -> Self | None:
-        """The unit, or None if the text states none. CDS's `[mJy]` and `dex(mJy)` are log₁₀."""
+        """The unit that is `written`, or None if none is. `[mJy]` and `dex(mJy)` are log₁₀."""
         text = (written or "").strip(" \"'")
         if logarithm := _LOGARITHM.fullmatch(text):
             text = "".join(filter(None, logarithm.groups()))
@@ -58,7 +66,7 @@ class Unit(NamedTuple):
         return None
 
     def linear(self, values: Floats) -> Floats:
-        """The values themselves, or 10 to their power if they are logarithms."""
+        """`values`, or 10 to their power if this unit is logarithmic."""
         return 10**values if self.is_log else values
 
     def __str__(self) -> str:

@@ -20,7 +20,7 @@ _COLUMN = re.compile(
 
 
 def readme_of(path: Path) -> Path:
-    """Where a CDS table's description lies, if it has one."""
+    """The path at which the ReadMe of the CDS table at `path` would be."""
     return path.with_name("ReadMe")
 
 
@@ -30,7 +30,7 @@ def is_in_readme(path: Path) -> bool:
 
 
 def tables(path: Path) -> list[StoredTable]:
-    """The file's one table."""
+    """The file's one table, from the byte-by-byte description in its header or its ReadMe."""
     text, start, records = _opening(path), 0, 0
     if sections := re.split(_HEADING, text)[1:]:
         description = sections[0]

@@ -1,4 +1,4 @@
-"""CSV and its kin, with titles, comments, blank rows, and VizieR's rows of units and dashes."""
+"""Delimited text, with titles, comments, blank rows, and VizieR's rows of units and dashes."""
 
 import re
 from collections import Counter

@@ -14,7 +14,7 @@ from phistar.io.stored import StoredTable, check_query_status, distinct
 
 
 def astropy_header(lines: list[str]) -> dict[str, Any]:
-    """The YAML in which astropy describes a table, in ECSV, Parquet and HDF5 alike."""
+    """Parse the `lines` of YAML in which astropy describes an ECSV, Parquet or HDF5 table."""
     from astropy.table.meta import get_header_from_yaml
 
     header: dict[str, Any] = get_header_from_yaml(lines)
@@ -22,7 +22,7 @@ def astropy_header(lines: list[str]) -> dict[str, Any]:
 
 
 def astropy_units(header: dict[str, Any]) -> dict[str, str]:
-    """The units in such a header, by column."""
+    """The units that an `astropy_header` states, by column name."""
     return {str(each["name"]): str(each["unit"]) for each in header["datatype"] if each.get("unit")}
 
 
@@ -53,7 +53,7 @@ def _read_ecsv(
 
 
 def ipac_tables(path: Path) -> list[StoredTable]:
-    """An IPAC file's one table. Bars part its header's rows: names, types, units and nulls."""
+    """An IPAC file's one table, whose header rows give names, types, units and nulls."""
     above = list(takewhile(lambda line: line[0] in "\\|" or line.isspace(), Lines(path).stream()))
     for line in above:
         check_remark(path.name, line)

@@ -47,7 +47,7 @@ def _read(path: Path, place: int, wanted: list[str]) -> dict[str, Any]:
 
 
 def _from_binary(unit: Any, name: str, stored: Any) -> Any:
-    """TNULL is compared before TSCAL and TZERO apply (FITS Standard 4.0, section 7.3.2)."""
+    """A binary table's column, masked where the stored value, before TSCAL and TZERO, is TNULL."""
     column, values = unit.columns[name], unit.data.field(name)
     if values.dtype == object:
         return np.fromiter((_as_list(row, column.null) for row in values), dtype=object)

@@ -14,7 +14,10 @@ _ASTROPY_HEADER = ".__table_column_meta__"
 
 
 def tables(path: Path) -> list[StoredTable]:
-    """Each compound dataset; and the plain ones, by group if their names repeat."""
+    """A table for each compound dataset, and one for the plain datasets.
+
+    If the names of plain datasets repeat, each group of them is a table of its own.
+    """
     try:
         import h5py
     except ImportError:

@@ -22,13 +22,22 @@ _END = "\0"
 
 
 class Lines(NamedTuple):
-    """A run of a file's lines, by their places counted from 0."""
+    """A run of the lines of a text file.
+
+    Attributes
+    ----------
+    path
+        The file, which may be compressed.
+    start, stop
+        The first line and the one after the last, counted from 0. None is the end of the file.
+    """
 
     path: Path
     start: int = 0
     stop: int | None = None
 
     def stream(self) -> Iterator[str]:
+        """The lines one at a time, with their line endings."""
         with opened(self.path, text=True) as file:
             yield from islice(file, self.start, self.stop)
 
@@ -39,7 +48,7 @@ def is_row(line: str) -> bool:
 
 
 def check_remark(source: str, line: str) -> None:
-    """Refuse a file in whose comments an archive says that the query was cut short."""
+    """Refuse the file `source` if the comment `line` says that its query was cut short."""
     if status := _STATUS.match(line):
         check_query_status(source, status[1], status[2].strip())
 
@@ -54,7 +63,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 def read_separated(
     lines: Lines, separator: str, names: list[str], wanted: list[str]
 ) -> dict[str, NDArray[Any]]:
-    """Some of the columns `names`, from lines whose cells a separator parts."""
+    """The `wanted` columns, typed, from `lines` in which `separator` divides the cells `names`."""
     source, width = lines.path.name, len(names)
 
     def held() -> Iterator[str]:
@@ -90,7 +99,7 @@ def read_separated(
 def read_fixed(
     lines: Lines, fields: dict[str, tuple[slice, str]], wanted: list[str]
 ) -> dict[str, NDArray[Any]]:
-    """Some columns of fixed width. `fields` gives each one's place in a line, and its null."""
+    """The `wanted` columns of fixed width. `fields` gives each one's slice of a line, and null."""
     rows = (line for line in lines.stream() if line.strip() and line[0] not in "#\\")
     columns = gather(lines.path.name, rows, [fields[name][0] for name in wanted])
     return {name: with_null(columns.pop(0), fields[name][1]) for name in wanted}
@@ -106,7 +115,7 @@ def with_null(cells: Texts, null: str) -> NDArray[Any]:
 
 
 def gather(source: str, rows: Iterable[Sequence[str]], places: list[Any]) -> list[Texts]:
-    """The cells at some places of each row, column by column."""
+    """The cells at `places` (indices or slices) of each row, by column. `source` names the file."""
     pick = itemgetter(*places, places[0])  # with two places or more, it always gives a tuple
     parts: list[list[Texts]] = [[] for _ in places]
     count = 0
