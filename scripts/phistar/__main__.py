@@ -1,3 +1,5 @@
+"""The command line, as `python -m phistar`."""
+
 import sys
 
 from phistar.cli.main import main

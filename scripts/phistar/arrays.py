@@ -1,4 +1,4 @@
-"""Array types and inputs, and the one way in which hot loops are compiled."""
+"""Array types, conversion of inputs to plain arrays, and compilation of inner loops."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -17,17 +17,22 @@ _COMPILING = Lock()
 
 
 def floats(values: ArrayLike, unit: Any = None) -> Floats:
-    """A plain array, with NaN where masked. One that carries an astropy unit converts to `unit`."""
+    """`values` as a float64 array, with NaN where masked.
+
+    An astropy unit that they carry is converted to `unit` if the two are equivalent, and is
+    otherwise dropped.
+    """
     own = getattr(values, "unit", None)
     array = np.asarray(np.ma.asarray(values, dtype=np.float64).filled(np.nan))
     return array * own.to(unit) if own and unit and own.is_equivalent(unit) else array
 
 
 def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
-    """Compile with Numba: cached, free of the GIL, and with NumPy's division.
+    """A decorator that compiles with Numba: cached, free of the GIL, and with NumPy's division.
 
-    Numba is slow to import, so that waits until one of a module's kernels is called. Its cache
-    notices edits to a kernel's own file only, so a kernel uses nothing from another file.
+    `options` go to `numba.njit`. Numba is slow to import, so that waits until one of a module's
+    kernels is called. Its cache notices edits to a kernel's own file only, so a kernel uses nothing
+    from another file.
     """
 
     def defer(function: Function) -> Function:

@@ -8,7 +8,7 @@ FAULT_PREFIX = "phistar: error: "
 
 
 class PhistarError(ValueError):
-    """Something that the user can mend; the message names the cause."""
+    """Bad input that the user can correct. The message, of one line, names the cause."""
 
 
 class FitError(PhistarError):
@@ -18,7 +18,7 @@ class FitError(PhistarError):
 def attempt[Result](
     fit: Callable[..., Result], *arguments: Any, **options: Any
 ) -> Result | FitError:
-    """The fit, or the reason that there is none."""
+    """The result of `fit(*arguments, **options)`, or the FitError that it raised."""
     try:
         return fit(*arguments, **options)
     except FitError as failure:
@@ -26,14 +26,14 @@ def attempt[Result](
 
 
 def required[Result](outcome: Result | FitError) -> Result:
-    """The outcome of an `attempt`, whose failure is raised again."""
+    """The result of an `attempt`. If that `outcome` is a FitError, it is raised."""
     if isinstance(outcome, FitError):
         raise outcome
     return outcome
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists them."""
+    """A sentence that offers the `known` name nearest to `name`, or else lists up to 30 of them."""
     by_folded = {option.casefold(): option for option in known}
     if nearest := get_close_matches(name.casefold(), by_folded, n=1):
         return f"Did you mean {by_folded[nearest[0]]!r}?"

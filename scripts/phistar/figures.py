@@ -1,4 +1,4 @@
-"""The look that all figures share, and how they are saved."""
+"""The style common to all figures, and how they are saved."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle
@@ -42,12 +42,12 @@ STYLE: dict[Any, Any] = {
 
 
 def styles() -> Iterator[dict[str, str]]:
-    """Colours paired with markers, as keywords of `plot`, without end."""
+    """An endless cycle of colours paired with markers, as keywords of `plot`."""
     return cycle(cycler(color=COLOURS, marker=MARKERS))
 
 
 def plain(text: str) -> str:
-    """A user's text, which matplotlib must not read as mathematics."""
+    """A user's `text` with its dollar signs escaped, so that matplotlib reads no mathematics."""
     return text.replace("$", r"\$")
 
 
@@ -59,7 +59,11 @@ def new_figure(
     size: tuple[float, float] | None = None,
     **grid: Any,
 ) -> tuple[Figure, Any]:
-    """A figure and its axes. The caption travels in the file, and the report prints it."""
+    """A figure and its `rows` × `columns` axes. `grid` goes to `Figure.subplots`.
+
+    `size` is the width and height in inches; by default it grows with the panels. `caption` is
+    saved in the file's metadata, from which the report prints it.
+    """
     size = size or (1.8 + 3.8 * columns, 1.4 + 2.9 * rows)
     figure = Figure(figsize=size, layout="constrained")
     figure.set_label(caption)
@@ -69,9 +73,10 @@ def new_figure(
 def save_figure(
     paths: str | Path | list[str], origin: Origin, draw: Callable[..., Figure], *arguments: Any
 ) -> None:
-    """Save `draw(*arguments)` to each path, headed by the survey's name and any SIMULATED.
+    """Save `draw(*arguments)` to each of `paths`, headed by `origin`, with any SIMULATED.
 
-    It is drawn in STYLE alone, and matplotlib's settings are left as they were.
+    A path's suffix sets its format. The figure is drawn in STYLE alone, and matplotlib's settings
+    are left as they were.
     """
     heading = plain(str(origin)).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
     with matplotlib.style.context(STYLE, after_reset=True):

@@ -10,7 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 
 @dataclass(frozen=True)
 class Measurement:
-    """A leaf of summary.json. `error` is 1σ; a value that is not finite is written as null."""
+    """A leaf of summary.json.
+
+    Attributes
+    ----------
+    value
+        A number, text or flag. A number that is not finite is written as null.
+    error
+        The 1σ error, in the unit of the value.
+    unit
+        The unit, in astropy's spelling.
+    """
 
     value: float | int | np.integer[Any] | str | bool | None
     error: float | None = None
@@ -21,7 +31,7 @@ type Summary = Mapping[str, Measurement | Summary]
 
 
 def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measurement]]:
-    """Each measurement, with its dotted path."""
+    """Each measurement of `summary`, after its dotted path, which starts with `prefix`."""
     for name, branch in summary.items():
         if isinstance(branch, Measurement):
             yield prefix + name, branch
@@ -30,7 +40,7 @@ def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measuremen
 
 
 def merge(*summaries: Summary) -> Summary:
-    """One tree that holds the branches of all."""
+    """One tree that holds the branches of all `summaries`. Of two at one leaf, the later wins."""
     merged: dict[str, Measurement | Summary] = {}
     for summary in summaries:
         for name, branch in summary.items():
@@ -43,7 +53,19 @@ def merge(*summaries: Summary) -> Summary:
 
 @dataclass(frozen=True)
 class ResultTable:
-    """Columns of equal length. `units` are astropy's; `notes` go into the header."""
+    """A table of results, which is written as ECSV or LaTeX.
+
+    Attributes
+    ----------
+    description
+        What the table holds; its caption in LaTeX.
+    columns
+        Arrays of equal length, by name.
+    units
+        The unit of each column that has one, in astropy's spelling.
+    notes
+        Further entries for the ECSV header.
+    """
 
     description: str
     columns: Mapping[str, ArrayLike]
@@ -52,9 +74,17 @@ class ResultTable:
 
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
+        """The columns as NumPy arrays, by name."""
         return {name: np.asarray(values) for name, values in self.columns.items()}
 
     def to_astropy(self) -> Any:
+        """Convert to an astropy table.
+
+        Returns
+        -------
+        astropy.table.Table
+            The columns with their units, and with the description and notes in `meta`.
+        """
         from astropy.table import Table
 
         meta = {"description": self.description, **self.notes}
@@ -63,7 +93,17 @@ class ResultTable:
 
 @dataclass(frozen=True)
 class Analysis[Result]:
-    """What an analysis hands to its figures, to its tables and to summary.json."""
+    """What an analysis hands to its figures, to its tables and to summary.json.
+
+    Attributes
+    ----------
+    result
+        The analysis's own estimates, from which its figures are drawn.
+    tables
+        Its result tables, by name.
+    summary
+        Its part of summary.json.
+    """
 
     result: Result
     tables: dict[str, ResultTable]
@@ -71,12 +111,15 @@ class Analysis[Result]:
 
 
 def stacked(parts: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
-    """The columns of several tables, end to end."""
+    """The columns of several tables joined end to end. All `parts` have the first one's columns."""
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def records_table(description: str, records: Sequence[Mapping[str, Measurement]]) -> ResultTable:
-    """One row for each record, with a column for every value and error that any of them has."""
+    """A table with a row for each of `records`, and a column for each name that any of them has.
+
+    Errors go in `<name>_error`. A missing value is NaN, or "" in a column of text.
+    """
     columns: dict[str, Any] = {}
     units: dict[str, str] = {}
     examples = {name: cell for record in records for name, cell in record.items()}
@@ -96,7 +139,21 @@ def records_table(description: str, records: Sequence[Mapping[str, Measurement]]
 
 @dataclass(frozen=True)
 class Origin:
-    """What every table and figure states about the survey that it came from."""
+    """What every table and figure states about the survey that it came from.
+
+    Attributes
+    ----------
+    survey, population, band
+        Their names. `population` is None for the whole sample.
+    simulated
+        Whether the catalogue is simulated.
+    H0
+        The Hubble constant in km/s/Mpc.
+    Om0
+        The matter density parameter today.
+    cosmology
+        Any parameters beyond those of flat ΛCDM, as text.
+    """
 
     survey: str
     population: str | None = None
@@ -105,7 +162,6 @@ class Origin:
     Om0: float | None = None
     band: str | None = None
     cosmology: str | None = None
-    """Any parameters beyond those of flat ΛCDM."""
 
     def __str__(self) -> str:
         parts = [self.survey, self.population, self.band and f"band {self.band}"]
