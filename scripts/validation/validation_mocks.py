@@ -1,6 +1,6 @@
 """Draw and analyse a batch of mocks."""
 
-from phistar.validation.analysis import run_mocks
+from phistar.validation.run_mocks import run_mocks
 from phistar.workflow.job import Job, load, save
 
 job = Job()

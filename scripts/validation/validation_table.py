@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from phistar.io.result_tables import write_table
-from phistar.validation.analysis import recovery_table, validate
+from phistar.validation.run_mocks import recovery_table, validate
 from phistar.workflow.job import Job, load, save
 
 job = Job()

@@ -184,3 +184,9 @@ def test_no_error_is_given_when_many_replicates_fail():
     fits = bootstrap_bivariate(x, y, replicates=20, method="two_step")
     with pytest.raises(FitError, match=r"of 20 bootstrap replicates fail.*Too few detections"):
         fits.error(lambda model: model.rho)
+
+
+def test_a_start_of_another_family_is_refused():
+    x, y = Scenario().draw(1)
+    with pytest.raises(PhistarError, match="`start` must be of the families"):
+        fit_bivariate(x, y, copula="frank", start=fit_bivariate(x, y).model)

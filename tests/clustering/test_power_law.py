@@ -45,7 +45,7 @@ def test_the_integral_constraint_does_not_depend_on_the_unit_of_distance():
     points = np.random.default_rng(1).uniform(0, 200, (20_000, 3))
     weight, region = np.ones(len(points)), (points[:, 0] // 50).astype(int)
     in_h, in_mpc = (Separations.among(points / h, weight, region, H0=100 * h) for h in (1, 0.7))
-    assert in_mpc.shared_variance(5 / 0.7, 1.8) == pytest.approx(in_h.shared_variance(5, 1.8))
+    assert in_mpc.cosmic_variance(5 / 0.7, 1.8) == pytest.approx(in_h.cosmic_variance(5, 1.8))
 
 
 def test_the_integral_constraint_of_a_sphere():
@@ -59,7 +59,7 @@ def test_the_integral_constraint_of_a_sphere():
     xi = gaussians(25 * x) @ amplitudes(4, 1.8)
     mean = np.trapezoid(xi * (3 * x**2 - 9 * x**3 / 4 + 3 * x**5 / 16), x)
     assert 4**1.8 * window.constraint(1.8) == pytest.approx(mean, rel=0.02)
-    assert separations.shared_variance(4, 1.8) == pytest.approx(mean, rel=0.02)
+    assert separations.cosmic_variance(4, 1.8) == pytest.approx(mean, rel=0.02)
     measured = (60 + WINDOW.wp(4, 1.8)) / (1 + mean) - 60
     assert window.wp(4, 1.8) == pytest.approx(measured, abs=0.15)
     fit = fit_power_law(noisy(measured, np.random.default_rng(1), share=1e-4), window)

@@ -20,7 +20,7 @@ from phistar.papers.iifscz import simulate as iifscz
 from phistar.resampling.replicates import replicate_rng
 from phistar.simulate import catalogue, laws
 from phistar.survey import describe, load_survey, make_sample
-from phistar.validation.analysis import run_mocks, validate
+from phistar.validation.run_mocks import run_mocks, validate
 from phistar.validation.trials import SimulatedTrial
 from phistar.validation.truth import simulated_truth
 

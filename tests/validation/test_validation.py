@@ -9,8 +9,8 @@ from phistar.settings.validation import ValidationSettings
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, select_population
 from phistar.survey.cuts import select
-from phistar.validation.analysis import recovery_table, run_mocks, validate
 from phistar.validation.fitted_trials import fitted_trials
+from phistar.validation.run_mocks import recovery_table, run_mocks, validate
 from phistar.validation.trials import simulated_trial
 
 SCHECHTER = {"model": "schechter", "alpha": -1.1, "M_star": -20.5, "log_phi_star": -2}

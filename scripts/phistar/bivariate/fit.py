@@ -107,6 +107,8 @@ def fit_bivariate(
     require_known("method", ("joint", "two_step"), method)
     if len(x) != len(y):
         raise PhistarError(f"{x.name!r} has {len(x)} values, but {y.name!r} has {len(y)}.")
+    if start and (start.copula.family, start.x.family, start.y.family) != (copula, *marginals):
+        raise PhistarError("`start` must be of the families that `copula` and `marginals` name.")
     if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):
         fit_minimum = False
     if method == "joint" and start is not None:

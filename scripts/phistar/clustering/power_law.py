@@ -79,7 +79,7 @@ class Separations:
         among_all, across_regions = found / possible @ gaussians((edges[1:] + edges[:-1]) / 2)
         return cls(among_all, across_regions, H0 / 100)
 
-    def shared_variance(self, r0: float, gamma: float) -> float:
+    def cosmic_variance(self, r0: float, gamma: float) -> float:
         """The cosmic variance δ² of the whole volume's density, which resampling does not measure.
 
         Parameters
@@ -276,7 +276,7 @@ def fit_power_law(
         chi_square *= (left - 2) / (count - 1)
     parameters = wp.mapped(response, [r0, gamma])
     if window.separations is not None:
-        fluctuation = math.sqrt(window.separations.shared_variance(r0, gamma))
+        fluctuation = math.sqrt(window.separations.cosmic_variance(r0, gamma))
         tilt = np.linspace(-1, 1, len(measured)) * (len(measured) > 1) * window.wp(r0, gamma)
         parameters = parameters.with_modes(
             "cosmic_variance", fluctuation * np.array([[2 * r0 / gamma, 0], response @ tilt])

@@ -44,17 +44,17 @@ class _RedshiftLikelihood:
             low, high = sample.selection.redshift_range
             raise FitError(f"{count} galaxies at z = {low:g} to {high:g} cannot measure evolution")
 
-    def derivatives(self, exponent: float) -> tuple[Floats, float]:
-        """Each galaxy's weighted score ∂ln p/∂P, and the total −∂²ln L/∂P², at P = `exponent`."""
-        terms = self._shells * np.exp(exponent * self._shell_t)
+    def derivatives(self, P: float) -> tuple[Floats, float]:
+        """Each galaxy's weighted score ∂ln p/∂P, and the total −∂²ln L/∂P², at P = `P`."""
+        terms = self._shells * np.exp(P * self._shell_t)
         total, first, second = (self._integral(terms * self._shell_t**n) for n in range(3))
         total[self.weight == 0] = 1
         mean = first / total
         return self.weight * (self._t - mean), float(self.weight @ (second / total - mean**2))
 
-    def expected_within(self, exponent: float, redshift: Floats) -> Floats:
-        """The weighted number of galaxies expected below each `redshift`, at P = `exponent`."""
-        terms = self._shells * np.exp(exponent * self._shell_t)
+    def expected_within(self, P: float, redshift: Floats) -> Floats:
+        """The weighted number of galaxies expected below each `redshift`, at P = `P`."""
+        terms = self._shells * np.exp(P * self._shell_t)
         rate = self.weight / np.where(self.weight > 0, self._integral(terms), 1)
         enter, leave = (
             np.bincount(node + (part > 0.5), rate, len(terms) + 1) for node, part in self._ends
@@ -103,13 +103,13 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
     """
     likelihood = _RedshiftLikelihood(sample)
     largest = LARGEST_LN_DENSITY / _PER_P.ln(sample.redshift.max())
-    exponent = _root(lambda P: likelihood.derivatives(P)[0], float(largest), "density evolution")
-    score, curvature = likelihood.derivatives(exponent)
-    return estimate_from_influence(exponent, sample, region, score / curvature)
+    P = _root(lambda P: likelihood.derivatives(P)[0], float(largest), "density evolution")
+    score, curvature = likelihood.derivatives(P)
+    return estimate_from_influence(P, sample, region, score / curvature)
 
 
 def fit_luminosity_evolution(
-    sample: Sample, *, exponent: float = 0.0, region: Integers | None = None
+    sample: Sample, *, P: float = 0.0, region: Integers | None = None
 ) -> Estimate:
     """Find the rate of luminosity evolution Q at which the fitted P takes a given value.
 
@@ -141,7 +141,7 @@ def fit_luminosity_evolution(
 
     def score_at(rate: float) -> Floats:
         evolved = sample.with_evolution(replace(sample.selection.evolution, Q=rate))
-        return _RedshiftLikelihood(evolved).derivatives(exponent)[0]
+        return _RedshiftLikelihood(evolved).derivatives(P)[0]
 
     rate = _root(score_at, LARGEST_Q, f"luminosity evolution with |Q| < {LARGEST_Q:g}")
     score = score_at(rate)
@@ -160,14 +160,14 @@ def _root(scores: Callable[[float], Floats], largest: float, sought: str) -> flo
     return float(scipy.optimize.brentq(total, near, far, xtol=TOLERANCE))
 
 
-def density_contrast(sample: Sample, exponent: float, edges: Floats) -> tuple[Floats, Floats]:
+def density_contrast(sample: Sample, P: float, edges: Floats) -> tuple[Floats, Floats]:
     """The weighted count in each redshift bin over that expected, and its Poisson error.
 
-    `edges` are redshifts, and `exponent` is P in density ∝ (1 + z)^P. A bin in which no galaxy is
+    `edges` are redshifts, and `P` is P in density ∝ (1 + z)^P. A bin in which no galaxy is
     expected gives NaN.
     """
     likelihood = _RedshiftLikelihood(sample)
-    expected = np.diff(likelihood.expected_within(exponent, edges))
+    expected = np.diff(likelihood.expected_within(P, edges))
     expected = np.where(expected > 0, expected, np.nan)
     seen, variance = (
         np.histogram(sample.redshift, edges, weights=likelihood.weight**power)[0]

@@ -132,7 +132,7 @@ class MissingRedshifts(Settings):
     """The fraction varies as 1 − sky_contrast × sin b, with b the Galactic latitude."""
 
 
-class PhotometricRedshifts(Settings):
+class InputPhotometricRedshifts(Settings):
     """`simulation.photometric_redshifts`: `share` is the fraction of sources with a photo-z.
 
     Their ln z has a Gaussian error, of standard deviation `relative_error`.
@@ -155,7 +155,7 @@ class SimulationSettings(GalaxyType):
     structures: list[Structure] = Field([], max_length=100)
     clustering: InputClustering | None = None
     missing_redshifts: MissingRedshifts | None = None
-    photometric_redshifts: PhotometricRedshifts | None = None
+    photometric_redshifts: InputPhotometricRedshifts | None = None
     truth: dict[str, float] = {}
     """Further inputs, by their path in summary.json."""
     hrs: HrsSimulation | None = None

@@ -41,10 +41,10 @@ def mock_pair(
 
 
 def _draw_scores(
-    copula: Copula, x_floor: Floats, y_floor: Floats, *, rng: np.random.Generator
+    copula: Copula, x_cut: Floats, y_cut: Floats, *, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Draw normal scores above the stricter truncation limit, and reject those below the other."""
-    strict, lax = np.maximum(x_floor, y_floor), np.minimum(x_floor, y_floor)
+    strict, lax = np.maximum(x_cut, y_cut), np.minimum(x_cut, y_cut)
     first, second = np.empty((2, len(strict)))
     wanted = np.arange(len(strict))
     for _ in range(MOST_ROUNDS):
@@ -53,7 +53,7 @@ def _draw_scores(
         second[wanted] = copula.conditional_quantile(first[wanted], conditional)
         wanted = wanted[second[wanted] < lax[wanted]]
         if not len(wanted):
-            x_first = x_floor >= y_floor
+            x_first = x_cut >= y_cut
             return np.where(x_first, first, second), np.where(x_first, second, first)
     raise PhistarError(
         f"The model cannot be simulated: it has almost nothing above both selection limits of "

@@ -264,9 +264,9 @@ class PointFootprint(Footprint):
             return np.ones(len(ra), dtype=bool)
 
         # The search radius, in radians: such a circle holds 20 randoms on average.
-        reach = np.sqrt(20 * self.area / (np.pi * len(self.ra)))
+        radius = np.sqrt(20 * self.area / (np.pi * len(self.ra)))
         tree = scipy.spatial.KDTree(unit_vectors(self.ra, self.dec))
-        covered: Flags = tree.query(unit_vectors(ra, dec), distance_upper_bound=reach)[0] <= reach
+        covered: Flags = tree.query(unit_vectors(ra, dec), distance_upper_bound=radius)[0] <= radius
         return covered
 
     def _candidates(self, count: int, rng: np.random.Generator) -> Positions:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phistar.figures import BLUE, GREY, VERMILION, new_figure, plain
-from phistar.validation.analysis import Validation
+from phistar.validation.run_mocks import Validation
 
 
 def recovery_figure(validation: Validation) -> Figure:
@@ -14,7 +14,7 @@ def recovery_figure(validation: Validation) -> Figure:
     figure, axes = new_figure(
         f"Estimates from {validation.mocks} simulated mocks, less the input and over the quoted "
         "error. With no bias and right errors, 68% lie in the band. The numbers at the right are "
-        "the shares that do.",
+        "the fractions that do.",
         size=(8, 1.8 + 0.26 * len(pulls)),
     )
     places = np.arange(len(pulls))

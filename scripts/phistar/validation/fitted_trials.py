@@ -18,9 +18,9 @@ from phistar.survey.cosmology import REDSHIFTS
 from phistar.survey.footprint import PointFootprint
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
-from phistar.validation.analyses import ANALYSES
 from phistar.validation.bivariate_mocks import BivariateMocks
 from phistar.validation.fitted_models import FittedModel, Observed
+from phistar.validation.table_of_analyses import ANALYSES
 from phistar.validation.trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.validation.truth import simulated_truth
 

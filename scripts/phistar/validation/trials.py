@@ -16,7 +16,7 @@ from phistar.settings.survey import Survey
 from phistar.simulate import catalogue
 from phistar.survey.cuts import select
 from phistar.survey.populations import select_population
-from phistar.validation.analyses import ANALYSES
+from phistar.validation.table_of_analyses import ANALYSES
 from phistar.validation.truth import simulated_truth
 
 Estimates = Mapping[str, Measurement | FitError]

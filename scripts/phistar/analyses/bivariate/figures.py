@@ -110,13 +110,13 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
     )
     for axis, (histogram, cumulative, departure) in zip("xy", grid, strict=True):
         steps = rows_where(tables["kaplan_meier"].columns, axis=axis)
-        value, height = np.log10(steps["value"]), (steps["cdf"] + steps["cdf_below"]) / 2
+        value, midpoint = np.log10(steps["value"]), (steps["cdf"] + steps["cdf_below"]) / 2
         bins = min(isqrt(len(value)) + 1, 50)
         rises = np.diff(steps["cdf"], prepend=steps["cdf_below"][0])
         mass, edges = np.histogram(value, bins, weights=rises)
         histogram.stairs(mass / np.diff(edges), edges, fill=True, color="0.85")
         thin = slice(None, None, 1 + len(value) // MOST_POINTS)
-        value, height, cdf = value[thin], height[thin], steps["cdf"][thin]
+        value, midpoint, cdf = value[thin], midpoint[thin], steps["cdf"][thin]
         band = cdf - steps["cdf_error"][thin], cdf + steps["cdf_error"][thin]
         cumulative.fill_between(value, *band, step="post", color="0.85", lw=0)
         cumulative.step(
@@ -128,12 +128,12 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
             if len((fit := rows_where(curves, axis=axis, family=family, method=method))["cdf"]):
                 at = np.log10(fit["value"])
                 histogram.plot(at, fit["per_dex"], **style)
-                departure.plot(height, np.interp(value, at, fit["cdf"]) - height, **style, lw=1)
+                departure.plot(midpoint, np.interp(value, at, fit["cdf"]) - midpoint, **style, lw=1)
             if len(
                 (fit := rows_where(curves, axis=axis, family=family, method="likelihood"))["cdf"]
             ):
                 cumulative.plot(np.log10(fit["value"]), fit["cdf"], **style)
-        histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Share per dex")
+        histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Fraction per dex")
         # Schechter and Weibull fits can diverge at L_min.
         histogram.set_ylim(0, 1.4 * (mass / np.diff(edges)).max())
         cumulative.set(
@@ -153,10 +153,10 @@ def rows_where(columns: Columns, **wanted: str) -> Columns:
 def _contours(axes: Axes, x: Floats, y: Floats, density: Floats, levels: Floats) -> None:
     """Draw contours at `levels` of the peak density, from the columns of a square grid."""
     shape = (isqrt(len(x)),) * 2
-    height = np.log(np.maximum(density / density.max(), 1e-30))
-    x, y, height = x.reshape(shape), y.reshape(shape), height.reshape(shape)
+    ln_psi = np.log(np.maximum(density / density.max(), 1e-30))
+    x, y, ln_psi = x.reshape(shape), y.reshape(shape), ln_psi.reshape(shape)
     axes.contour(
-        x, y, height, np.log(levels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
+        x, y, ln_psi, np.log(levels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
     )
 
 

@@ -95,7 +95,7 @@ class Fits:
         fit, separations = self.fixed or self.free, self.window.separations
         if fit is None or separations is None:
             return self.wp.covariance
-        fluctuation = math.sqrt(separations.shared_variance(fit.r0, fit.gamma))
+        fluctuation = math.sqrt(separations.cosmic_variance(fit.r0, fit.gamma))
         common = 2 * fluctuation * self.window.wp(fit.r0, fit.gamma)
         return self.wp.with_modes("cosmic_variance", common).covariance
 

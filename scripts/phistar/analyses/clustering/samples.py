@@ -111,7 +111,7 @@ def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
     """The whole population's mean density by redshift, by a method insensitive to clustering."""
     if settings.radial == "selection_function":
         return stepwise_selection(parent, P=settings.P)
-    fit = _above_limits if settings.radial == "luminosity_function" else _cloned
+    fit = _above_limits if settings.radial == "luminosity_function" else _from_corrected_vmax
     return _evolving(fit(parent, settings), settings)
 
 
@@ -125,7 +125,7 @@ def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
     return lambda z: model.integral(*np.clip(selection.luminosity_limits(z), *bounds))
 
 
-def _cloned(parent: Sample, settings: CatalogueSettings) -> Profile:
+def _from_corrected_vmax(parent: Sample, settings: CatalogueSettings) -> Profile:
     """The mean density by redshift, from each galaxy's density-corrected Vmax (Cole 2011)."""
     return _where_visible(parent, fit_radial_density(parent, P=settings.P).corrected_vmax(parent))
 

@@ -58,7 +58,7 @@ def fit_clustering(scan: Scan, expected: Floats, fitted: int) -> float:
     )
 
 
-def correlation_length(scan: Scan, expected: Floats, clustering: float) -> float:
+def correlated_shells(scan: Scan, expected: Floats, clustering: float) -> float:
     """1 + 2 Σ ρ_k: the number of adjacent shells that count as one independent fluctuation.
 
     ρ_k is the correlation of shells k apart, and the sum stops at the first that is not positive.

@@ -157,7 +157,7 @@ def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, 
     for _ in range(CLUSTERING_ROUNDS):
         best = grid.minimum(chi_square.density_deviance(scan, P, 0, clustering) + slice_term)
         clustering = chi_square.fit_clustering(scan, expected(best), fitted=int(grid.free.sum()))
-    return clustering, chi_square.correlation_length(scan, expected(best), clustering)
+    return clustering, chi_square.correlated_shells(scan, expected(best), clustering)
 
 
 def _jackknife_pulls(grid: Grid, chi2: Floats, best: Floats) -> Floats:

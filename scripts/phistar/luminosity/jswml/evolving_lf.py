@@ -59,13 +59,13 @@ def measure_evolving_lf(
     lf, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
     # A shell's overdensity moves the normalisation by its fraction of the galaxies.
-    shared = np.outer(fit.cosmic_scatter * density.expected / density.expected.sum(), lf.phi)
+    cosmic = np.outer(fit.cosmic_scatter * density.expected / density.expected.sum(), lf.phi)
     stepped = (
         (sample, density.at_P(P + STEP)),
         (later := sample.at_Q(Q + STEP), fit_in_shells(later, shells, P=P)),
     )
     slopes = [(at.luminosity_function(of, edges).phi - lf.phi) / STEP for of, at in stepped]
-    lf = replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", shared))
+    lf = replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", cosmic))
     modes = {
         source: np.nan_to_num(lf.estimate.modes[source] + shifts @ slopes)
         for source, shifts in fit.lf_redshift.modes.items()
@@ -135,8 +135,8 @@ def luminosity_density_by_redshift(
     volume = in_slices(seen) / emissivity.sum()
     parts = in_slices(observed) / volume
     measured = parts.sum(axis=0)
-    shared = measured * np.sqrt(in_slices((seen * cosmic_scatter) ** 2)) / in_slices(seen)
-    error = np.hypot(jackknife_error((measured - parts) / (1 - 1 / regions)), shared)
+    cosmic = measured * np.sqrt(in_slices((seen * cosmic_scatter) ** 2)) / in_slices(seen)
+    error = np.hypot(jackknife_error((measured - parts) / (1 - 1 / regions)), cosmic)
     redshift, model = (in_slices(seen * of) / in_slices(seen) for of in (shells.redshift, model))
     return LuminosityDensity(shells.edges[bounds], redshift, measured, error, model)
 

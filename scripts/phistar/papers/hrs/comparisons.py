@@ -135,7 +135,9 @@ def quoted_in_passing(rows: Catalogue) -> Summary:
     difference = np.abs(first - second) / np.maximum(first, second).clip(min=1e-300)
     return {
         "hrs": {
-            "log_brightest_250": Measurement(float(np.log10(spire[250].value.max())), unit="L☉"),
+            "log_brightest_250": Measurement(
+                float(np.log10(spire[250].value.max())), unit="dex(solLum)"
+            ),
             "k_fit_difference": Measurement(float(difference.max())),
         }
     }

@@ -49,8 +49,8 @@ def _draw(
     # The three SPIRE bands see the same dust, through the same aperture.
     stars, dust, aperture = rng.standard_normal((3, population.count))
     luminosity = population.k.L_min + np.exp(population.k.mu + population.k.sigma * stars)
-    reach = np.minimum(nearest * np.sqrt(luminosity / faintest), farthest)
-    distance = np.cbrt(rng.uniform(nearest**3, reach**3))
+    depth = np.minimum(nearest * np.sqrt(luminosity / faintest), farthest)
+    distance = np.cbrt(rng.uniform(nearest**3, depth**3))
     fluxes = {}
     for band, spire, median in zip(
         archive.BANDS, population.spire, settings.flux_limits, strict=True
