@@ -5,10 +5,8 @@ This is the constant-density method (Saunders et al. 1990; Wang & Rowan-Robinson
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
-import scipy
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
@@ -19,10 +17,9 @@ from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 
 FEWEST_GALAXIES = 10
-TOLERANCE = 1e-3
+MOST_STEPS = 50
+TOLERANCE = 0.03  # of the Poisson error, for the last step
 Q_STEP = 0.05
-LARGEST_LN_DENSITY = 32.0
-LARGEST_Q = 20.0
 _PER_P = DensityEvolution(P=1.0)
 
 
@@ -101,11 +98,9 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
     Saunders et al. (1990).
     Wang & Rowan-Robinson (2010), Eqs. 6 and 15.
     """
-    likelihood = _RedshiftLikelihood(sample)
-    largest = LARGEST_LN_DENSITY / _PER_P.ln(sample.redshift.max())
-    P = _root(lambda P: likelihood.derivatives(P)[0], float(largest), "density evolution")
-    score, curvature = likelihood.derivatives(P)
-    return estimate_from_influence(P, sample, region, score / curvature)
+    longest_step = float(2 / _PER_P.ln(sample.redshift).mean())
+    P, influence = _root(_RedshiftLikelihood(sample).derivatives, longest_step, "P")
+    return estimate_from_influence(P, sample, region, influence)
 
 
 def fit_luminosity_evolution(
@@ -121,7 +116,7 @@ def fit_luminosity_evolution(
     ----------
     sample
         The galaxies. Its law and pivot of evolution are used, and its own Q is replaced.
-    exponent
+    P
         The assumed P, in density ∝ (1 + z)^P. The default gives pure luminosity evolution.
     region
         Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
@@ -143,21 +138,31 @@ def fit_luminosity_evolution(
         evolved = sample.with_evolution(replace(sample.selection.evolution, Q=rate))
         return _RedshiftLikelihood(evolved).derivatives(P)[0]
 
-    rate = _root(score_at, LARGEST_Q, f"luminosity evolution with |Q| < {LARGEST_Q:g}")
-    score = score_at(rate)
-    decline = (score.sum() - score_at(rate + Q_STEP).sum()) / Q_STEP
-    return estimate_from_influence(rate, sample, region, score / decline)
+    def derivatives(rate: float) -> tuple[Floats, float]:
+        score = score_at(rate)
+        return score, (score.sum() - score_at(rate + Q_STEP).sum()) / Q_STEP
+
+    Q, influence = _root(derivatives, 2.0, "Q")
+    return estimate_from_influence(Q, sample, region, influence)
 
 
-def _root(scores: Callable[[float], Floats], largest: float, sought: str) -> float:
-    """The rate within ±`largest` at which the sum of the `scores` falls through zero."""
-    total = cache(lambda rate: float(scores(rate).sum()))
-    near, far = 0.0, np.sign(total(0.0)) * largest / 8
-    while total(near) * total(far) > 0:
-        if abs(far) >= largest:
-            raise FitError(f"no {sought} accounts for these redshifts")
-        near, far = far, 2 * far
-    return float(scipy.optimize.brentq(total, near, far, xtol=TOLERANCE))
+def _root(
+    derivatives: Callable[[float], tuple[Floats, float]], longest_step: float, name: str
+) -> tuple[float, Floats]:
+    """The rate at which the scores sum to zero, and each galaxy's influence on it.
+
+    `derivatives` gives the scores and how fast their sum falls. Each call is a pass over all
+    galaxies, and Newton's steps take a third as many as SciPy's bracketing does.
+    """
+    rate = 0.0
+    for _ in range(MOST_STEPS):
+        score, decline = derivatives(rate)
+        if not decline > 0 or abs(rate) > 10 * longest_step:
+            break
+        rate += float(np.clip(score.sum() / decline, -longest_step, longest_step))
+        if abs(score.sum()) < TOLERANCE * np.linalg.norm(score):
+            return rate, score / decline
+    raise FitError(f"no evolution with |{name}| < {10 * longest_step:.0f} fits these redshifts")
 
 
 def density_contrast(sample: Sample, P: float, edges: Floats) -> tuple[Floats, Floats]:

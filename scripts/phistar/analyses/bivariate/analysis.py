@@ -106,9 +106,9 @@ def ranking_tables(summary: Any) -> dict[str, ResultTable]:
     ]
     return {
         "marginals": records_table(
-            "Marginals of the galaxies in the sample, ranked by AIC or by misfit, the r.m.s. from the "
-            "cumulative distribution. delta_aic is from the lognormal; mu is of ln(L - L_min). "
-            "L, L_min and L_star are in the unit of their catalogue column.",
+            "Marginals of the galaxies in the sample, ranked by AIC or by their r.m.s. from the "
+            "cumulative distribution (misfit). delta_aic is from the lognormal; mu is of "
+            "ln(L - L_min). L, L_min and L_star are in the unit of their catalogue column.",
             marginals,
         ),
         "copulas": records_table(
