@@ -95,7 +95,7 @@ def rejection_rate(scenario: Scenario, copula: str, *, simulations: int, replica
         best = fit_bivariate(x, y, copula=copula).model
         residuals = copula_residuals(best, x, y, grid)
         again = [
-            copula_residuals(fit_bivariate(*sample, start=best).model, *sample, grid)
+            copula_residuals(fit_bivariate(*sample, copula=copula, start=best).model, *sample, grid)
             for sample in resamples(x, y, range(replicates), seed=seed, draws=len(x))
         ]
         return goodness_of_fit(residuals, np.array(again) - residuals)

@@ -98,8 +98,8 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
     Saunders et al. (1990).
     Wang & Rowan-Robinson (2010), Eqs. 6 and 15.
     """
-    longest_step = float(2 / _PER_P.ln(sample.redshift).mean())
-    P, influence = _root(_RedshiftLikelihood(sample).derivatives, longest_step, "P")
+    likelihood = _RedshiftLikelihood(sample)
+    P, influence = _root(likelihood.derivatives, 2 / _PER_P.ln(sample.redshift).mean(), "P")
     return estimate_from_influence(P, sample, region, influence)
 
 
