@@ -1,10 +1,8 @@
 """Cosmological distances, volumes and look-back times, tabulated once on a grid in ln z."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from math import factorial
-from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -14,7 +12,6 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
 from phistar.settings.cosmology import Cosmology
 
-CHEBYSHEV_DEGREE = 80
 LIGHT_SPEED = 299792.458  # km/s
 # Even steps in ln z, over which a distance modulus is linear to 1e-6 mag.
 REDSHIFTS = np.geomspace(1e-5, 20.0, 8193)
@@ -106,33 +103,32 @@ def _times_z(table: Floats, redshift: ArrayLike) -> Floats:
 
 @cache
 def tabulate_distances(cosmology: Cosmology) -> Distances:
-    """Tabulate astropy's distances at REDSHIFTS, so that later jobs avoid its slow import.
+    """Integrate a cosmology's distances and look-back times, at REDSHIFTS.
 
-    Raises a PhistarError if there is no big bang, or if the luminosity distance turns over.
+    E(z) = H(z) / H0 is astropy's. Flat ΛCDM alone is written out, because importing astropy's
+    cosmologies would add half to the time of a small analysis. Raises a PhistarError if there is
+    no big bang, or if the luminosity distance turns over.
     """
-    model = cosmology.to_astropy()
-    with np.errstate(invalid="ignore"):
-        hubble_distance = model.hubble_distance.value * model.inv_efunc(REDSHIFTS)
-    if not np.isfinite(hubble_distance).all():
+    z = np.linspace(np.r_[0, REDSHIFTS[:-1]], REDSHIFTS, 3)  # each step's ends and middle
+    expansion, curvature = np.sqrt(cosmology.Om0 * ((1 + z) ** 3 - 1) + 1), 0.0
+    if cosmology.beyond_flat_lambda:
+        with np.errstate(invalid="ignore"):
+            expansion, curvature = cosmology.to_astropy().efunc(z), cosmology.to_astropy().Ok0
+    if not np.all(expansion > 0):
         raise PhistarError("this cosmology has no big bang: check Om0 and Ode0")
 
-    def per_z(measure: Callable[[Floats], Any], unit: Any = "Mpc") -> Floats:
-        """astropy may integrate afresh for each redshift, so it is asked for few."""
-        series = np.polynomial.Chebyshev.interpolate(
-            lambda ln_z: measure(np.exp(ln_z)).to_value(unit) / np.exp(ln_z),
-            CHEBYSHEV_DEGREE,
-            np.log(REDSHIFTS[[0, -1]]),
-        )
-        return np.asarray(series(np.log(REDSHIFTS)))
+    def per_z(integrand: Floats) -> Floats:
+        """∫ integrand dz from 0, over z, by Simpson's rule in each step."""
+        return np.cumsum([1, 4, 1] @ integrand * (z[2] - z[0]) / 6) / REDSHIFTS
 
-    comoving = per_z(model.comoving_distance)
+    hubble = LIGHT_SPEED / cosmology.H0
+    comoving, lookback = hubble * per_z(1 / expansion), per_z(1 / (expansion * (1 + z)))
     # With u = Ω_k (D_C / D_H)², D_M / D_C = Σ uⁿ / (2n + 1)! and 3V / D_C³ = 6 Σ (4u)ⁿ / (2n + 3)!.
     # Unlike the closed forms, these lose no digits at low redshift.
-    u = model.Ok0 * (comoving * REDSHIFTS / model.hubble_distance.value) ** 2
+    u = curvature * (comoving * REDSHIFTS / hubble) ** 2
     terms = [1 / factorial(2 * n + 1) for n in range(24)]
     transverse = comoving * polyval(u, terms)
     if np.any(np.diff(transverse * REDSHIFTS * (1 + REDSHIFTS)) <= 0):
         raise PhistarError("this cosmology is so closed that sources brighten with distance")
     radius = comoving * np.cbrt(6 * polyval(4 * u, terms[1:]))
-    lookback = per_z(model.lookback_time, model.hubble_time)
-    return Distances(cosmology, comoving, transverse, radius, lookback, hubble_distance)
+    return Distances(cosmology, comoving, transverse, radius, lookback, hubble / expansion[2])
