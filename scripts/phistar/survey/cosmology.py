@@ -119,7 +119,7 @@ def tabulate_distances(cosmology: Cosmology) -> Distances:
 
     def per_z(integrand: Floats) -> Floats:
         """∫ integrand dz from 0, over z, by Simpson's rule in each step."""
-        return np.cumsum([1, 4, 1] @ integrand * (z[2] - z[0]) / 6) / REDSHIFTS
+        return np.asarray(np.cumsum([1, 4, 1] @ integrand * (z[2] - z[0]) / 6) / REDSHIFTS)
 
     hubble = LIGHT_SPEED / cosmology.H0
     comoving, lookback = hubble * per_z(1 / expansion), per_z(1 / (expansion * (1 + z)))
