@@ -38,7 +38,7 @@ def main(quick):
     imports = sum(map(int, re.findall(r"import time: +(\d+)", terminal))) / 1e6
     scheduler = float(re.findall(r"scheduler: (\S+)", terminal)[-1])
     jobs = terminal.count("Finished jobid")
-    header = ["Jobs", "Wall s", "CPU s", "Snakemake CPU s", "Imports s", "Their share"]
+    header = ["Jobs", "Wall s", "CPU s", "Snakemake CPU s", "Imports s", "Their fraction"]
     print_table(
         header, [[jobs, wall, cpu, scheduler, imports, f"{(scheduler + imports) / cpu:.0%}"]]
     )
