@@ -89,3 +89,7 @@ gama/GalacticExtinctionv03.fits:
   credit: The GAMA survey (Driver et al. 2011), data release 4
 iras/IIFSCz_v5.dat.gz:
   credit: The Imperial IRAS-FSC Redshift Catalogue (Wang & Rowan-Robinson 2009), the authors' version 5
+alfalfa/a40.csv:
+  url: https://raw.githubusercontent.com/rcburnet/S16work/de1df9f32dd18cfd15f7cebaf291ca4616a80629/SAMI/a40.datafile1.csv
+  sha256: e68b4512212c8feaf54067de833c48f6367b1c44e4eee9db1ac7190a628c0905
+  credit: The ALFALFA α.40 catalogue (Haynes et al. 2011)

@@ -27,6 +27,12 @@ evolution: {Q: 1.03, pivot: 0.1}
 populations:
   blue: {where: rest_colour < 0.15 - 0.03 * absolute_magnitude}
   red: {where: rest_colour >= 0.15 - 0.03 * absolute_magnitude}
+  g:
+    band: g
+    analyses: {luminosity_function: {solar_magnitude: 5.45}}  # g, shifted to z = 0.1
+  mass:
+    quantity: {column: sed_stellar_mass, unit: solMass, label: Stellar mass}
+    analyses: {luminosity_function: {}}
 analyses:
   jswml:
     # Twelve square degrees out to z = 0.26 cannot test the evolution, so it is held at the paper's.

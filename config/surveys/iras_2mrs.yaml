@@ -1,4 +1,3 @@
-# 2MRS stops at Ks = 11.75, so distant IRAS galaxies lack redshifts: this cannot measure evolution.
 title: IRAS galaxies above 1.2 Jy with 2MRS redshifts
 catalogue:
   archive: iras_2mrs
@@ -14,7 +13,8 @@ redshift_frame: local_group
 limits:
   flux: [1.2 Jy, null]
   redshift: [0.003, 0.1]
-skip_checks: [redshift_limit]  # for the reason above, warm galaxies end at z = 0.065
+other_limits:  # only the galaxies of 2MRS have redshifts
+  - {magnitude: Ks, limits: [null, 11.75], k_correction: {polynomial: [0, -2.1]}}
 footprint:
   boxes: [{glat: [20, 90]}, {glat: [-90, -20]}]
   hole_files: [{file: "data:iras/pscz_holes.rect", frame: ecliptic_b1950}]

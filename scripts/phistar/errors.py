@@ -15,6 +15,10 @@ class FitError(PhistarError):
     """The data do not determine the fit, or the fit did not converge."""
 
 
+class NotDefinedError(FitError):
+    """An estimator would be biased under this selection, so it is left out."""
+
+
 def attempt[Result](
     fit: Callable[..., Result], *arguments: Any, **options: Any
 ) -> Result | FitError:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import matplotlib.style
@@ -49,6 +50,28 @@ def styles() -> Iterator[dict[str, str]]:
 def plain(text: str) -> str:
     """A user's `text` with its dollar signs escaped, so that matplotlib reads no mathematics."""
     return text.replace("$", r"\$")
+
+
+def write_across(axes: Any, text: str) -> None:
+    """Write `text` in the middle of `axes`, in place of what could not be drawn."""
+    box = {"facecolor": "white", "edgecolor": "none"}
+    axes.text(
+        0.5,
+        0.5,
+        fill(plain(text), 50),
+        ha="center",
+        va="center",
+        bbox=box,
+        transform=axes.transAxes,
+    )
+
+
+def left_out_figure(reason: Exception) -> Figure:
+    """What stands for the figure of an estimator that is left out."""
+    figure, axes = new_figure("Left out.", size=(5.6, 1.4))
+    write_across(axes, f"Left out: {reason}")
+    axes.set_axis_off()
+    return figure
 
 
 def new_figure(

@@ -1,17 +1,18 @@
 """Turn a survey's catalogue into its sample."""
 
+from pathlib import Path
+
 from phistar.analyses.sample import cuts_table, summarise_sample
 from phistar.io.result_tables import write_table
 from phistar.io.summary import write_summary
-from phistar.io.tables import read_catalogue
 from phistar.settings.sample import SampleSettings
 from phistar.survey.cuts import select
 from phistar.workflow.job import Job, load, save
 
 job = Job()
 settings = SampleSettings.model_validate(job.params.settings)
-catalogue = read_catalogue(job.input.catalogue, settings.expressions, table=settings.table)
-selected = select(catalogue, settings, seds=load(job.input.sed_fit) if job.input.sed_fit else None)
+seds = load(job.input.sed_fit) if job.input.sed_fit else None
+selected = select(Path(job.input.catalogue), settings, seds=seds)
 save(job.output.sample, selected.sample)
 save(job.output.rows, selected.rows)
 write_table(job.output.cuts, cuts_table(selected.cuts), job.origin)

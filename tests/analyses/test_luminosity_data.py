@@ -11,6 +11,7 @@ import pytest
 from helpers import bundled_survey, real_sample, require_data
 from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.luminosity_function import analysis as luminosity_function
+from phistar.luminosity import jswml_lf, mean_v_over_vmax, vmax_lf
 from phistar.luminosity.density_evolution import fit_density_evolution
 from phistar.luminosity.models import Saunders
 from phistar.luminosity.sty import fit_sty
@@ -32,8 +33,10 @@ def fitted(sample, name):
     return luminosity_function.estimate(sample, settings)["luminosity_function"]["sty"]
 
 
-def iras_sample(*, masked):
+def iras_sample(*, masked=True, both_limits=True):
     survey = bundled_survey("iras_2mrs")
+    if not both_limits:
+        survey = survey.model_copy(update={"other_limits": [], "skip_checks": ["redshift_limit"]})
     require_data(*survey.paths())
     if not masked:
         footprint = survey.footprint.model_copy(update={"hole_files": []})
@@ -43,7 +46,7 @@ def iras_sample(*, masked):
 
 
 def test_iras_before_the_mask():
-    sample = iras_sample(masked=False)
+    sample = iras_sample(masked=False, both_limits=False)
     model = fit_sty(sample, Saunders).model
     assert (model.alpha, model.log_star) == pytest.approx((1.20, 8.52), abs=0.02)
     assert model.sigma == pytest.approx(0.749, abs=0.003)
@@ -51,8 +54,36 @@ def test_iras_before_the_mask():
 
 
 def test_iras_within_the_mask():
-    sigma = fitted(iras_sample(masked=True), "iras_2mrs")["sigma"]
+    sigma = fitted(iras_sample(both_limits=False), "iras_2mrs")["sigma"]
     assert sigma.value == pytest.approx(0.75, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("both_limits", "log_phi", "mean_ratio"),
+    [
+        (False, [-2.427, -3.123, -4.229, -5.636], 0.450),
+        (True, [-2.415, -3.070, -4.004, -4.957], 0.485),
+    ],
+)
+def test_iras_under_one_limit_and_under_both(both_limits, log_phi, mean_ratio):
+    """1/Vmax for S60 ≥ 1.2 Jy, alone or with Ks ≤ 11.75 and K(z) = −2.1 z; with no mask."""
+    sample = iras_sample(masked=False, both_limits=both_limits)
+    found = vmax_lf(sample, np.linspace(9.5, 11.5, 5))
+    assert np.log10(found.phi) == pytest.approx(log_phi, abs=0.01)
+    assert mean_v_over_vmax(sample).value[0] == pytest.approx(mean_ratio, abs=0.002)
+
+
+def test_alfalfa():
+    """From 1/Vmax and a two-dimensional SWML, with least-squares fits to bins of 0.2 dex."""
+    sample, edges, chosen = real_sample("alfalfa"), np.linspace(6, 11, 26), [10, 15, 19, 21]
+    assert len(sample) == pytest.approx(9894, abs=1)
+    vmax, stepwise = (np.log10(each(sample, edges).phi[chosen]) for each in (vmax_lf, jswml_lf))
+    assert vmax == pytest.approx([-1.194, -1.723, -2.275, -3.030], abs=0.002)
+    assert stepwise == pytest.approx([-1.319, -1.651, -2.290, -3.035], abs=0.015)
+    found = fitted(sample, "alfalfa")
+    shape = found["alpha"].value, found["log_x_star"].value
+    assert shape == pytest.approx((-1.316, 9.910), abs=0.03)
+    assert found["Omega"].value == pytest.approx(4.54e-4, rel=0.03)
 
 
 def test_bright_galaxy_sample():

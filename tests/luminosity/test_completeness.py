@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from tests.studies.luminosity_mocks import Mock
+from tests.studies.selection_mocks import Masses
 
 from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
 from phistar.survey import make_sample
@@ -20,11 +21,17 @@ def rauzy_by_pairs(sample, height):
 @pytest.mark.parametrize("bright", [None, 15.0])
 @pytest.mark.parametrize("seed", range(3))
 def test_equals_a_count_of_pairs(bright, seed):
-    sample = Mock(phi_star=1e-4, limits=(bright, 17.5), k_spread=0.5).sample(seed)
+    sample = Mock(phi_star=1e-4, limits=(bright, 17.5)).sample(seed)
     heights = np.sort(sample.log_flux - sample.selection.faint)
-    trials = [0.0, heights[100:102].mean(), heights[250:252].mean()]
+    trials = [heights[:2].mean(), heights[100:102].mean(), heights[250:252].mean()]
     expected = [rauzy_by_pairs(sample, trial) for trial in trials]
     assert rauzy_tc(sample, trials) == pytest.approx(expected)
+
+
+def test_is_unbiased_when_the_k_correction_follows_luminosity():
+    """Compared as one, these galaxies give T_c = 9."""
+    catalogue = Masses(phi_star=0.2, error=0, clustered=False).catalogue(1)
+    assert abs(rauzy_tc(make_sample(catalogue, Masses(error=0).survey()), [0.0])[0]) < 3
 
 
 def test_finds_where_galaxies_go_missing_unless_weights_restore_them():

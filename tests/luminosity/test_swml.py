@@ -19,8 +19,16 @@ def test_equals_the_iteration_with_a_row_for_each_galaxy():
     phi = np.ones(len(counts))
     for _ in range(500):
         phi = counts / ((part.weight / (visible @ phi)) @ visible)
-    found = swml_lf(sample, EDGES).phi
+    flat = Schechter(0, 99, -1)
+    found = swml_lf(sample, EDGES, within=flat).phi
     assert found / found.sum() == pytest.approx(phi / phi.sum(), rel=1e-3)
+
+
+def test_the_default_shape_within_bins_is_unbiased_between_close_flux_limits():
+    mock = Mock(phi_star=0.2, limits=(16, 17.5), redshift=(0.01, 0.15))
+    edges = np.linspace(6.6, 8.8, 12)
+    ratio = swml_lf(mock.sample(), edges).phi / mock.mean_in_bins(edges[:-1], edges[1:])
+    assert ratio == pytest.approx(1, abs=0.04)
 
 
 def test_a_void_and_a_wall_move_vmax_but_not_swml():

@@ -161,6 +161,9 @@ def test_truth_lists_only_what_the_analyses_can_recover():
             "luminosity_function.sty.alpha": -0.8,
             "luminosity_function.sty.M_star": -20.5,
             "luminosity_function.sty.log_phi_star": -2 - 2 * np.log10(1.1),
+            "luminosity_function.poisson.alpha": -0.8,
+            "luminosity_function.poisson.M_star": -20.5,
+            "luminosity_function.poisson.log_phi_star": -2 - 2 * np.log10(1.1),
             "density_evolution.P": 2,
         }
     )

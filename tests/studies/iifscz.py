@@ -87,7 +87,7 @@ def structure_errors(count, structures):
     # Galaxies of the first bin, and at the first redshift, lie in the void; the others in the wall.
     edges, bins, redshifts = np.linspace(8, 12, 17), [3, 9], np.array([0.012, 0.045])
     true_phi = -np.diff(function.brighter_than(edges))[bins]
-    modulus = laws.distance_modulus(survey.cosmology.to_astropy(), redshifts, 60)
+    modulus = laws.distance_modulus(survey.cosmology.to_astropy(), redshifts, survey.band)
     true_selection = function.brighter_than(modulus + np.log10(0.36 * (1 + redshifts)))
 
     def tilt(measured, true):

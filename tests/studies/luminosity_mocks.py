@@ -87,7 +87,7 @@ class Mock:
         chance = self.completeness(magnitude) if self.completeness else np.ones(count)
         columns |= {"m": magnitude, "w": 1 / chance}
         if self.clustered:
-            chance = chance * _cube_values(ra, dec, distance, rng)
+            chance = chance * cube_values(ra, dec, distance, rng)
         kept = rng.random(count) < chance
         return {name: values[kept] for name, values in columns.items()}
 
@@ -146,7 +146,7 @@ class ClusteredField(Mock):
         return mock_catalogue(self.survey(), np.random.default_rng(seed))
 
 
-def _cube_values(ra, dec, distance, rng):
+def cube_values(ra, dec, distance, rng):
     ra, dec = np.radians([ra, dec])
     position = distance * np.array(
         [np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)]

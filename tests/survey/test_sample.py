@@ -155,7 +155,6 @@ def doubled(rows):
         ),
         ({"limits": {"magnitude": [16, 19.3], "redshift": [0.01, 0.5]}}, dict, "end near 18.9"),
         ({"limits": {"magnitude": [16, 19], "redshift": [0.6, 0.7]}}, dict, "sample is empty"),
-        ({"k_correction": {"polynomial": [0, -20]}}, dict, "galaxies brighten"),
         ({}, lambda rows: rows | {"z": rows["z"] * 3e5}, "declare velocities"),
         ({}, lambda rows: rows | {"dec": rows["dec"] + 90}, "beyond ±90"),
         ({}, doubled, "100 rows repeat"),

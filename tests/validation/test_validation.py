@@ -86,7 +86,7 @@ def test_each_type_is_recovered_in_the_population_of_its_name():
     )
     validation = validate(run_mocks([simulated_trial(survey)], range(4), seed=1))
     assert validation.recoveries["populations.red.luminosity_function.sty.alpha"].input == -0.5
-    assert_recovered(validation, 6)
+    assert_recovered(validation, 12)
 
 
 def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
@@ -95,7 +95,7 @@ def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
     assert len(mock) == pytest.approx(len(real), rel=0.06)
     assert mock.weight.mean() == pytest.approx(real.weight.mean(), rel=0.05)
     assert mock.log_luminosity_error == pytest.approx(0.08)
-    assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 3)
+    assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 6)
 
 
 def test_a_survey_with_only_an_area_can_be_validated():
@@ -127,4 +127,4 @@ def test_mocks_of_a_population_are_cut_in_observed_luminosity():
     part = select_population(whole.rows, whole.sample, **survey.choice_of("L"))
     samples = {None: (whole.rows, whole.sample), "L": part}
     _, trial = fitted_trials(survey, samples, ValidationSettings())
-    assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 3)
+    assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 6)

@@ -9,14 +9,15 @@ SAMPLE_KEYS = set(SampleSettings.model_fields)
 def catalogue_file(wildcards):
     survey = survey_of(wildcards)
     path = catalogue_path(survey)
-    return sources(path)[0] if path == survey.catalogue else str(path)
+    return sources(path)[0] if path in survey.paths() else str(path)
 
 
 def catalogue_readme(wildcards):
     """A CDS table is read by the ReadMe beside it."""
-    catalogue = survey_of(wildcards).catalogue
-    is_described = isinstance(catalogue, Path) and catalogue.with_name("ReadMe").is_file()
-    return sources(catalogue.with_name("ReadMe")) if is_described else []
+    survey = survey_of(wildcards)
+    tables = survey.catalogue, *(field.catalogue for field in survey.fields.values())
+    beside = {each.with_name("ReadMe") for each in tables if isinstance(each, Path)}
+    return sources(*sorted(filter(Path.is_file, beside)))
 
 
 def archive_file(name, simulated):
@@ -38,9 +39,15 @@ def sample_settings(wildcards):
 
 
 def sample_paths(survey):
-    """The masks and K-correction tables that the sample step reads."""
-    blocks = survey.footprint, survey.k_correction
-    return [path for block in blocks if block for path in block.paths()]
+    """The masks, tables and fields' catalogues that the sample step reads."""
+    blocks = [survey.footprint, survey.k_correction, survey.completeness]
+    blocks += [*survey.other_limits, *survey.fields.values()]
+    return list(dict.fromkeys(path for block in blocks if block for path in block.paths()))
+
+
+def population_files(wildcards):
+    tables = survey_of(wildcards).populations[wildcards.population].k_correction
+    return sources(*tables.paths()) if tables else []
 
 
 def sample_files(wildcards):
@@ -48,7 +55,8 @@ def sample_files(wildcards):
 
 
 def sed_fit_file(wildcards):
-    is_fitted = survey_of(wildcards).k_correction.sed_fit
+    """With fields, the sample step fits each one's galaxies itself."""
+    is_fitted = survey_of(wildcards).k_correction.sed_fit and not survey_of(wildcards).fields
     return f"results/{wildcards.survey}/work/sed_fit.pickle" if is_fitted else []
 
 
@@ -64,7 +72,7 @@ def public_paths(wildcards):
     """The files that go into the sample and have a recorded hash."""
     survey = survey_of(wildcards)
     tables = survey.archive.paths() if survey.archive else [survey.catalogue]
-    return [path for path in (*tables, *sample_paths(survey)) if PLAN.can_download(path)]
+    return [path for path in (*tables, *sample_paths(survey)) if path and PLAN.can_download(path)]
 
 
 def checked_datasets(wildcards):

@@ -5,6 +5,7 @@ rule luminosity_function:
     output:
         result="results/{sample}/work/luminosity_function.pickle",
         sty=table("results/{sample}/luminosity_function/sty"),
+        poisson=table("results/{sample}/luminosity_function/poisson"),
         binned=table("results/{sample}/luminosity_function/binned"),
         slices=table("results/{sample}/luminosity_function/slices"),
         completeness=table("results/{sample}/luminosity_function/completeness"),

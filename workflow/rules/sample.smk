@@ -48,6 +48,7 @@ rule population:
         sample="results/{survey}/work/sample.pickle",
         rows="results/{survey}/work/rows.pickle",
         catalogue=catalogue_file,
+        files=population_files,
         recipe=recipe("population"),
     output:
         sample="results/{survey}/populations/{population}/work/sample.pickle",

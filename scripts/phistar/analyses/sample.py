@@ -11,6 +11,7 @@ def cuts_table(cuts: list[tuple[str, int]]) -> ResultTable:
     """Tabulate the rows lost and left at each of the `cuts`, given as (name, rows left)."""
     left = np.array([count for _, count in cuts])
     names, lost = np.array([name for name, _ in cuts]), -np.diff(left, prepend=left[0])
+    lost[[name.endswith(("in the catalogue", "in all fields")) for name in names]] = 0
     columns = {"rows": names, "lost": lost, "left": left}
     return ResultTable("The rows lost at each cut, in order.", columns)
 
@@ -42,12 +43,14 @@ def describe_sample(cuts: list[tuple[str, int]], sample: Sample | None) -> str:
     if sample is not None:
         scale, footprint = sample.selection.scale, sample.selection.footprint
         area = f"Area: {footprint.area * SQUARE_DEGREES:,.2f} deg² = {footprint.area:.5g} sr"
-        fraction = footprint.effective_area / footprint.area
-        lines.append(area + (f", {fraction:.1%} complete" if footprint.maps else ""))
+        band, fraction = sample.selection.band, footprint.effective_area / footprint.area
+        lines.append(area + (f", {fraction:.1%} complete" if fraction < 1 - 1e-9 else ""))
         ranges = {
             "Redshift": sample.redshift,
-            "Magnitude" if scale.is_magnitude else "log Jy": scale.to_user(sample.log_flux),
-            scale.name: scale.to_user(sample.log_luminosity),
+            "Magnitude" if band.is_magnitude else band.unit: band.to_user(sample.log_flux),
+            scale.name + (f" ({scale.title})" if scale.title else ""): scale.to_user(
+                sample.log_luminosity
+            ),
             "Weight": sample.weight,
         }
         for name, values in ranges.items():

@@ -58,17 +58,16 @@ def check(name: str) -> int:
     A simulated or assembled catalogue is built first.
     """
     from phistar.analyses.sample import describe_sample
-    from phistar.io.tables import read_catalogue
     from phistar.survey.cuts import select
     from phistar.survey.populations import select_population
 
     file = find_survey(name)
     survey = load_survey(file)
     catalogue = catalogue_path(survey)
-    needs_building = catalogue != survey.catalogue
+    needs_building = catalogue not in survey.paths()
     if needs_building and (code := snakemake(file, [str(catalogue), "--cores", "1"])):
         return code
-    selected = select(read_catalogue(catalogue, survey.expressions, table=survey.table), survey)
+    selected = select(catalogue, survey)
     print(origin_of(survey), describe_sample(selected.cuts, selected.sample), sep="\n\n")
     for population in (None, *survey.populations):
         rows = selected.rows

@@ -62,7 +62,8 @@ def galaxies_and_randoms(
         The galaxies, with their selection.
     profile
         The mean comoving number density at an array of redshifts, in any normalisation. For a
-        volume-limited sample it is `np.ones_like`.
+        volume-limited sample it is `np.ones_like`. With fields, it gives a row for each of the
+        selection's `sectors`.
     rng
         The source of random numbers.
     count
@@ -86,21 +87,43 @@ def galaxies_and_randoms(
     selection = sample.selection
     if not selection.distances.cosmology.is_flat:
         raise PhistarError(NEEDS_FLAT_SPACE)
+    if selection.volume_fraction < 1:
+        raise PhistarError("randoms cannot follow a population that fills only part of the volume")
     redshifts = np.geomspace(*selection.redshift_range, _SHELLS + 1)
     edges = selection.distances.comoving(redshifts)
-    density = profile(np.sqrt(redshifts[1:] * redshifts[:-1]))
-    within = np.r_[0, np.cumsum(density * np.diff(selection.volume(redshifts)))]
-    density = density * sample.weight.sum() / within[-1]
-    division = selection.footprint.regions(regions)
-
-    def tracers(ra: Floats, dec: Floats, distance: Floats, weight: Floats) -> Tracers:
-        shell = np.searchsorted(edges[1:-1], distance)
-        region = division.label(ra, dec).astype(np.int16)
-        return Tracers(ra, dec, distance, weight, density[shell], region)
-
-    ra, dec = selection.footprint.draw(count, rng)
-    distance = np.cbrt(np.interp(rng.random(count) * within[-1], within, edges**3))
-    return (
-        tracers(sample.ra, sample.dec, sample.distance, sample.weight),
-        tracers(ra, dec, distance, np.ones(count)),
+    sectors, volumes = selection.sectors, np.diff(selection.volume(redshifts))
+    areas = np.array(
+        [[each.effective_area / selection.footprint.effective_area] for each in sectors]
     )
+    density = np.broadcast_to(
+        profile(np.sqrt(redshifts[1:] * redshifts[:-1])), (len(sectors), _SHELLS)
+    )
+    within = np.pad(np.cumsum(areas * density * volumes, axis=1), ((0, 0), (1, 0)))
+    density = density * sample.weight.sum() / within[:, -1].sum()
+
+    def tracers(
+        ra: Floats,
+        dec: Floats,
+        distance: Floats,
+        weight: Floats,
+        sector: Integers | int,
+        region: Integers,
+    ) -> Tracers:
+        shell = np.searchsorted(edges[1:-1], distance)
+        return Tracers(ra, dec, distance, weight, density[sector, shell], region.astype(np.int16))
+
+    parts = []
+    ends = np.round(count * np.cumsum(within[:, -1]) / within[:, -1].sum()).astype(int)
+    for sector, number in enumerate(np.diff(ends, prepend=0)):
+        ra, dec = sectors[sector].draw(number, rng)
+        cubed = np.interp(rng.random(number) * within[sector, -1], within[sector], edges**3)
+        region = sectors[sector].regions(regions).label(ra, dec)
+        parts.append(tracers(ra, dec, np.cbrt(cubed), np.ones(number), sector, region))
+    if len(parts) > 1:
+        parts = [
+            Tracers(
+                *map(np.concatenate, zip(*(vars(each).values() for each in parts), strict=True))
+            )
+        ]
+    galaxies = sample.ra, sample.dec, sample.distance, sample.weight
+    return tracers(*galaxies, sample.sector, sample.regions(regions)), parts[0]

@@ -255,11 +255,15 @@ class Catalogue:
         """The column or element that an expression names, if that is all that it does."""
         return as_reference(self._tree(expression))
 
+    def column(self, name: str) -> NDArray[Any]:
+        """The whole column `name`, as it is stored."""
+        name = self._resolve(name)
+        self.load([name])
+        return self.columns[name]
+
     def read(self, column: Reference) -> NDArray[Any]:
         """One value of `column` for each row, as it is stored."""
-        name = self._resolve(column.name)
-        self.load([name])
-        values = self.columns[name]
+        name, values = self._resolve(column.name), self.column(column.name)
         shape = values.shape[1:] or (1,) * len(column.element)
         if len(shape) != len(column.element) or not all(np.less(column.element, shape)):
             example = name + "[0]" * len(shape)

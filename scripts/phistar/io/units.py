@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
+from warnings import catch_warnings
 
 from phistar.arrays import Floats
 
@@ -58,11 +59,20 @@ class Unit(NamedTuple):
         """How many of `target` make one of this unit, or None if they measure different things."""
         if self.name == target:
             return 1.0
+        parsed = self.parsed()
+        return (
+            float(parsed.to(target))
+            if parsed is not None and parsed.is_equivalent(target)
+            else None
+        )
+
+    def parsed(self) -> Any:
+        """This unit as astropy's, or None if astropy does not know it."""
         from astropy import units
 
         for notation in ("generic", "cds"):
-            with suppress(ValueError):
-                return float(units.Unit(self.name, format=notation).to(target))
+            with suppress(ValueError), catch_warnings(action="ignore"):  # of erg/s/cm2's slashes
+                return units.Unit(self.name.replace("²", "2"), format=notation)
         return None
 
     def linear(self, values: Floats) -> Floats:

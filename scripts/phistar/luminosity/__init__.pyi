@@ -3,10 +3,11 @@ from .binned import binned_lf as binned_lf
 from .binned_fit import fit_binned as fit_binned
 from .completeness import mean_v_over_vmax as mean_v_over_vmax
 from .completeness import rauzy_tc as rauzy_tc
+from .debiasing import EddingtonBias as EddingtonBias
 from .density_evolution import fit_density_evolution as fit_density_evolution
 from .density_evolution import fit_luminosity_evolution as fit_luminosity_evolution
+from .jswml.corrected import jswml_lf as jswml_lf
 from .jswml.density import fit_radial_density as fit_radial_density
-from .jswml.density import jswml_lf as jswml_lf
 from .jswml.evolution import fit_evolution as fit_evolution
 from .jswml.scan import scan_evolution as scan_evolution
 from .jswml.smoothed import smoothed_lf as smoothed_lf
@@ -14,6 +15,8 @@ from .models import DoubleSchechter as DoubleSchechter
 from .models import Saunders as Saunders
 from .models import Schechter as Schechter
 from .models import model_from_user as model_from_user
+from .poisson import fit_poisson as fit_poisson
+from .poisson import fit_with_volumes as fit_with_volumes
 from .selection_fit import fit_selection as fit_selection
 from .selection_function import stepwise_selection as stepwise_selection
 from .sty import fit_sty as fit_sty

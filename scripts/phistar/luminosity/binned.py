@@ -30,6 +30,8 @@ class BinnedLF:
     upper_limit
         The one-sided 1σ Poisson limit on φ in an empty bin, in Mpc⁻³ dex⁻¹. It is NaN in other
         bins, and where the estimator gives no limit.
+    eddington
+        The factor by which φ has been divided to correct Eddington bias, or None if it has not.
     """
 
     lower: Floats
@@ -37,6 +39,7 @@ class BinnedLF:
     count: Integers
     estimate: Estimate
     upper_limit: Floats
+    eddington: Floats | None = None
 
     @property
     def phi(self) -> Floats:
@@ -89,7 +92,7 @@ def binned_lf(
     Parameters
     ----------
     log_luminosity
-        Each galaxy's x, in dex: −0.4 M or log₁₀(νL_ν/L☉).
+        Each galaxy's x, in dex: −0.4 M, or log₁₀ of a luminosity or of any other quantity.
     volume
         Each galaxy's V, in Mpc³.
     edges
@@ -97,8 +100,8 @@ def binned_lf(
     weight
         Each galaxy's w; 1 by default.
     visible
-        The range of log luminosity, in dex, that the flux limits admit anywhere in the redshift
-        range. A bin that it cuts is narrowed, since dividing by the whole width would bias φ low.
+        The range of log luminosity, in dex, over which the sample is complete. A
+        bin that it cuts is narrowed, since dividing by the whole width would bias φ low.
     volume_at
         The volume in Mpc³ in which a typical galaxy of a given log luminosity is visible. If it
         is given, empty bins get upper limits.
@@ -126,21 +129,22 @@ def binned_lf(
 
     index = bin_index(log_luminosity, edges)
     binned = index < bins
-    if not np.all(volume[binned] > 0):
-        raise PhistarError("Some galaxies have no volume in which they could be seen.")
+    for row in np.flatnonzero(binned & ~(volume > 0))[:1]:
+        raise PhistarError(f"Galaxy {row} has no volume in which it could be seen.")
     density = np.divide(
         1.0 if weight is None else weight, volume, out=np.zeros(len(index)), where=binned
     )
     count = np.bincount(index, minlength=bins + 1)[:bins]
 
     upper_limit = np.full(bins, np.nan)
-    if volume_at is not None:
+    if volume_at is not None and len(empty := np.flatnonzero((count == 0) & (upper > lower))):
         steps = (np.arange(POINTS_PER_BIN) + 0.5) / POINTS_PER_BIN
-        points = lower[:, None] + (upper - lower)[:, None] * steps
-        searched = width * volume_at(points.ravel()).reshape(points.shape).mean(axis=1)
+        points = lower[empty, None] + width[empty, None] * steps
+        searched = width[empty] * volume_at(points.ravel()).reshape(points.shape).mean(axis=1)
         mean_weight = 1.0 if weight is None or not len(weight) else weight.mean()
-        empty = (count == 0) & (searched > 0)
-        upper_limit[empty] = EMPTY_BIN_COUNT * mean_weight / searched[empty]
+        upper_limit[empty] = (
+            EMPTY_BIN_COUNT * mean_weight / np.where(searched > 0, searched, np.nan)
+        )
 
     phi = sum_in_bins(index, density, bins) / width
     error = np.sqrt(sum_in_bins(index, density**2, bins)) / width

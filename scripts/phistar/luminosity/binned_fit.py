@@ -8,6 +8,7 @@ import scipy
 from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.models import Model
 
 # With fewer galaxies, a bin's error is itself too noisy to serve as a weight.
@@ -40,7 +41,7 @@ class BinnedFit:
     response: Floats
 
 
-def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
+def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) -> BinnedFit:
     """Fit a model to a binned luminosity function by least squares.
 
         χ² = Σ [(φ − ⟨φ_model⟩) / σ]²
@@ -55,6 +56,8 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
         The binned estimate, in Mpc⁻³ dex⁻¹.
     start
         A model of the form to fit, with starting values for its parameters.
+    bias
+        The Eddington bias of the bins, which is then applied to the model.
 
     Returns
     -------
@@ -78,7 +81,8 @@ def fit_binned(lf: BinnedLF, start: Model) -> BinnedFit:
     phi, sigma = lf.phi[used], lf.estimate.sampling_error[used]
 
     def predicted(vector: Floats) -> Floats:
-        return type(start)(*vector).bin_average(lf.lower[used], lf.upper[used])
+        model, bins = type(start)(*vector), (lf.lower[used], lf.upper[used])
+        return model.bin_average(*bins) * (bias.factor(*bins, model) if bias else 1)
 
     # φ spans many decades, so a fit in the logarithm comes first: it converges from far away.
     with np.errstate(over="ignore", under="ignore"):

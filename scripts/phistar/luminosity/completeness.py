@@ -3,16 +3,20 @@
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
+from phistar.errors import NotDefinedError
 from phistar.luminosity.cosmic_variance import estimate_from_influence
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
+
+K_GROUPS, FEWEST_IN_GROUP = 8, 200
 
 
 def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estimate:
     """Compute the weighted mean of V/Vmax.
 
-    V is the volume between a galaxy's z_min and its redshift, and Vmax that between z_min and
-    z_max. The mean is 0.5 for a complete, uniform population with no evolution.
+    V is the part of a galaxy's Vmax that is nearer than its own redshift, which is V_e/V_a of Avni
+    & Bahcall (1980) if there are fields. The mean is 0.5 for a complete, uniform population with no
+    evolution.
 
     Parameters
     ----------
@@ -31,8 +35,8 @@ def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estim
     ----------
     Schmidt (1968).
     """
-    volume, vmax = sample.selection.volume, sample.vmax
-    enclosed = volume(sample.redshift) - volume(sample.z_min)
+    vmax = sample.vmax
+    enclosed = sample.visibility.clipped(0, sample.redshift).integral(sample.selection.volume)
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
     fraction = sample.weight / sample.weight.sum()
     mean = float(fraction @ ratio)
@@ -47,7 +51,9 @@ def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:
     density field. T_c is the weighted sum of the centred ranks over its standard deviation.
 
     With a bright limit, the comparison keeps to a window of half the survey's range in log flux,
-    both in luminosity and in distance modulus, as in Johnston et al. (2007).
+    both in luminosity and in distance modulus, as in Johnston et al. (2007). Galaxies with their
+    own K(z) are compared within up to eight groups of like K. The selection band is tested,
+    whatever the sample measures.
 
     Parameters
     ----------
@@ -63,24 +69,45 @@ def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:
         One value for each trial limit; NaN if no galaxies can be compared. It is a unit normal
         for a complete sample. A value below −3 shows that faint galaxies are missing.
 
+    Raises
+    ------
+    NotDefinedError
+        Unless the selection is one sharp limit in one band.
+
     References
     ----------
     Rauzy (2001), MNRAS 324, 51.
     Johnston, Teodoro & Hendry (2007), MNRAS 376, 1757.
     """
-    order = np.argsort(sample.luminosity_limits()[0])
-    faint = sample.luminosity_limits()[0][order]
-    x, weight = sample.log_luminosity[order], sample.weight[order]
-    log_flux_ratio = sample.log_flux[order] - sample.selection.faint
-    by_luminosity = np.argsort(x)
-    rank = np.empty_like(by_luminosity)
-    rank[by_luminosity] = np.arange(len(x))
+    if reason := sample.selection.beyond_one_limit:
+        raise NotDefinedError(f"T_c is defined for one sharp limit, and not with {reason}")
+    sample = sample.in_selection_band()
+    above_limit = sample.log_flux - sample.selection.faint
+    trials = _between_values(np.asarray(log_flux_ratios, dtype=float), np.unique(above_limit))
     depth = (sample.selection.bright - sample.selection.faint) / 2
-    trials = _between_values(np.asarray(log_flux_ratios, dtype=float), np.unique(log_flux_ratio))
-    total, variance = _sum_ranks(
-        faint, log_flux_ratio, weight, rank, x[by_luminosity], trials, depth
-    )
+    limits, group = sample.luminosity_limits()[0], _like_k(sample)
+    sums = np.zeros((2, len(trials)))
+    for members in (np.flatnonzero(group == each) for each in range(group.max(initial=0) + 1)):
+        order = members[np.argsort(limits[members])]
+        x = sample.log_luminosity[order]
+        by_luminosity = np.argsort(x)
+        rank = np.empty_like(by_luminosity)
+        rank[by_luminosity] = np.arange(len(x))
+        galaxies = limits[order], above_limit[order], sample.weight[order]
+        sums += _sum_ranks(*galaxies, rank, x[by_luminosity], trials, depth)
+    total, variance = sums
     return np.asarray(total / np.sqrt(np.where(variance > 0, variance, np.nan)))
+
+
+def _like_k(sample: Sample) -> Integers:
+    """Groups within which the limit at a given redshift hardly depends on the kind of galaxy."""
+    if len(sample.k_coefficients) <= 1:
+        return np.zeros(len(sample), dtype=np.intp)
+    k = sample.bands[0].k_correction(np.quantile(sample.redshift, 0.9))
+    groups = int(np.clip(len(k) // FEWEST_IN_GROUP, 1, K_GROUPS))
+    values = np.unique(k)
+    ends = values if len(values) <= K_GROUPS else np.quantile(k, np.arange(1, groups) / groups)
+    return np.searchsorted(ends, k)
 
 
 def _between_values(trials: Floats, values: Floats) -> Floats:

@@ -12,6 +12,7 @@ from phistar.arrays import Floats, Integers
 from phistar.resampling.replicates import sum_by_region
 from phistar.statistics.cosmic_variance import WIDTHS, amplitudes
 from phistar.statistics.estimate import Estimate, modes_of
+from phistar.survey.cosmology import Distances
 from phistar.survey.frames import unit_vectors
 from phistar.survey.sample import Sample
 
@@ -38,16 +39,30 @@ def with_cosmic_variance(
         Values that are, to first order, sums over the galaxies of `sample`.
     region
         Each galaxy's jackknife region; the regions should hold equal numbers. With None, a single
-        region or fewer than 64 galaxies, the cosmic variance is zero.
+        region, no positions or fewer than 64 galaxies in a sector of sky, its cosmic variance is
+        zero.
     influence
-        What each galaxy adds to the estimate, in the estimate's unit.
+        What each galaxy adds to the estimate, in its unit: one number, or a row for each value.
     of
-        The index of the value that each galaxy adds to, or one index for all.
+        The index of the value that each galaxy's one number adds to, or one index for all.
     """
-    shell, covariance = _shell_covariance(sample, region)
-    size = len(estimate.value)
-    sums = sum_by_region(shell, np.mod(of, size), influence, regions=len(covariance), bins=size)
-    return estimate.with_modes("cosmic_variance", modes_of(sums.T @ covariance @ sums))
+    size, sectors = len(estimate.value), len(sample.selection.sectors)
+    total = np.zeros((size, size))
+    for sector in range(
+        sectors
+    ):  # fields lie too far apart, or differ too much, to fluctuate as one
+        here = np.flatnonzero(sample.sector == sector) if sectors > 1 else slice(None)
+        if region is None or len(region[here]) < 2 * SHELLS or not region[here].any():
+            continue
+        galaxies = sample.ra[here], sample.dec[here], sample.redshift[here], sample.weight[here]
+        shell, covariance = _shell_covariance(sample.selection.distances, *galaxies, region[here])
+        if influence.ndim == 2:
+            sums = np.transpose([np.bincount(shell, row[here], SHELLS) for row in influence])
+        else:
+            index = np.mod(of if isinstance(of, int) else of[here], size)
+            sums = sum_by_region(shell, index, influence[here], regions=SHELLS, bins=size)
+        total += sums.T @ covariance @ sums
+    return estimate.with_modes("cosmic_variance", modes_of(total))
 
 
 def estimate_from_influence(
@@ -62,37 +77,44 @@ def estimate_from_influence(
     return with_cosmic_variance(estimate, sample, region, influence)
 
 
-def _shell_covariance(sample: Sample, region: Integers | None) -> tuple[Integers, Floats]:
+def _shell_covariance(
+    distances: Distances,
+    ra: Floats,
+    dec: Floats,
+    redshift: Floats,
+    weight: Floats,
+    region: Integers,
+) -> tuple[Integers, Floats]:
     """Each galaxy's radial shell, and the cosmic covariance of the shells' overdensities."""
-    if region is None or len(sample) < 2 * SHELLS or not region.any():
-        return np.zeros(len(sample), dtype=np.intp), np.zeros((1, 1))
-    distance = sample.distance * sample.selection.distances.H0 / 100
+    if np.isnan(ra[0]):
+        return np.zeros(len(ra), dtype=np.intp), np.zeros((SHELLS, SHELLS))
+    distance = distances.comoving(redshift) * distances.H0 / 100
     # Even steps in √r keep the nearest shells thin, where the faintest galaxies are.
     root = np.sqrt(distance) - np.sqrt(distance.min())
     shell = (root * (SHELLS - 1e-9) / max(root.max(), 1e-9)).astype(np.intp)
     number = np.maximum(np.bincount(shell, minlength=SHELLS), 1)
     middle = np.bincount(shell, distance, SHELLS) / number
     depth_variance = np.bincount(shell, (distance - middle[shell]) ** 2, SHELLS) / number
-    within, across = _mean_correlation(middle, depth_variance, *_angles(sample, region))
+    within, across = _mean_correlation(middle, depth_variance, *_angles(ra, dec, redshift, region))
 
     regions = int(region.max()) + 1
-    counts = sum_by_region(region, shell, sample.weight, regions=regions, bins=SHELLS)
+    counts = sum_by_region(region, shell, weight, regions=regions, bins=SHELLS)
     total = counts.sum(axis=0)
-    shot_noise = (1 - 1 / regions) * np.bincount(shell, sample.weight**2, SHELLS)
+    shot_noise = (1 - 1 / regions) * np.bincount(shell, weight**2, SHELLS)
     excess = (regions * counts.var(axis=0) - shot_noise) / np.where(total > 0, total, np.inf)
     expected = total @ np.diag(within - (within + across) / regions)
     amplitude = np.clip(excess.sum() / expected, 0, STRONGEST) if expected > 0 else 0.0
     return shell, amplitude * across * regions / (regions - 1)
 
 
-def _angles(sample: Sample, region: Integers) -> tuple[Floats, Floats]:
+def _angles(ra: Floats, dec: Floats, redshift: Floats, region: Integers) -> tuple[Floats, Floats]:
     """Squared chords, and the fraction of all pairs at each: within one region, and across two.
 
     Near galaxies are paired with far ones, so that clustering does not bias the angles.
     """
-    some = np.arange(0, len(sample), -(-len(sample) // (2 * TRACERS)))
-    near, far = np.array_split(some[np.argsort(sample.redshift[some])], 2)
-    first, second = (unit_vectors(sample.ra[half], sample.dec[half]) for half in (near, far))
+    some = np.arange(0, len(ra), -(-len(ra) // (2 * TRACERS)))
+    near, far = np.array_split(some[np.argsort(redshift[some])], 2)
+    first, second = (unit_vectors(ra[half], dec[half]) for half in (near, far))
     squared = np.maximum(2 - 2 * first @ second.T, 1e-14).ravel()
     step = np.maximum(ANGLES - 1 + np.log2(squared / squared.max()), 0).astype(np.intp)
     is_across = (region[near, None] != region[far]).ravel().astype(np.intp)

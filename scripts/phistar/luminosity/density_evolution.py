@@ -24,19 +24,21 @@ _PER_P = DensityEvolution(P=1.0)
 
 
 class _RedshiftLikelihood:
-    """p(z | L) = (1 + z)^P (dV/dz) / ∫ (1 + z)^P dV, over each galaxy's visible range.
+    """p(z | L) = s (1 + z)^P (dV/dz) / ∫ s (1 + z)^P dV, with each galaxy's visibility s(z).
 
     That is an exponential family in t = ln(1 + z), so its derivatives are moments of t.
     """
 
     def __init__(self, sample: Sample) -> None:
         self._t = _PER_P.ln(sample.redshift)
-        self._ends = grid_position(sample.z_min), grid_position(sample.z_max)
+        seen = sample.visibility
+        self._area_fraction = np.broadcast_to(seen.area_fraction, seen.near.shape)
+        self._ends = grid_position(seen.near), grid_position(seen.far)
         nodes = REDSHIFTS[: grid_position(sample.selection.redshift_range[1])[0] + 2]
         self._shells = np.diff(sample.selection.volume(nodes))
         self._shell_t = _PER_P.ln((nodes[1:] + nodes[:-1]) / 2)
         # A range within one shell holds no information, and its moments are mostly rounding.
-        self.weight = sample.weight * (self._ends[1][0] > self._ends[0][0] + 1)
+        self.weight = sample.weight * np.any(self._ends[1][0] > self._ends[0][0] + 1, axis=0)
         if (count := np.count_nonzero(self.weight)) < FEWEST_GALAXIES:
             low, high = sample.selection.redshift_range
             raise FitError(f"{count} galaxies at z = {low:g} to {high:g} cannot measure evolution")
@@ -53,8 +55,10 @@ class _RedshiftLikelihood:
         """The weighted number of galaxies expected below each `redshift`, at P = `P`."""
         terms = self._shells * np.exp(P * self._shell_t)
         rate = self.weight / np.where(self.weight > 0, self._integral(terms), 1)
+        rate = (rate * self._area_fraction).ravel()
         enter, leave = (
-            np.bincount(node + (part > 0.5), rate, len(terms) + 1) for node, part in self._ends
+            np.bincount((node + (part > 0.5)).ravel(), rate, len(terms) + 1)
+            for node, part in self._ends
         )
         running = np.r_[0, np.cumsum(np.cumsum(enter - leave)[:-1] * terms)]
         return np.interp(redshift, REDSHIFTS[: len(running)], running)
@@ -62,15 +66,15 @@ class _RedshiftLikelihood:
     def _integral(self, terms: Floats) -> Floats:
         running = np.r_[0, np.cumsum(terms)]
         near, far = (running[node] + part * terms[node] for node, part in self._ends)
-        return np.asarray(far - near)
+        return np.asarray(np.einsum("ki,ki->i", far - near, self._area_fraction))
 
 
 def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> Estimate:
     """Fit P in density ∝ (1 + z)^P, by maximum likelihood.
 
-        p(z | L) = (1 + z)^P (dV/dz) / ∫ (1 + z)^P dV
+        p(z | L) = s(z) (1 + z)^P (dV/dz) / ∫ s(z) (1 + z)^P dV
 
-    The integral covers each galaxy's visible range, so it stops at the edge of the redshift range
+    s is the galaxy's visibility, so the integral stops at the edge of the redshift range
     if that comes before the flux limit. Equation 15 of Wang & Rowan-Robinson (2010), as printed,
     omits that edge, which makes P very negative. No luminosity function is needed, but radial
     density fluctuations affect the result.

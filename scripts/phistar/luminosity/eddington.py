@@ -1,11 +1,13 @@
-"""Eddington (1913) bias: the scatter by flux errors, as a matrix from true to observed flux."""
+"""Eddington (1913) bias: how errors of measurement scatter a luminosity function."""
 
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 
-from phistar.arrays import Floats
-from phistar.luminosity.models import LN10
+from phistar.arrays import Floats, Integers
+from phistar.luminosity.models import LN10, Model
+from phistar.resampling.replicates import sum_by_region
 
 # In dex. The upper bound, one magnitude, keeps a few wild errors from smearing the whole model.
 SMALLEST_ERROR, LARGEST_ERROR = 1e-3, 0.4
@@ -14,6 +16,12 @@ MARGIN_IN_SIGMAS = 8
 ERROR_CLASSES = 8
 # In dex. Euclidean counts have ⟨log(S/S_lim)⟩ = 0.29; much less is due to a bright limit.
 LEAST_COUNT_SCALE = 0.2
+# Masses and star-formation rates have larger errors than fluxes do. In dex.
+LARGEST_QUANTITY_ERROR = 1.0
+CLASS_RATIO = 1.3
+# The classes' proportions are smoothed over this many dex, and weighed against so many galaxies.
+SMOOTHING, PRIOR_GALAXIES = 0.2, 10
+GALAXIES_FOR_TREND = 20_000
 
 
 def scattering_matrix(log_flux_ratio: Floats, error: Floats, nodes: Floats) -> Floats:
@@ -62,3 +70,81 @@ def _trend(log_flux_ratio: Floats, error: Floats) -> Callable[[Floats], Floats]:
         return np.asarray(np.exp(within - rise * np.minimum(at, 0)))
 
     return typical_error
+
+
+class ErrorKernel:
+    """The scatter of any quantity x by its errors, as a mixture of classes of like error.
+
+    `nodes` are even steps of x. Each galaxy has a `nearest_node`, a 1σ `error` in dex, a `weight`
+    that is in proportion to its number density among those of its x, and perhaps a `redshift`.
+
+    Within a class the noise is Gaussian in u = ∫ dx / σ(x), as in `scattering_matrix`, with
+    κ = −∂ln σ/∂x at a fixed redshift. The classes' proportions follow x. Large errors are commoner
+    in the data than in truth where φ is steep, which `adapt` allows for.
+    """
+
+    def __init__(
+        self,
+        nodes: Floats,
+        nearest_node: Integers,
+        error: Floats,
+        weight: Floats,
+        redshift: Floats | None,
+    ) -> None:
+        self.nodes, self._step = nodes, nodes[1] - nodes[0]
+        error = np.clip(error, SMALLEST_ERROR, LARGEST_QUANTITY_ERROR)
+        # Errors below a step scatter nothing, so they share a class.
+        rank = (np.log(error.max() / np.maximum(error, self._step)) / np.log(CLASS_RATIO)).clip(0)
+        rank = rank.astype(np.intp)
+        kind = (np.cumsum(np.bincount(rank) > 0) - 1)[rank]
+        self._sigmas = np.sqrt(np.bincount(kind, error**2) / np.bincount(kind))
+        self._counts = sum_by_region(
+            kind, nearest_node, weight, regions=len(self._sigmas), bins=len(nodes)
+        )
+        some = slice(None, None, len(error) // GALAXIES_FOR_TREND + 1)
+        terms = [np.ones(len(error[some])), nodes[nearest_node[some]]]
+        terms += [] if redshift is None else [np.log(redshift[some])]
+        self._trend = np.transpose(terms), np.log(error[some]), weight[some]
+        self._trend_cells = kind[some], nearest_node[some]
+        self._mix(np.ones(self._counts.shape))
+
+    def ln_observed(self, model: Model) -> Floats:
+        """ln φ after the errors, at the `nodes`."""
+        return np.asarray(np.log((self._fractions * self._by_class(model)[1]).sum(axis=0)))
+
+    def adapt(self, model: Model) -> bool:
+        """Take out of the classes what a `model` has scatter in. Returns whether that matters."""
+        if len(self._sigmas) > 1:
+            true, observed = self._by_class(model)
+            self._mix(true / observed)
+        return len(self._sigmas) > 1
+
+    def _by_class(self, model: Model) -> tuple[Floats, Floats]:
+        margin, count = len(self._kernels[0]) // 2, len(self.nodes)
+        x = self.nodes[0] + self._step * np.arange(-margin, count + margin)
+        true = np.exp(np.clip(model.ln_density(x), -300, 300))
+        starts = (margin - len(kernel) // 2 for kernel in self._kernels)
+        observed = [
+            np.correlate(true[start : len(true) - start], kernel)
+            for start, kernel in zip(starts, self._kernels, strict=True)
+        ]
+        return true[margin : margin + count], np.array(observed)
+
+    def _mix(self, kept: Floats) -> None:
+        counts = self._counts * kept
+        smooth = scipy.ndimage.gaussian_filter1d(counts, SMOOTHING / self._step, mode="constant")
+        # Where galaxies are few, the proportions tend to those of the whole sample.
+        overall = counts.sum(axis=1, keepdims=True) / counts.sum()
+        smooth += PRIOR_GALAXIES * overall * self._step / (np.sqrt(2 * np.pi) * SMOOTHING)
+        self._fractions = smooth / smooth.sum(axis=0)
+
+        terms, ln_error, weight = self._trend
+        root = np.sqrt(weight * kept[self._trend_cells])
+        slope = np.linalg.lstsq(terms * root[:, None], ln_error * root)[0][1]
+        rise = float(np.clip(-slope, -1, LN10)) or 1e-12
+        self._kernels = []
+        for sigma in self._sigmas:
+            margin = int(MARGIN_IN_SIGMAS * sigma / self._step) + 1
+            offset = self._step * np.arange(-margin, margin + 1)  # true less observed
+            chance = np.exp(-0.5 * (np.expm1(rise * offset) / (rise * sigma)) ** 2)
+            self._kernels.append(chance / (chance @ np.exp(rise * offset)))

@@ -1,11 +1,11 @@
-"""Parametric luminosity functions, in Mpc⁻³ dex⁻¹, of x = log₁₀(νL_ν/L☉) or −0.4 M.
+"""Parametric luminosity functions, in Mpc⁻³ dex⁻¹, of x = −0.4 M or log₁₀ of L or a quantity.
 
 Every model's first field is its logarithmic amplitude, so the other fields give the shape alone.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,9 @@ import numpy as np
 from phistar.arrays import Floats
 from phistar.errors import PhistarError, require_known
 from phistar.statistics.derivatives import jacobian
+from phistar.survey.scale import Scale
 
+KNEES = ("M_star", "log_L_star", "log_x_star")
 LN10 = float(np.log(10))
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
@@ -69,10 +71,15 @@ class Model(ABC):
     def guess(cls, typical: float) -> Self:
         """A starting model for a flux-limited sample of median log luminosity `typical`, in dex."""
 
+    def quoted(self, knee: str) -> dict[str, float]:
+        """As `to_user`, with L* under the name `knee`, which is a `Scale.knee`."""
+        values = self.to_user(magnitudes=knee == "M_star")
+        return {knee if name in KNEES else name: value for name, value in values.items()}
+
     @property
     def vector(self) -> Floats:
         """The fields as an array, in order, with `log_amplitude` first."""
-        return np.array(astuple(self))
+        return np.array(list(vars(self).values()))
 
     def ln_density(self, log_luminosity: Floats) -> Floats:
         """ln φ at `log_luminosity` (dex), for φ in Mpc⁻³ dex⁻¹."""
@@ -270,9 +277,9 @@ MODELS: dict[str, type[Model]] = {
 }
 
 
-def usual_model(*, magnitudes: bool) -> str:
-    """The name of the default model: Schechter for a survey in `magnitudes`, else Saunders."""
-    return "schechter" if magnitudes else "saunders"
+def usual_model(scale: Scale) -> str:
+    """The name of the default model: Saunders for a luminosity from fluxes, and else Schechter."""
+    return "saunders" if scale.name == "log_L" else "schechter"
 
 
 def model_from_user(name: str, values: Mapping[str, float]) -> Model:
@@ -283,7 +290,7 @@ def model_from_user(name: str, values: Mapping[str, float]) -> Model:
     name
         `schechter`, `double_schechter` or `saunders`.
     values
-        `alpha`, and either `M_star` (mag) or `log_L_star` (log₁₀ L☉). A Schechter function adds
+        `alpha`, and one of `M_star` (mag), `log_L_star` and `log_x_star`. A Schechter function adds
         `log_phi_star` (log₁₀ Mpc⁻³), and a double one also `alpha_2` and `log_phi_star_2`. A
         Saunders function adds `sigma` (dex) and `C` (Mpc⁻³ dex⁻¹).
 
@@ -298,7 +305,7 @@ def model_from_user(name: str, values: Mapping[str, float]) -> Model:
         If the name is unknown, a parameter is missing or extra, or C or sigma is not positive.
     """
     require_known("luminosity function", MODELS, name)
-    expected = MODELS[name].guess(0.0).to_user(magnitudes="M_star" in values)
+    expected = MODELS[name].guess(0.0).quoted(next((x for x in KNEES if x in values), KNEES[1]))
     if set(values) != set(expected):
         raise PhistarError(
             f"A {name} function takes {', '.join(expected)}, not {', '.join(values)}."
@@ -313,4 +320,5 @@ def _ln_schechter(relative: Floats, alpha: float) -> Floats:
 
 
 def _star_from_user(values: Mapping[str, float]) -> float:
-    return -0.4 * values["M_star"] if "M_star" in values else values["log_L_star"]
+    knee = next(name for name in KNEES if name in values)
+    return -0.4 * values[knee] if knee == "M_star" else values[knee]

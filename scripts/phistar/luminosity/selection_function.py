@@ -13,7 +13,7 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError
+from phistar.errors import FitError, NotDefinedError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.resampling.replicates import sum_by_region
@@ -150,6 +150,22 @@ class StepwiseSelection:
         return BinnedLF(faint[:-1], faint[1:], self.count, self.propagate(phi), no_limits)
 
 
+def why_undefined(sample: Sample) -> str | None:
+    """Why `stepwise_selection` would be biased for this `sample`; None if it would not.
+
+    Further faint limits do no harm, as long as each galaxy is visible from the nearest redshift out
+    to its z_max, over the whole area.
+    """
+    selection, seen = sample.selection, sample.visibility
+    is_plain = len(seen.near) == len(selection.fields) == 1 and not selection.fields[0].detection
+    has_bright_limit = any(np.isfinite(each.bright) for each in selection.all_fields[0].limits)
+    is_seen_nearby = not has_bright_limit and np.all(seen.near <= selection.redshift_range[0])
+    leaves = seen.far.min(initial=np.inf) < selection.redshift_range[1]
+    if selection.beyond_one_limit and not (is_plain and is_seen_nearby and leaves):
+        return f"the Springel–White estimator is not defined with {selection.beyond_one_limit}"
+    return None
+
+
 def stepwise_selection(
     sample: Sample, *, P: float = 0.0, bins: int = 40, region: Integers | None = None
 ) -> StepwiseSelection:
@@ -187,11 +203,15 @@ def stepwise_selection(
     FitError
         If fewer than 20 galaxies reach the faint limit within the redshift range, or the flux
         limits are too close together for the solution to converge.
+    NotDefinedError
+        With fields, a detection probability, or bright limits beside further ones.
 
     References
     ----------
     Springel & White (1998), as given by Wang & Rowan-Robinson (2010), Eqs. 5 to 9.
     """
+    if reason := why_undefined(sample):
+        raise NotDefinedError(reason)
     low, far = sample.selection.redshift_range
     leaves = (sample.z_max < far) & (sample.weight > 0)
     if leaves.sum() < FEWEST_IN_BIN:

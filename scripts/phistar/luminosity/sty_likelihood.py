@@ -8,11 +8,11 @@ from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.eddington import scattering_matrix
 from phistar.luminosity.models import Model
+from phistar.luminosity.parametric import FEWEST_GALAXIES
 from phistar.survey.sample import Sample
 
 # The grid's step in dex. It moves M* by under 0.001 mag.
 STEP = 0.02
-FEWEST_GALAXIES = 10
 # Quadratic Lagrange weights of three adjacent nodes, by the offset in steps from the middle one.
 LAGRANGE = {-1: Polynomial([0, -0.5, 0.5]), 0: Polynomial([1, 0, -1]), 1: Polynomial([0, 0.5, 0.5])}
 
@@ -32,6 +32,8 @@ class StyLikelihood:
         Which of them enter the likelihood.
     weight, nearest_node
         Each used galaxy's weight, and its index in the result of `ln_probability`.
+    typical
+        Their median log luminosity.
     """
 
     def __init__(self, sample: Sample, bounds: tuple[float, float] | None = None) -> None:
@@ -45,7 +47,7 @@ class StyLikelihood:
         self.used = self.in_bounds & roomy & (sample.weight > 0)
         if (count := self.used.sum()) < FEWEST_GALAXIES:
             raise FitError(f"only {count} of {len(x)} galaxies lie in the luminosity `range`")
-        self.weight = sample.weight[self.used]
+        self.weight, self.typical = sample.weight[self.used], float(np.median(x[self.used]))
         faint, log_flux_ratio = faint[self.used], np.maximum(x - faint, 0)[self.used]
 
         # The rows span the survey's volume as well as its galaxies, for `expected_count`.
@@ -82,6 +84,10 @@ class StyLikelihood:
         """The number of galaxies within the bounds that `model` predicts for a uniform density."""
         density = np.einsum("ij,ij->i", self._observed_density(model), self._widths[0])
         return float(density @ self._shells)
+
+    def adapt(self, model: Model) -> bool:
+        """False, since nothing here depends on a first fit."""
+        return False
 
     def _observed_density(self, model: Model) -> Floats:
         """φ after errors, with a row for each faint limit and a column for each log(S/S_lim)."""

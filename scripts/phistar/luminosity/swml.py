@@ -1,23 +1,41 @@
 """The stepwise maximum-likelihood luminosity function (Efstathiou, Ellis & Peterson 1988)."""
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy
 
 from phistar.arrays import Flags, Floats, Integers
-from phistar.errors import FitError
+from phistar.errors import FitError, NotDefinedError
 from phistar.luminosity.binned import BinnedLF, bin_index
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.models import Model
-from phistar.luminosity.vmax import count_weights, visible_range, volume_at
 from phistar.resampling.replicates import sum_by_region
 from phistar.statistics.estimate import Estimate, modes_of
+from phistar.survey.completeness_limit import complete_range, volume_at
 from phistar.survey.sample import Sample
 
 # Galaxies whose limits agree to this many dex share one row of the matrix H.
 GROUP_WIDTH = 0.004
 PARTS_PER_BIN = 32
+SHAPE_ROUNDS = 2
 TOLERANCE = 1e-9
 MOST_ITERATIONS = 100_000
+
+
+class Interpolated(NamedTuple):
+    """ln φ at ascending log luminosities `x`, which is taken as linear between and beyond them."""
+
+    x: Floats
+    ln_phi: Floats
+
+    def ln_density(self, log_luminosity: Floats) -> Floats:
+        """ln φ at `log_luminosity` (dex)."""
+        if len(self.x) < 2:
+            return np.zeros(log_luminosity.shape)
+        below = np.searchsorted(self.x[1:-1], log_luminosity)
+        slope = np.diff(self.ln_phi) / np.diff(self.x)
+        return np.asarray(self.ln_phi[below] + slope[below] * (log_luminosity - self.x[below]))
 
 
 def swml_lf(
@@ -40,8 +58,8 @@ def swml_lf(
     edges
         Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
     within
-        A model for the shape of φ inside each bin, such as the STY fit. By default the steps are
-        flat, which overstates H_ik where φ is steep.
+        A model for the shape of φ inside each bin, such as the STY fit. By default ln φ is
+        interpolated between the bins of a first estimate.
     region
         Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
         are Poisson only; with it they include the jackknife and cosmic variance.
@@ -56,13 +74,31 @@ def swml_lf(
     ------
     FitError
         If no galaxy lies in the bins, or the iteration does not converge.
+    NotDefinedError
+        Unless galaxies at one redshift share their limits in luminosity: see
+        `Sample.beyond_common_limit`. `jswml_lf` holds for any selection.
 
     References
     ----------
     Efstathiou, Ellis & Peterson (1988).
     """
+    if reason := sample.beyond_common_limit:
+        raise NotDefinedError(f"SWML is biased with {reason}; JSWML is not")
+    shape: Model | Interpolated | None = within
+    for _ in range(0 if within else SHAPE_ROUNDS):  # flat steps overstate H_ik where φ is steep
+        first = _stepwise(sample, edges, shape)
+        shape = Interpolated(first.centre[first.phi > 0], np.log(first.phi[first.phi > 0]))
+    return _stepwise(sample, edges, shape, region)
+
+
+def _stepwise(
+    sample: Sample,
+    edges: Floats,
+    within: Model | Interpolated | None = None,
+    region: Integers | None = None,
+) -> BinnedLF:
     selection = sample.selection
-    edges = np.clip(edges, *visible_range(selection))
+    edges = np.clip(edges, *complete_range(sample))
     bins = len(edges) - 1
     index = bin_index(sample.log_luminosity, edges)
     count = np.bincount(index, minlength=bins + 1)[:bins]
@@ -86,8 +122,8 @@ def swml_lf(
     number = _iterate(observed, visible)
 
     middles = (points[:, 1:] + points[:, :-1]) / 2
-    volume = (volume_at(selection, middles) * np.diff(fraction)).sum(axis=1)
-    counted = count_weights(part) * linked[index]
+    volume = (volume_at(sample, middles, selection.volume) * np.diff(fraction)).sum(axis=1)
+    counted = part.weight * linked[index]
     expected = number * volume / (number @ volume)
 
     # The score of ln n_k is the galaxy's bin less its probability of each; ln N comes last.
@@ -125,7 +161,7 @@ def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:
     return group, np.bincount(group, faint) / np.bincount(group)
 
 
-def _shape_in_bins(edges: Floats, within: Model | None) -> tuple[Floats, Floats]:
+def _shape_in_bins(edges: Floats, within: Model | Interpolated | None) -> tuple[Floats, Floats]:
     """Points across each bin, and the fraction of the bin's galaxies that are fainter than each."""
     points = np.linspace(edges[:-1], edges[1:], PARTS_PER_BIN + 1, axis=1)
     middles = (points[:, 1:] + points[:, :-1]) / 2

@@ -1,4 +1,4 @@
-"""The 1/Vmax luminosity function (Schmidt 1968), and the volumes that normalise the others."""
+"""The 1/Vmax luminosity function (Schmidt 1968)."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,20 +10,8 @@ from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.resampling.replicates import sum_by_region
 from phistar.statistics.estimate import Estimate
+from phistar.survey.completeness_limit import complete_range, volume_at
 from phistar.survey.sample import Sample
-from phistar.survey.selection import Selection
-
-
-def visible_range(selection: Selection) -> tuple[float, float]:
-    """The faintest and brightest log luminosity (dex) that the survey sees, for the mean K(z)."""
-    faint, bright = selection.luminosity_limits(np.array(selection.redshift_range))
-    return float(faint[0]), float(bright[1])
-
-
-def volume_at(selection: Selection, log_luminosity: Floats) -> Floats:
-    """Vmax in Mpc³ at each `log_luminosity` (dex), for the mean K(z)."""
-    near, far = selection.visible_redshifts(log_luminosity)
-    return selection.volume(far) - selection.volume(near)
 
 
 def number_densities(sample: Sample) -> Floats:
@@ -35,22 +23,13 @@ def number_densities(sample: Sample) -> Floats:
     return sample.weight / np.where(volume > 0, volume, np.inf)
 
 
-def count_weights(sample: Sample) -> Floats:
-    """Each galaxy's weight, times its Vmax for the mean K(z) over its own Vmax.
-
-    Their sum has the expectation ∫ φ(x) `volume_at`(x) dx, whatever each galaxy's own K(z).
-    """
-    return number_densities(sample) * volume_at(sample.selection, sample.log_luminosity)
-
-
 def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) -> BinnedLF:
     """Estimate the luminosity function by the 1/Vmax method.
 
         φ = Σ (w / Vmax) / Δx
 
     The sum runs over the galaxies in a bin of width Δx. The method assumes a uniform density, so
-    radial structure biases it. Bins are narrowed to the luminosities that the survey can see or,
-    if galaxies have their own K(z) or flux offsets, that nine in ten of them could be seen at.
+    radial structure biases it. Bins are narrowed to the sample's `complete_range`.
 
     Parameters
     ----------
@@ -74,9 +53,9 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
 
     References
     ----------
-    Schmidt (1968).
+    Schmidt (1968); Avni & Bahcall (1980).
     """
-    visible = _visible_to_most(sample)
+    visible = complete_range(sample)
     volume = sample.vmax
     log_luminosity = np.where(volume > 0, sample.log_luminosity, -np.inf)
     binned = binned_lf(
@@ -85,7 +64,7 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
         edges,
         weight=sample.weight,
         visible=visible,
-        volume_at=partial(volume_at, sample.selection),
+        volume_at=partial(volume_at, sample, within=sample.selection.volume),
     )
     if region is None or not len(region):
         return binned
@@ -97,13 +76,3 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
     estimate = Estimate.from_sums(binned.phi, binned.estimate.modes["poisson"], sums)
     estimate = with_cosmic_variance(estimate, sample, region, influence, of=index)
     return replace(binned, estimate=estimate)
-
-
-def _visible_to_most(sample: Sample) -> tuple[float, float]:
-    """The range in which nine galaxies in ten could be seen; φ is low where the reddest cannot."""
-    if len(sample.k_coefficients) <= 1 and not sample.flux_offset.any():
-        return visible_range(sample.selection)
-    near, far = sample.selection.redshift_range
-    faint = np.quantile(sample.luminosity_limits(near)[0], 0.9, method="higher")
-    bright = np.quantile(sample.luminosity_limits(far)[1], 0.1, method="lower")
-    return float(faint), float(bright)

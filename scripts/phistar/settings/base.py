@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     PlainSerializer,
+    ValidationError,
     ValidationInfo,
     model_validator,
 )
@@ -75,6 +76,19 @@ def values_in[Kind](
     elif isinstance(block, list | tuple):
         for member in block:
             yield from values_in(member, kind, skipped=skipped)
+
+
+def first_fault(error: ValidationError) -> str:
+    """One line for the most informative of pydantic's errors: the key's path, and the cause."""
+    # Of a union's alternatives, the one that got as far as our own check explains best.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "value_error")
+    place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())
+    message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "missing":
+        message = "is required"
+    elif fault["type"] != "value_error":
+        message = f"{message[0].lower()}{message[1:]} (found {fault['input']!r:.60})"
+    return f"{place}: {message}" if place else message
 
 
 def data_folder() -> Path:

@@ -5,7 +5,9 @@ from typing import Literal
 
 from phistar.errors import PhistarError
 
-Check = Literal["outside_footprint", "empty_footprint", "flux_limit", "redshift_limit", "repeats"]
+Check = Literal[
+    "outside_footprint", "empty_footprint", "flux_limit", "redshift_limit", "repeats", "sed_band"
+]
 
 
 def refuse(skipped: Collection[Check], check: Check, cause: str) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from phistar.settings.base import File, Settings
+from phistar.settings.measurements import Column
 
 
 class Template(Settings):
@@ -134,9 +135,41 @@ class RedshiftSuccess(Settings):
         return [value for value in (self.a, self.b, self.c) if value is not None]
 
 
-class CompletenessSettings(Settings):
-    """`completeness`: losses in imaging and redshifts. Weights are its inverse, up to `cap`."""
+class DetectionTable(Settings):
+    """`completeness.detection`: a file of the `probability` of detection, and its columns.
 
+    It is against `redshift`, or one measure of brightness, or both: linear between rows, and zero
+    outside them.
+    """
+
+    file: File
+    probability: str
+    redshift: str | None = None
+    magnitude: str | None = None
+    absolute_magnitude: str | None = None
+    flux: Column | None = None
+    """By default in the file's own unit, or else in that of the survey's fluxes."""
+
+    def _check(self) -> None:
+        axes = self.given("magnitude", "absolute_magnitude", "flux")
+        if len(axes) > 1 or not (axes or self.redshift):
+            raise ValueError(
+                "give redshift, or one of magnitude, absolute_magnitude and flux, or both"
+            )
+
+    @property
+    def measure(self) -> str | None:
+        """The key of the table's axis of brightness, if it has one."""
+        return next(iter(self.given("magnitude", "absolute_magnitude", "flux")), None)
+
+
+class CompletenessSettings(Settings):
+    """`completeness`: losses in detection, imaging and redshifts.
+
+    `detection` enters the volumes. Weights are the inverse of the others, up to `cap`.
+    """
+
+    detection: DetectionTable | None = None
     imaging: CompletenessTable | None = None
     redshift_success: RedshiftSuccess | None = None
     flux_bins: int | None = Field(None, ge=1, le=1000)

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from phistar.errors import require_known
 from phistar.settings.base import Settings
 
+LIGHT_SPEED = 299792.458  # km/s
 DARK_ENERGY_MODELS = {
     "LambdaCDM": set(),
     "wCDM": {"w0"},

@@ -1,11 +1,11 @@
-"""Survey-file blocks that say what was measured, and within which limits."""
+"""Survey-file blocks that say what was measured."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from phistar.settings.base import Range, Settings
-from phistar.settings.units import Jansky, Micron
+from phistar.settings.base import Settings
+from phistar.settings.units import Micron
 
 LOWEST_REDSHIFT = 1e-5
 HIGHEST_REDSHIFT = 20.0
@@ -28,7 +28,7 @@ class Columns(Settings):
     """`columns`: the column or expression that holds each quantity.
 
     Angles are in degrees or sexagesimal, unless a unit says otherwise, and magnitudes are in mag. A
-    flux, or a redshift given as cz, needs a unit from the file or from its `unit`.
+    flux, a distance, or a redshift given as cz, needs a unit from the file or from its `unit`.
     """
 
     id: str | None = None
@@ -37,39 +37,62 @@ class Columns(Settings):
     glon: Column | None = None
     glat: Column | None = None
     redshift: Column | None = None
+    distance: Column | None = None
     magnitude: str | None = None
+    absolute_magnitude: str | None = None
     magnitude_error: str | None = None
     flux: Column | None = None
     flux_error: Column | None = None
     weight: str | None = None
 
 
-class Limits(Settings):
-    """`limits`: `magnitude` as [bright, faint] or `flux` as [faint, bright], and `redshift`.
-
-    A flux has a unit, as in `0.3 Jy`. Both limits are inclusive, and the bright one may be null.
-    The sample keeps near < z ≤ far.
-    """
-
-    magnitude: tuple[float | None, float] | None = None
-    flux: tuple[Jansky, Jansky | None] | None = None
-    redshift: Range
-
-    def _check(self) -> None:
-        if len(self.given("magnitude", "flux")) != 1:
-            raise ValueError("give either magnitude or flux limits")
-        low, high = self.magnitude or self.flux or (None, None)
-        if low is not None and high is not None and low >= high:
-            raise ValueError(f"give the smaller limit first, not {[low, high]}")
-        if self.redshift[0] < 0 or self.redshift[1] > HIGHEST_REDSHIFT:
-            raise ValueError(f"redshift limits lie in 0 to {HIGHEST_REDSHIFT:g}: give z, not cz")
-
-
 class Band(Settings):
-    """`band`: a `name` for labels, and the `wavelength` of νL_ν with its unit, as in `60 um`."""
+    """`band`: a `name` for labels, and the `wavelength` with its unit, as in `60 um`.
+
+    That may be a frequency or an energy, under any of the three keys.
+    """
 
     name: str | None = None
     wavelength: Micron | None = None
+    luminosity_unit: str | None = None
+    """For fluxes: a power gives νL_ν or the line's or band's L, and W/Hz gives L_ν."""
+
+    shorthand = "name"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_other_axes(cls, block: Any) -> Any:
+        if not isinstance(block, dict):
+            return block
+        axes = block.keys() & {"wavelength", "frequency", "energy"}
+        if len(axes) > 1:
+            raise ValueError(f"give one of {' and '.join(sorted(axes))}")
+        return {"wavelength" if key in axes else key: value for key, value in block.items()}
+
+
+class Quantity(Settings):
+    """`quantity`: what is measured in place of the selection band's luminosity.
+
+    With `log`, the `column` holds log₁₀ of a value in `unit`. With the unit `mag`, it holds an
+    absolute magnitude. `error` is the 1σ error of the column's values, as they are written.
+    """
+
+    column: str
+    log: bool = False
+    unit: str | None = None
+    label: str | None = None
+    error: str | None = None
+    evolves: bool | None = None
+    """Whether it is corrected for the survey's `evolution`; by default, only a magnitude is."""
+    complete: tuple[float | None, float | None] | None = None
+    """Where the sample is known to be complete, in log₁₀ or mag; by default, that is measured."""
+
+    shorthand = "column"
+
+    def _check(self) -> None:
+        low, high = self.complete or (None, None)
+        if low is not None and high is not None and low >= high:
+            raise ValueError(f"give the smaller end of `complete` first, not {[low, high]}")
 
 
 class EvolutionSettings(Settings):

@@ -20,14 +20,15 @@ _MODEL_KEYS = {
 class InputLuminosityFunction(Settings):
     """`simulation.luminosity_function`: parameters as a fit reports them, at the survey's H0.
 
-    `M_star` is in mag and `log_L_star` is log₁₀(νL_ν/L☉); `range` is in the survey's measure.
-    `log_phi_star` is log₁₀(φ*/Mpc⁻³), and `C` is in Mpc⁻³ dex⁻¹.
+    `M_star` is in mag and `log_L_star` is log₁₀ L, or `log_x_star` in mocks of a quantity; `range`
+    is in the survey's measure. `log_phi_star` is log₁₀(φ*/Mpc⁻³), and `C` is in Mpc⁻³ dex⁻¹.
     """
 
     model: Literal["schechter", "double_schechter", "saunders"]
     alpha: float = Field(ge=-5, le=5)
     M_star: float | None = None
     log_L_star: float | None = None
+    log_x_star: float | None = None
     log_phi_star: float | None = Field(None, le=10)
     alpha_2: float | None = Field(None, ge=-5, le=5)
     log_phi_star_2: float | None = Field(None, le=10)
@@ -38,7 +39,9 @@ class InputLuminosityFunction(Settings):
 
     def _check(self) -> None:
         needed = _MODEL_KEYS[self.model] | {"alpha"}
-        if set(self.parameters) not in (needed | {"M_star"}, needed | {"log_L_star"}):
+        if set(self.parameters) not in (
+            needed | {knee} for knee in ("M_star", "log_L_star", "log_x_star")
+        ):
             names = ", ".join(sorted(needed))
             raise ValueError(f"a {self.model} function takes M_star or log_L_star, and {names}")
 

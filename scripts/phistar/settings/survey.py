@@ -8,19 +8,21 @@ import yaml
 from pydantic import Field, ValidationError
 
 from phistar.errors import PhistarError, require_known
-from phistar.settings.base import NAME_PATTERN, Name, Settings
+from phistar.settings.base import NAME_PATTERN, Name, Settings, first_fault
 from phistar.settings.bivariate import BivariateSettings
 from phistar.settings.checks import Check
 from phistar.settings.clustering import ClusteringSettings
 from phistar.settings.cosmology import NEEDS_FLAT_SPACE
 from phistar.settings.jswml import JswmlSettings
+from phistar.settings.limits import Limits, OwnLimit
 from phistar.settings.luminosity import (
     DensityEvolutionSettings,
     LuminosityFunctionSettings,
     SelectionFunctionSettings,
 )
-from phistar.settings.sample import Archive, CatalogueSource, SampleSettings
+from phistar.settings.sample import Archive, CatalogueSource, PopulationChoice, SampleSettings
 from phistar.settings.simulation import SimulationSettings
+from phistar.settings.units import FluxValue
 from phistar.settings.validation import ValidationSettings
 
 _NO_SURVEY_FILE = "this is not a survey file; `phistar init` drafts one"
@@ -47,14 +49,9 @@ class Analyses(Settings):
         return set(self.requested) - {"bivariate"}
 
 
-class Population(Settings):
-    """An entry of `populations`: the rows that meet `where`, or the sample in another `magnitude`.
+class Population(PopulationChoice):
+    """An entry of `populations`: a part or another measure of the sample, and its analyses."""
 
-    The survey's selection is unchanged.
-    """
-
-    where: str | None = None
-    magnitude: str | None = None
     analyses: Analyses | None = None
     """By default, those of the whole survey."""
 
@@ -95,18 +92,61 @@ class Survey(SampleSettings):
         super()._check()
         for population in (None, *self.populations):
             needy = self.analyses_of(population).using_volumes
-            if needy and self.limits is None:
+            if needy and not self.has_limits:
                 raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
             if "clustering" in needy and not self.cosmology.is_flat:
                 raise ValueError(NEEDS_FLAT_SPACE)
+            if "clustering" in needy and not self.has_positions:
+                raise ValueError("clustering needs positions: give columns.ra and columns.dec")
+        if self.simulation and not self.simulation.hrs and (key := self._beyond_simulation()):
+            raise ValueError(f"simulation draws one band within sharp limits, so it has no {key}")
         block = self.analyses.clustering
         named = (choice.population for choice in (block.samples.values() if block else ()))
         require_known("population for clustering", self.populations, *filter(None, named))
 
+    def _beyond_simulation(self) -> str | None:
+        limits = self.limits or Limits()
+        common = (*(limits.magnitude or ()), *(limits.flux or ()))
+        found = {
+            "fields": self.fields,
+            "other_limits": self.other_limits,
+            "quantity": self.quantity,
+            "completeness.detection": self.completeness.detection,
+            "limits in distance or absolute magnitude": limits.distance
+            or limits.absolute_magnitude,
+            "limit for each galaxy": any(isinstance(each, OwnLimit) for each in common),
+            "flux but in Jy": any(
+                isinstance(each, FluxValue) and each.unit != "Jy" for each in common
+            ),
+        }
+        return next((key for key, is_there in found.items() if is_there), None)
+
     def analyses_of(self, population: str | None) -> Analyses:
-        """The analyses of `population`: its own, or else the survey's. None is the whole sample."""
-        own = self.populations[population].analyses if population else None
-        return self.analyses if own is None else own
+        """The analyses of `population`: its own, or else the survey's. None is the whole sample.
+
+        One that measures something else does not inherit the keys that describe the survey's
+        measure.
+        """
+        own = self.populations[population] if population else Population()
+        if own.analyses or not (own.quantity or self.in_other_band(own)):
+            return own.analyses or self.analyses
+        dropped = {"references", "fixed", "solar_magnitude"}
+        if not (_is_in_magnitudes(own) and all(map(_is_in_magnitudes, self.parts.values()))):
+            dropped |= {"range", "bins", "model", "models"}
+        blocks = {
+            name: type(block)(**{key: value for key, value in block if key not in dropped})
+            for name, block in self.analyses
+            if block and name in ("luminosity_function", "jswml")
+        }
+        return self.analyses.model_copy(update=blocks)
+
+    def in_other_band(self, population: Population) -> bool:
+        """Whether a `population`'s luminosities are known not to be the selection band's."""
+        fit = self.k_correction.sed_fit
+        others = [each for name, each in fit.photometry.items() if name != fit.band] if fit else []
+        words = set(re.findall(r"[^\W\d]\w*", (population.magnitude or "").casefold()))
+        is_fitted = any(re.split(r"\W", each.magnitude.casefold())[0] in words for each in others)
+        return is_fitted or bool(population.given("band", "flux", "k_correction"))
 
     def choice_of(self, population: str) -> dict[str, Any]:
         """The keywords of `select_population` for the named `population`.
@@ -117,13 +157,21 @@ class Survey(SampleSettings):
         is_clustered = block and population in (each.population for each in block.samples.values())
         uses_volumes = is_clustered or self.analyses_of(population).using_volumes
         skipped = self.skip_checks if uses_volumes else list(get_args(Check))
-        condition = self.populations[population].model_dump(exclude={"analyses"})
-        return condition | {"skip_checks": skipped}
+        choice = self.populations[population].model_dump(
+            mode="json", exclude={"analyses"}, exclude_defaults=True
+        )
+        return choice | {"skip_checks": skipped}
 
     @property
     def archive(self) -> Archive | None:
         """The `catalogue` if it is an archive's own tables, and otherwise None."""
         return self.catalogue if isinstance(self.catalogue, Archive) else None
+
+
+def _is_in_magnitudes(block: Population | SampleSettings) -> bool:
+    if block.quantity:
+        return block.quantity.unit == "mag"
+    return not (block if isinstance(block, Population) else block.columns).flux
 
 
 def describe(*, folder: Path = Path(), **keys: Any) -> Survey:
@@ -183,7 +231,10 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
         keys = _merged({"name": path.stem} | keys, overrides or {})
         _fill_bare_analyses(keys)
         survey = Survey.model_validate(keys, context={"folder": path.parent})
-        if survey.catalogue is None and survey.simulation is None:
+        in_fields = survey.fields and all(each.catalogue for each in survey.fields.values())
+        if in_fields and survey.catalogue:
+            raise PhistarError("every field has its own catalogue, so leave out the survey's")
+        if not (survey.catalogue or survey.simulation or in_fields):
             raise PhistarError("give a catalogue, or a simulation")
         return survey
     except ValidationError as error:
@@ -227,19 +278,6 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         both_blocks = isinstance(change, dict) and isinstance(base.get(key), dict)
         merged[key] = _merged(base[key], change) if both_blocks else change
     return merged
-
-
-def first_fault(error: ValidationError) -> str:
-    """One line for the most informative of pydantic's errors: the key's path, and the cause."""
-    # Of a union's alternatives, the one that got as far as our own check explains best.
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "value_error")
-    place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())
-    message = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] == "missing":
-        message = "is required"
-    elif fault["type"] != "value_error":
-        message = f"{message[0].lower()}{message[1:]} (found {fault['input']!r:.60})"
-    return f"{place}: {message}" if place else message
 
 
 class _StrictLoader(yaml.SafeLoader):

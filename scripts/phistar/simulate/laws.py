@@ -4,7 +4,7 @@ They share no formula with the estimators, so that an error in either shows as a
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from astropy import constants, units
@@ -13,7 +13,8 @@ from astropy.cosmology import FLRW
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
 from phistar.settings.corrections import KCorrection
-from phistar.settings.measurements import EvolutionSettings
+from phistar.settings.cosmology import Cosmology
+from phistar.settings.measurements import Band, EvolutionSettings
 from phistar.settings.simulation import InputLuminosityFunction
 from phistar.survey.cosmology import interpolate
 from phistar.survey.kcorrection import shared_curve
@@ -41,7 +42,9 @@ class CumulativeFunction:
         """Integrate `function` over 8 dex on each side of L*, clipped to its `range`."""
         given = function.parameters
         to_log = -0.4 if "M_star" in given else 1.0
-        star = to_log * given.get("M_star", given.get("log_L_star", 0.0))
+        star = to_log * next(
+            given[name] for name in ("M_star", "log_L_star", "log_x_star") if name in given
+        )
         low, high = star - _LUMINOSITY_SPAN, star + _LUMINOSITY_SPAN
         if function.range:
             low, high = np.clip(np.sort(to_log * np.array(function.range)), low, high)
@@ -73,7 +76,33 @@ def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
     return np.asarray(np.log(10) * power_laws * np.exp(-ratio))
 
 
-def volume_radius(cosmology: FLRW, redshift: Floats) -> Floats:
+class Euclidean:
+    """Static, flat space in which a distance is cz / H₀, with the methods of astropy's models."""
+
+    def __init__(self, H0: float) -> None:
+        self.H0 = H0 * units.km / units.s / units.Mpc
+        self.hubble_time = 1 / self.H0
+
+    def comoving_distance(self, redshift: Floats) -> Any:
+        """cz / H₀, as a quantity."""
+        return (constants.c * redshift / self.H0).to("Mpc")
+
+    comoving_transverse_distance = luminosity_distance = comoving_distance
+
+    def lookback_time(self, redshift: Floats | float) -> Any:
+        """z / H₀, as a quantity."""
+        return redshift * self.hubble_time
+
+
+type Space = FLRW | Euclidean
+
+
+def space_of(cosmology: Cosmology, is_euclidean: bool) -> Space:
+    """astropy's model of a `cosmology`, or else Euclidean space with its H₀."""
+    return Euclidean(cosmology.H0) if is_euclidean else cosmology.to_astropy()
+
+
+def volume_radius(cosmology: Space, redshift: Floats) -> Floats:
     """(3V / 4π)^⅓ in Mpc, for the comoving volume V within closely spaced, ascending redshifts.
 
     In flat space it is the comoving distance.
@@ -84,16 +113,18 @@ def volume_radius(cosmology: FLRW, redshift: Floats) -> Floats:
     return np.asarray(np.cbrt(np.cumsum(in_shell)))
 
 
-def distance_modulus(cosmology: FLRW, redshift: Floats, wavelength: float | None) -> Floats:
+def distance_modulus(cosmology: Space, redshift: Floats, band: Band | None = None) -> Floats:
     """log luminosity − log flux at `redshift`, in dex, without the K-correction.
 
-    It is log₁₀(4π D_L² ν Jy / L☉) at a `wavelength` in µm, or 0.4 DM if that is None.
+    It is 0.4 DM, or for a `band` in Jy, log₁₀(4π D_L² Jy), times ν unless its luminosities are L_ν.
     """
-    if wavelength is None:
-        return np.asarray(0.4 * cosmology.distmod(redshift).value)
-    sphere = 4 * np.pi * cosmology.luminosity_distance(redshift) ** 2
-    luminosity = sphere * units.Jy * constants.c / (wavelength * units.um)
-    return np.asarray(np.log10(luminosity.to_value(units.Lsun)))
+    distance = cosmology.luminosity_distance(redshift)
+    if band is None:
+        return np.asarray(2 * np.log10(distance.to_value("pc") / 10))
+    luminosity, unit = 4 * np.pi * distance**2 * units.Jy, band.luminosity_unit or units.Lsun
+    if not luminosity.unit.is_equivalent(unit):
+        luminosity = luminosity * constants.c / (band.wavelength * units.um)
+    return np.asarray(np.log10(luminosity.to_value(unit)))
 
 
 def k_correction(form: KCorrection, redshift: Floats) -> Floats:
@@ -107,7 +138,7 @@ def k_correction(form: KCorrection, redshift: Floats) -> Floats:
     raise PhistarError("simulation.k_correction must be a polynomial, spectral_index or template")
 
 
-def brightening(evolution: EvolutionSettings, cosmology: FLRW, redshift: Floats) -> Floats:
+def brightening(evolution: EvolutionSettings, cosmology: Space, redshift: Floats) -> Floats:
     """How much brighter a galaxy is at `redshift` than at the pivot of `evolution`, in dex."""
     if evolution.law == "linear":
         return evolution.Q * (redshift - evolution.pivot) / 2.5

@@ -162,6 +162,11 @@ class Estimate:
         modes = {key: rows[:, chosen] for key, rows in self.modes.items()}
         return Estimate(self.value[chosen], modes, self.resamples)
 
+    def scaled(self, factor: Floats) -> Estimate:
+        """Each value and its errors, multiplied by its `factor`."""
+        modes = {key: rows * factor for key, rows in self.modes.items()}
+        return Estimate(self.value * factor, modes, self.resamples)
+
     def mapped(self, jacobian: ArrayLike, value: ArrayLike = np.nan) -> Estimate:
         """Propagate the errors linearly to other quantities: a covariance C becomes J C Jᵀ.
 

@@ -1,3 +1,4 @@
+from .completeness_limit import complete_range as complete_range
 from .cuts import make_sample as make_sample
 from .cuts import select as select
 from .evolution import Evolution as Evolution
@@ -8,6 +9,7 @@ from .inputs import describe as describe
 from .inputs import load_survey as load_survey
 from .inputs import read_catalogue as read_catalogue
 from .masks import make_footprint as make_footprint
+from .measures import quantity_scale as quantity_scale
 from .populations import select_population as select_population
 from .sample import Sample as Sample
 from .selection import Selection as Selection

@@ -9,20 +9,20 @@ from collections import Counter
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.checks import refuse
+from phistar.settings.cosmology import LIGHT_SPEED
 from phistar.settings.measurements import HIGHEST_REDSHIFT
 from phistar.settings.sample import SampleSettings
-from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.footprint import SQUARE_DEGREES, Footprint
 from phistar.survey.sample import Sample
-from phistar.survey.scale import Scale
+from phistar.survey.scale import FluxScale
+from phistar.survey.sed_bands import LARGEST_SCATTER, differences
 from phistar.survey.unstated_cuts import fraction_left_empty
 
 MAX_FRACTION_OUTSIDE = 0.1
 MAX_FRACTION_REPEATED = 0.005
-MAX_FRACTION_BRIGHTENING = 0.01
+AB_ZERO_POINT = 8.9  # the magnitude of 1 Jy
 
 
 def check_redshifts(rows: Catalogue, name: str, redshift: Floats) -> None:
@@ -77,7 +77,7 @@ def check_footprint_filled(
 
 
 def check_counts_at_limit(
-    settings: SampleSettings, source: str, log_flux: Floats, faint: float, scale: Scale
+    settings: SampleSettings, source: str, log_flux: Floats, faint: float, scale: FluxScale
 ) -> None:
     """Refuse number counts that vanish short of the stated limit; they rise toward a true one.
 
@@ -94,18 +94,20 @@ def check_counts_at_limit(
         refuse(settings.skip_checks, "flux_limit", cause)
 
 
-def check_fading(sample: Sample) -> None:
-    """Refuse a K-correction and evolution under which over 1% of galaxies brighten with redshift.
-
-    A visible range is one interval only if a galaxy fades with redshift.
-    """
-    some = sample.k_coefficients[:: len(sample.k_coefficients) // 2000 + 1]
-    redshifts = np.linspace(*sample.selection.redshift_range, 64)
-    modulus = np.array([sample.selection.modulus(np.full(len(some), z), some) for z in redshifts])
-    brightening = np.diff(modulus, axis=0) < 0
-    if brightening.any(axis=0).mean() > MAX_FRACTION_BRIGHTENING:
-        turn = redshifts[brightening.any(axis=1).argmax()]
-        raise PhistarError(
-            f"with this K-correction and evolution, galaxies brighten beyond z = {turn:.2g}; "
-            "check them, or lower the redshift limit"
+def check_sed_band(
+    settings: SampleSettings, rows: Catalogue, log_flux: Floats, band: FluxScale
+) -> None:
+    """Refuse a `sed_fit.band` whose photometry in `rows` is not that of the selection band."""
+    fit = settings.k_correction.sed_fit
+    assert fit is not None
+    found = differences(rows, -2.5 * log_flux + (0 if band.is_magnitude else AB_ZERO_POINT))
+    offset, scatter = found.get(fit.band, (0, 0))
+    nearer = [name for name, other in found.items() if other[0] < offset and other[1] < scatter]
+    if nearer or scatter > LARGEST_SCATTER:
+        best = min(nearer, key=found.__getitem__, default=None)
+        cause = (
+            f"sed_fit.band is {fit.band}, but it must be the band that the survey is selected in"
+        )
+        refuse(
+            settings.skip_checks, "sed_band", cause + f", which is more like {best}" * bool(best)
         )

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
+from phistar.settings.cosmology import LIGHT_SPEED as LIGHT_SPEED
 from phistar.settings.cosmology import Cosmology
 
-LIGHT_SPEED = 299792.458  # km/s
 # Even steps in ln z, over which a distance modulus is linear to 1e-6 mag.
 REDSHIFTS = np.geomspace(1e-5, 20.0, 8193)
 _LOG_STEP = float(np.log(REDSHIFTS[1] / REDSHIFTS[0]))
@@ -58,6 +58,8 @@ class Distances:
     ----------
     cosmology
         Its parameters. Distances are in Mpc at its H0.
+    is_euclidean
+        Whether space is static and Euclidean, with every distance equal to cz / H₀.
     """
 
     cosmology: Cosmology
@@ -68,6 +70,7 @@ class Distances:
     _lookback: Floats
     _hubble_distance: Floats
     """c / H(z) in Mpc, not divided by z."""
+    is_euclidean: bool = False
 
     @property
     def H0(self) -> float:
@@ -80,7 +83,8 @@ class Distances:
 
     def luminosity(self, redshift: ArrayLike) -> Floats:
         """The luminosity distance (1 + z) D_M in Mpc; D_M is the transverse comoving distance."""
-        return _times_z(self._transverse, redshift) * (1 + np.asarray(redshift, np.float64))
+        stretch = 1.0 if self.is_euclidean else 1 + np.asarray(redshift, np.float64)
+        return _times_z(self._transverse, redshift) * stretch
 
     def lookback(self, redshift: ArrayLike) -> Floats:
         """The look-back time to `redshift`, in units of the Hubble time 1/H0."""
@@ -99,6 +103,12 @@ class Distances:
 
 def _times_z(table: Floats, redshift: ArrayLike) -> Floats:
     return interpolate(table, redshift) * np.asarray(redshift, np.float64)
+
+
+def euclidean_distances(cosmology: Cosmology) -> Distances:
+    """The measures of a catalogue of distances D, whose galaxies stand at z = H₀ D / c."""
+    hubble = np.full(len(REDSHIFTS), LIGHT_SPEED / cosmology.H0)
+    return Distances(cosmology, hubble, hubble, hubble, np.ones(len(REDSHIFTS)), hubble, True)
 
 
 @cache

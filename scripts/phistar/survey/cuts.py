@@ -1,31 +1,31 @@
 """The one step that turns a catalogue into a sample."""
 
-from dataclasses import dataclass
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from phistar.arrays import Flags, Floats
-from phistar.errors import PhistarError
+from phistar.errors import PhistarError, require_known
 from phistar.io.catalogue import Catalogue
-from phistar.settings.measurements import LOWEST_REDSHIFT, Limits
+from phistar.io.stacking import stack
+from phistar.io.tables import read_catalogue
 from phistar.settings.sample import SampleSettings
 from phistar.survey import checks, observables
-from phistar.survey.completeness import (
-    check_imaging_table,
-    imaging_completeness,
-    redshift_completeness,
-    sky_completeness,
-)
-from phistar.survey.cosmology import tabulate_distances
-from phistar.survey.evolution import Evolution
-from phistar.survey.footprint import Footprint
-from phistar.survey.kcorrection import k_curves
-from phistar.survey.masks import make_footprint
+from phistar.survey.cosmology import Distances
+from phistar.survey.field_cuts import Cuts, FieldGalaxies, select_field
+from phistar.survey.joining import deepest_first, join_fields
+from phistar.survey.quantity import read_quantity, with_known_complete
 from phistar.survey.sample import Sample
-from phistar.survey.sed_fit import SedFits, fit_seds
-from phistar.survey.selection import Selection
+from phistar.survey.sectors import is_placed
+from phistar.survey.sed_fit import SedFits
 from phistar.survey.unstated_cuts import check_limits_filled
+
+MAX_FRACTION_WITHOUT_VOLUME = 0.01
+
+Log = list[tuple[str, int]]
 
 
 @dataclass(frozen=True)
@@ -47,23 +47,13 @@ class Selected:
     cuts: list[tuple[str, int]]
 
 
-class _Cuts:
-    """The rows that are left. Arrays keep the catalogue's length until the last cut is made."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.source = catalogue.source
-        self.kept = np.ones(len(catalogue), dtype=bool)
-        self.log: list[tuple[str, int]] = []
-        self.require("in the catalogue", self.kept)
-
-    def require(self, name: str, passes: Flags) -> None:
-        self.kept = self.kept & passes
-        self.log.append((name, int(self.kept.sum())))
-        if not self.kept.any():
-            raise PhistarError(f"{self.source}: the sample is empty: no row is left {name}")
-
-
-def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None) -> Selected:
+def select(
+    table: Any,
+    settings: SampleSettings,
+    *,
+    seds: SedFits | None = None,
+    fields: Mapping[str, Any] | None = None,
+) -> Selected:
     """Apply a survey's cuts, and compute its weights, luminosities and visible ranges.
 
     The targets are the rows that meet `cuts` and lie within the flux limits and the footprint.
@@ -73,16 +63,20 @@ def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None)
         W = min(w / (C_im C_z), cap),
 
     where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
-    success rate. If the survey has no `limits`, only its `cuts` apply.
+    success rate. If the survey has no `limits`, only its `cuts` apply. Each of its `fields` is cut
+    on its own, and they are then joined.
 
     Parameters
     ----------
     table
-        A `Catalogue`, a mapping of arrays, an astropy table, a DataFrame or a structured array.
+        A `Catalogue`, a mapping of arrays, an astropy table, a DataFrame, a structured array or a
+        `Path`. It may be None if every field has a catalogue of its own.
     settings
         The survey, from `describe` or `load_survey`.
     seds
         The result of `fit_seds` for this table, if that has been run already.
+    fields
+        Tables by the name of a field, in place of that field's `catalogue`.
 
     Returns
     -------
@@ -99,26 +93,43 @@ def select(table: Any, settings: SampleSettings, *, seds: SedFits | None = None)
     ----------
     Loveday et al. (2015), section 2, for the weights and their cap.
     """
-    catalogue = observables.survey_rows(table, settings)
-    cuts = _Cuts(catalogue)
-    for condition in settings.cuts:
-        cuts.require(f"with {condition}", catalogue.where(condition))
-    if settings.limits is None:
-        selected = Selected(catalogue.subset(cuts.kept), None, cuts.log)
-    else:
-        selected = _select_by_flux(catalogue, settings, settings.limits, cuts, seds)
-    if settings.columns.id:
-        checks.check_ids(settings, selected.rows, settings.columns.id)
-    if selected.sample is not None:
-        checks.check_repeated_rows(settings, catalogue.source, selected.sample)
-        checks.check_fading(selected.sample)
-        check_limits_filled(
-            selected.sample, f"{catalogue.source}: the sample", settings.skip_checks
-        )
-    return selected
+    require_known("field", settings.fields, *fields or {})
+    own = {name: each.catalogue for name, each in settings.fields.items()} | dict(fields or {})
+    parts, distances = settings.parts, observables.distances_of(settings)
+    sharing = [name for name in parts if own.get(name) is None]
+    if sharing and table is None:
+        raise PhistarError(f"there is no catalogue for {' and '.join(sharing) or 'the survey'}")
+    common = _opened(table, settings) if sharing else None
+
+    found, log = {}, []
+    for name, part in parts.items():
+        source = common if name in sharing else _opened(own[name], part)
+        catalogue = observables.survey_rows(source, part)
+        cuts = Cuts(catalogue, name)
+        for condition in part.cuts:
+            cuts.require(f"with {condition}", catalogue.where(condition))
+        if settings.has_limits:
+            farthest = max(each.redshift_range[1] for each in parts.values())
+            found[name] = select_field(
+                catalogue, part, cuts, distances, farthest=farthest, seds=seds
+            )
+        rows = found[name].rows if found else catalogue.subset(cuts.kept)
+        if part.columns.id:
+            checks.check_ids(part, rows, part.columns.id)
+        log += cuts.log
+    if not found:
+        return Selected(rows, None, log)
+    if settings.fields:
+        _check_fields(found, sharing)
+    rows, sample = _joined(deepest_first(found), distances, log)
+    checks.check_repeated_rows(settings, rows.source, sample)
+    check_limits_filled(sample, f"{rows.source}: the sample", settings.skip_checks)
+    return Selected(rows, sample, log)
 
 
-def make_sample(table: Any, settings: SampleSettings) -> Sample:
+def make_sample(
+    table: Any, settings: SampleSettings, *, fields: Mapping[str, Any] | None = None
+) -> Sample:
     """Select a survey's flux-limited sample from a table.
 
     This is `select`, without the catalogue's rows and the record of the cuts.
@@ -129,6 +140,8 @@ def make_sample(table: Any, settings: SampleSettings) -> Sample:
         A `Catalogue`, a mapping of arrays, an astropy table, a DataFrame or a structured array.
     settings
         The survey, from `describe` or `load_survey`, with `columns`, `limits` and `footprint`.
+    fields
+        Tables by the name of a field, in place of that field's `catalogue`.
 
     Returns
     -------
@@ -140,114 +153,76 @@ def make_sample(table: Any, settings: SampleSettings) -> Sample:
     PhistarError
         If the survey has no `limits`, or for any of the reasons of `select`.
     """
-    sample = select(table, settings).sample
+    sample = select(table, settings, fields=fields).sample
     if sample is None:
         raise PhistarError("a sample needs the survey's limits, columns and footprint")
     return sample
 
 
-def _select_by_flux(
-    catalogue: Catalogue,
-    settings: SampleSettings,
-    limits: Limits,
-    cuts: _Cuts,
-    seds: SedFits | None,
-) -> Selected:
-    ra, dec = observables.read_positions(catalogue, settings.columns)
-    log_flux = observables.read_log_flux(catalogue, settings.columns)
-    redshift = observables.read_redshifts(catalogue, settings, ra, dec)
-    footprint = _cut_to_targets(settings, limits, cuts, ra, dec, log_flux)
+def _opened(table: Any, settings: SampleSettings) -> Catalogue:
+    if isinstance(table, Path):
+        return read_catalogue(table, settings.expressions, table=settings.table)
+    return Catalogue.of(table).for_columns(settings.expressions, settings.table)
 
-    targets, has_redshift = cuts.kept, np.isfinite(redshift)
-    if settings.completeness.is_measured and has_redshift[targets].all():
-        raise PhistarError(
-            f"{cuts.source}: every target has a redshift, so `completeness` has no loss to measure."
-            " Keep the failures in the catalogue, and mark them by `reliable_redshift`, not `cuts`"
+
+def _check_fields(found: dict[str, FieldGalaxies], sharing: list[str]) -> None:
+    """Refuse galaxies that lie in no footprint, or that two fields of bare area both hold."""
+    for name, field in found.items():
+        others = [found[each] for each in sharing if each != name] if name in sharing else []
+        ra, dec = field.outside
+        elsewhere = [
+            each.footprint.contains(ra, dec) for each in others if is_placed(each.footprint)
+        ]
+        inside = np.r_[np.ones(len(field.rows), bool), np.any([*elsewhere, ra != ra], axis=0)]
+        checks.check_mostly_inside(field.settings, f"{field.rows.source}, field {name}", inside)
+        if not is_placed(field.footprint) and any(
+            np.any(field.kept & each.kept) for each in others
+        ):
+            raise PhistarError(
+                f"field {name} has only an area, and shares rows with another field: tell them "
+                "apart by `cuts`, or give its footprint"
+            )
+
+
+def _joined(
+    found: dict[str, FieldGalaxies], distances: Distances, log: Log
+) -> tuple[Catalogue, Sample]:
+    """The rows and the sample of all fields, after the cuts that remain, which `log` gains."""
+    sample, kept = join_fields(found, distances)
+    rows = stack([each.rows for each in found.values()])
+    if len(found) > 1:
+        log += [("in all fields", len(kept)), ("counted once", int(kept.sum()))]
+    if (is_pinned := kept & ~(sample.vmax > 0)).any():
+        z, flux = sample.redshift[is_pinned][0], sample.log_flux[is_pinned][0]
+        cause = (
+            f"{rows.source}: {is_pinned.sum()} galaxies have no volume within the limits, such as "
+            f"that at z = {z:g} with {sample.selection.band.apparent(flux)}"
         )
-    success = np.full(len(catalogue), np.nan)
-    success[targets] = redshift_completeness(
-        settings.completeness, catalogue.subset(targets), log_flux[targets], has_redshift[targets]
-    )
-    completeness = success * imaging_completeness(settings.completeness, catalogue)
-    stated = observables.read_weights(catalogue, settings.columns, targets & has_redshift)
-    uncapped = stated / np.maximum(completeness, 1e-300)
-    if nside := settings.completeness.sky_nside:
-        restored = np.where(has_redshift, 1 / np.maximum(success, 1e-300), 0)[targets]
-        sky_map = sky_completeness(nside, ra[targets], dec[targets], np.nan_to_num(restored))
-        footprint = footprint.with_map(sky_map)
-
-    near, far = max(limits.redshift[0], LOWEST_REDSHIFT), limits.redshift[1]
-    cuts.require("with a redshift", has_redshift)
-    cuts.require(
-        f"with {limits.redshift[0]:g} < z ≤ {far:g}", (redshift > near) & (redshift <= far)
-    )
-    cuts.require("with a weight", uncapped > 0)
-    check_imaging_table(settings.completeness, catalogue, cuts.kept)
-    if settings.k_correction.sed_fit:
-        seds = seds or fit_seds(catalogue, settings)
-        catalogue = catalogue.with_columns(seds.columns)
-    usable_redshift = np.where(cuts.kept, redshift, near)
-    curves = k_curves(
-        settings.k_correction,
-        catalogue,
-        usable_redshift,
-        far=far,
-        kept=cuts.kept,
-        fitted=seds.curves if seds else None,
-    )
-    cuts.require("with a K-correction", np.isfinite(curves.coefficients.sum(axis=1)))
-    error = observables.read_log_flux_error(catalogue, settings.columns, cuts.kept)
-
-    kept = cuts.kept
-    coefficients = curves.coefficients[kept if len(curves.coefficients) > 1 else slice(None)]
-    faint, bright = observables.flux_limits(limits)
-    selection = Selection(
-        redshift_range=(near, far),
-        faint=faint,
-        bright=bright,
-        scale=observables.scale_of(settings),
-        distances=tabulate_distances(settings.cosmology),
-        footprint=footprint,
-        evolution=Evolution(**settings.evolution.model_dump()),
-        k_basis=curves.basis,
-        mean_k_coefficients=coefficients.mean(axis=0),
-    )
-    sample = Sample.observe(
-        selection,
-        ra=ra[kept],
-        dec=dec[kept],
-        redshift=redshift[kept],
-        log_flux=log_flux[kept],
-        log_flux_error=None if error is None else error[kept],
-        weight=np.minimum(uncapped[kept], settings.completeness.cap or np.inf),
-        uncapped_weight=uncapped[kept],
-        k_coefficients=coefficients,
-    )
-    if curves.rest_colour is not None:
-        catalogue = catalogue.with_columns({"rest_colour": curves.rest_colour})
-    return Selected(catalogue.subset(kept), sample, cuts.log)
-
-
-def _cut_to_targets(
-    settings: SampleSettings, limits: Limits, cuts: _Cuts, ra: Floats, dec: Floats, log_flux: Floats
-) -> Footprint:
-    """Keep the targets: the rows within the flux limits and footprint, with or without a z."""
-    assert settings.footprint is not None
-    measure = "flux" if limits.flux else "magnitude"
-    faint, bright = observables.flux_limits(limits)
-    cuts.require("with a position", np.isfinite(ra + dec))
-    cuts.require(f"with a {measure}", np.isfinite(log_flux))
-    # The margin keeps a value that equals a limit but for the rounding of a change of unit.
-    within = (log_flux >= faint - 1e-12) & (log_flux <= bright + 1e-12)
-    cuts.require(f"within the {measure} limits", within)
-    checks.check_counts_at_limit(
-        settings, cuts.source, log_flux[cuts.kept], faint, observables.scale_of(settings)
-    )
-
-    footprint = make_footprint(settings.footprint, (ra[cuts.kept], dec[cuts.kept]))
-    inside = np.zeros(len(ra), dtype=bool)
-    inside[cuts.kept] = footprint.contains(ra[cuts.kept], dec[cuts.kept])
-    checks.check_mostly_inside(settings, cuts.source, inside[cuts.kept])
-    cuts.require("inside the footprint", inside)
-    checks.check_footprint_filled(settings, cuts.source, footprint, ra[inside], dec[inside])
-    return footprint
+        if is_pinned.sum() > MAX_FRACTION_WITHOUT_VOLUME * len(kept) + 1:
+            raise PhistarError(f"{cause}; check the limits")
+        warnings.warn(f"{cause}; they are left out", stacklevel=3)
+        kept &= ~is_pinned
+        log.append(("with a volume", int(kept.sum())))
+    measured = [
+        read_quantity(each.rows, quantity)
+        for each in found.values()
+        if (quantity := each.settings.quantity)
+    ]
+    if measured:
+        if len({(each.scale.unit, each.error is None) for each in measured}) > 1:
+            raise PhistarError(
+                "fields: their quantities must share a unit, and all have errors or none"
+            )
+        values = np.concatenate([each.values for each in measured])
+        errors = [each.error for each in measured if each.error is not None]
+        kept &= np.isfinite(values)
+        log.append((f"with {measured[0].scale.title}", int(kept.sum())))
+    if not kept.all():
+        rows, sample = rows.subset(kept), replace(sample.subset(kept), row=np.arange(kept.sum()))
+    if measured:
+        scale, stated = measured[0].scale, next(iter(found.values())).settings.quantity
+        sample = sample.with_quantity(
+            values[kept], scale, np.concatenate(errors)[kept] if errors else None
+        )
+        sample = with_known_complete(sample, stated)
+    return rows, sample

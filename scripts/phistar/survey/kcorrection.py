@@ -10,7 +10,7 @@ from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.io.numeric import read_numbers
 from phistar.settings.corrections import ColourTables, KByType, KCorrection, Template
-from phistar.survey.cosmology import REDSHIFTS, interpolate
+from phistar.survey.cosmology import REDSHIFTS, Distances, interpolate
 
 _TABLE_PIVOT, _TABLE_LINEAR_BEYOND = 0.1, 0.5
 
@@ -57,6 +57,15 @@ def k_curves(
         raise PhistarError(f"{rows.source}: every galaxy is a poor fit, with {settings.poor_fit}")
     mean = curves.coefficients[good & kept].mean(axis=0)
     return replace(curves, coefficients=np.where(good[:, None], curves.coefficients, mean))
+
+
+def band_curves(curves: KCurves, unit: str, distances: Distances) -> KCurves:
+    """`curves` for fluxes in `unit`. A line's Jy km/s go as (1 + z) / D_L², which adds to K."""
+    if unit != "Jy km/s" or distances.is_euclidean:
+        return curves
+    basis = np.column_stack([curves.basis, -2.5 * np.log10(1 + REDSHIFTS)])
+    coefficients = np.pad(curves.coefficients, ((0, 0), (0, 1)), constant_values=1)
+    return replace(curves, basis=basis, coefficients=coefficients)
 
 
 def _own_curves(

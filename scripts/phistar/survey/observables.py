@@ -8,12 +8,16 @@ import numpy as np
 from phistar.arrays import Flags, Floats
 from phistar.io.catalogue import NULL_CODES, Catalogue
 from phistar.io.units import Unit
-from phistar.settings.measurements import Columns, Limits
+from phistar.settings.cosmology import LIGHT_SPEED
+from phistar.settings.measurements import Column, Columns
 from phistar.settings.sample import SampleSettings
+from phistar.settings.units import FLUX_UNITS
 from phistar.survey.checks import check_redshifts
-from phistar.survey.cosmology import LIGHT_SPEED
+from phistar.survey.cosmology import Distances, euclidean_distances, tabulate_distances
 from phistar.survey.frames import convert, redshift_in_frame
-from phistar.survey.scale import Scale
+
+Brightness = Column | str
+"""A column of fluxes, or an expression in magnitudes."""
 
 
 def survey_rows(table: Any, settings: SampleSettings) -> Catalogue:
@@ -22,18 +26,24 @@ def survey_rows(table: Any, settings: SampleSettings) -> Catalogue:
     return replace(catalogue, null_values=(*NULL_CODES, *settings.null_values))
 
 
-def scale_of(settings: SampleSettings) -> Scale:
-    """The survey's measure of luminosity: νL_ν if it has flux limits, and otherwise magnitudes."""
-    return Scale(settings.band.wavelength if settings.limits and settings.limits.flux else None)
+def distances_of(settings: SampleSettings) -> Distances:
+    """The survey's measures of distance: Euclidean ones if it gives distances, not redshifts."""
+    is_euclidean = any(part.columns.distance for part in settings.parts.values())
+    return (euclidean_distances if is_euclidean else tabulate_distances)(settings.cosmology)
 
 
-def flux_limits(limits: Limits) -> tuple[float, float]:
-    """The faint and bright limits as −0.4 m or log₁₀(S/Jy). Without a bright limit, that is +∞."""
-    if limits.flux:
-        return float(np.log10(limits.flux[0])), float(np.log10(limits.flux[1] or np.inf))
-    assert limits.magnitude is not None
-    bright, faint = limits.magnitude
-    return -0.4 * faint, np.inf if bright is None else -0.4 * bright
+def selection_band(settings: SampleSettings) -> Brightness:
+    """The column of the flux, magnitude or absolute magnitude by which one field is selected."""
+    source: Brightness = getattr(settings.columns, settings.measure)
+    return source
+
+
+def flux_unit(catalogue: Catalogue, source: Brightness) -> str:
+    """`mag`, or the one of `FLUX_UNITS` into which the `source`'s unit converts; by default Jy."""
+    if not isinstance(source, Column):
+        return "mag"
+    unit = catalogue.unit_of(source)
+    return next((each for each in FLUX_UNITS if unit and unit.factor_to(each)), "Jy")
 
 
 def read_positions(catalogue: Catalogue, columns: Columns) -> tuple[Floats, Floats]:
@@ -42,7 +52,8 @@ def read_positions(catalogue: Catalogue, columns: Columns) -> tuple[Floats, Floa
         galactic = catalogue.positions(columns.glon, columns.glat, hours=False)
         with np.errstate(invalid="ignore"):
             return convert(*galactic, "galactic", "icrs")
-    assert columns.ra is not None and columns.dec is not None
+    if columns.ra is None or columns.dec is None:
+        return np.full(len(catalogue), np.nan), np.full(len(catalogue), np.nan)
     return catalogue.positions(columns.ra, columns.dec)
 
 
@@ -51,8 +62,16 @@ def read_redshifts(
 ) -> Floats:
     """Each row's redshift in the survey's `redshift_frame`, NaN where missing or unreliable.
 
-    The column may hold z or cz. `ra` and `dec`, in degrees, serve the change of frame.
+    The column may hold z or cz, or a distance D, which stands at z = H₀ D / c. `ra` and `dec`, in
+    degrees, serve the change of frame.
     """
+    is_reliable = (
+        catalogue.where(settings.reliable_redshift) if settings.reliable_redshift else True
+    )
+    if settings.columns.distance:
+        distance = catalogue.quantity(settings.columns.distance, "Mpc")
+        per_megaparsec = settings.cosmology.H0 / LIGHT_SPEED
+        return np.where(is_reliable & (distance > 0), distance * per_megaparsec, np.nan)
     column = settings.columns.redshift
     assert column is not None
     unit = catalogue.unit_of(column) or Unit("")
@@ -62,45 +81,43 @@ def read_redshifts(
         redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
     check_redshifts(catalogue, column.name, redshift)
     # Catalogues write "none" as 0, −0.99, 9.99 and so on; a change of frame must not revive them.
-    assert settings.limits is not None
-    highest = max(settings.limits.redshift[1], 9)
-    known = (redshift != 0) & (redshift > -0.1) & (redshift <= highest)
-    if settings.reliable_redshift:
-        known &= catalogue.where(settings.reliable_redshift)
+    highest = max(settings.redshift_range[1], 9)
+    known = is_reliable & (redshift != 0) & (redshift > -0.1) & (redshift <= highest)
     with np.errstate(invalid="ignore"):
         return redshift_in_frame(
             np.where(known, redshift, np.nan), ra, dec, settings.redshift_frame
         )
 
 
-def read_log_flux(catalogue: Catalogue, columns: Columns) -> Floats:
-    """Each row's −0.4 m or log₁₀(S/Jy); NaN where it is missing, or S is not positive."""
-    if columns.flux:
-        flux = catalogue.quantity(columns.flux, "Jy")
+def read_log_flux(catalogue: Catalogue, source: Brightness) -> Floats:
+    """Each row's −0.4 m, or log₁₀ of its flux in `flux_unit`; NaN if missing or not positive."""
+    if isinstance(source, Column):
+        flux = catalogue.quantity(source, flux_unit(catalogue, source))
         return np.log10(np.where(flux > 0, flux, np.nan))
-    assert columns.magnitude is not None
-    return -0.4 * catalogue.magnitudes(columns.magnitude)
+    return -0.4 * catalogue.magnitudes(source)
 
 
-def read_log_flux_error(catalogue: Catalogue, columns: Columns, kept: Flags) -> Floats | None:
-    """Each row's 1σ error of log flux in dex, or None if the survey names no column of errors.
-
-    A missing error takes the median of the `kept` rows. The column is refused if any of those is
-    negative, or if most are missing.
-    """
-    if columns.magnitude_error:
-        name = columns.magnitude_error
-        error = 0.4 * catalogue.magnitudes(name)
-    elif columns.flux and columns.flux_error:
-        name = columns.flux_error.name
-        unit = catalogue.unit_of(columns.flux_error) or catalogue.unit_of(columns.flux)
-        if unit and unit.is_log:
-            error = catalogue.numbers(name)
-        else:
-            in_jansky = catalogue.quantity(columns.flux_error, "Jy", assumed=unit)
-            error = in_jansky / 10 ** read_log_flux(catalogue, columns) / np.log(10)
-    else:
+def read_log_flux_error(
+    catalogue: Catalogue, source: Brightness, error: Brightness | None, kept: Flags
+) -> Floats | None:
+    """Each row's 1σ `error` of the log flux of `source`, in dex, as `checked_errors` leaves it."""
+    if error is None:
         return None
+    if not (isinstance(source, Column) and isinstance(error, Column)):
+        return checked_errors(catalogue, str(error), 0.4 * catalogue.magnitudes(str(error)), kept)
+    unit = catalogue.unit_of(error) or catalogue.unit_of(source)
+    if unit and unit.is_log:
+        return checked_errors(catalogue, error.name, catalogue.numbers(error.name), kept)
+    linear = catalogue.quantity(error, flux_unit(catalogue, source), assumed=unit)
+    in_dex = linear / 10 ** read_log_flux(catalogue, source) / np.log(10)
+    return checked_errors(catalogue, error.name, in_dex, kept)
+
+
+def checked_errors(catalogue: Catalogue, name: str, error: Floats, kept: Flags) -> Floats:
+    """The `error`s of the column `name`, where a missing one takes the median of the `kept` rows.
+
+    The column is refused if any of those is negative, or if most are missing.
+    """
     _refuse_impossible(catalogue, name, error, kept)
     if np.isnan(error[kept]).mean() > 0.5:
         raise catalogue.fault(name, "gives no error for most of the sample")

@@ -1,39 +1,45 @@
 """Named parts of a sample, such as red galaxies, or the sample in another magnitude."""
 
+import warnings
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
+from phistar.settings.base import first_fault
 from phistar.settings.checks import Check
+from phistar.settings.sample import PopulationChoice
+from phistar.survey.quantity import read_other_band, read_quantity, with_known_complete
 from phistar.survey.sample import Sample
 from phistar.survey.unstated_cuts import check_limits_filled, check_sky_filled, luminosity_cut
+
+MAX_FRACTION_UNMEASURED = 0.01
+_DERIVED_NAMES = {"M": "absolute_magnitude", "log_L": "log_luminosity", "log_x": "log_x"}
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:
     """`rows` with the columns of their `sample` that a population's condition may use.
 
-    These are `absolute_magnitude` (mag) or `log_luminosity` (log₁₀ νL_ν/L☉), and `sample_redshift`.
+    These are `sample_redshift`, and what is measured: `absolute_magnitude` (mag), `log_luminosity`
+    or `log_x`. A quantity leaves the selection band's luminosity there too, if its name is free.
     """
     if sample is None:
         return rows
-    scale = sample.selection.scale
-    name = "absolute_magnitude" if scale.is_magnitude else "log_luminosity"
-    derived = {name: scale.to_user(sample.log_luminosity), "sample_redshift": sample.redshift}
+    derived = {"sample_redshift": sample.redshift}
+    for each in (sample.in_selection_band(), sample):
+        scale = each.selection.scale
+        derived[_DERIVED_NAMES[scale.name]] = scale.to_user(each.log_luminosity)
     return rows.with_columns(derived)
 
 
 def select_population(
-    rows: Catalogue,
-    sample: Sample | None,
-    *,
-    where: str | None = None,
-    magnitude: str | None = None,
-    skip_checks: Collection[Check] = (),
+    rows: Catalogue, sample: Sample | None, *, skip_checks: Collection[Check] = (), **keys: Any
 ) -> tuple[Catalogue, Sample | None]:
-    """Choose a part of a sample by a condition, or take its luminosities from another magnitude.
+    """Choose a part of a sample by a condition, or measure another quantity or band in it.
 
     The limits and footprint stay the survey's, so a condition that cuts in redshift, flux or
     position is refused. One that cuts in luminosity is recorded as `selection.luminosity_cut`.
@@ -43,14 +49,13 @@ def select_population(
     rows, sample
         The same galaxies as a catalogue and as a sample, as `select` returns them. `sample` is None
         for a survey without limits.
-    where
-        A condition on the columns of `rows`. With a sample it may also use `sample_redshift`, and
-        `absolute_magnitude` (mag) or `log_luminosity` (log₁₀ νL_ν/L☉), as the survey is selected.
-    magnitude
-        A column or expression of apparent magnitudes, from which the luminosities are then taken.
-        Visible ranges do not change, and rows without this magnitude are dropped.
     skip_checks
         The checks not to make: any of "empty_footprint", "flux_limit" and "redshift_limit".
+    **keys
+        The keys of a population in a survey file: `where`, a condition on the columns of `rows` and
+        those of `with_derived_columns`; `quantity`; or `magnitude` or `flux`, with its error,
+        `band` and `k_correction`; and `volume_fraction`. Visibility does not change, and rows that
+        lack what is measured are dropped.
 
     Returns
     -------
@@ -62,24 +67,53 @@ def select_population(
     Raises
     ------
     PhistarError
-        If the population is empty or fails a check, or if `magnitude` is given for a survey that is
-        not selected by magnitude.
+        If the population is empty or fails a check, or if its band has no K-correction.
     """
+    try:
+        choice = PopulationChoice.model_validate(keys)
+    except ValidationError as error:
+        raise PhistarError(first_fault(error)) from None
+    if sample is None and (needy := set(choice.given(*dict(choice))) - {"where"}):
+        raise PhistarError(f"a population's `{min(needy)}` needs a survey with `limits`")
+    if sample is not None and choice.given("quantity", "magnitude", "flux", "band"):
+        rows, sample = _measured(rows, sample, choice)
     chosen = np.ones(len(rows), dtype=bool)
-    if magnitude:
-        if sample is None or not sample.selection.scale.is_magnitude:
-            raise PhistarError("a population's `magnitude` needs a survey selected by magnitude")
-        sample = sample.with_measured_flux(rows.magnitudes(magnitude) * -0.4)
-        chosen &= np.isfinite(sample.log_luminosity)
-    if where:
-        chosen &= with_derived_columns(rows, sample).where(where)
+    if choice.where:
+        chosen = with_derived_columns(rows, sample).where(choice.where)
+    what = f"the population with {choice.where}" if choice.where else "the population"
     if not chosen.any():
-        raise PhistarError(f"{rows.source}: the population with {where or magnitude} is empty")
-    if sample is not None:
-        part = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
-        what = f"the population with {where or magnitude}"
-        check_sky_filled(part, sample, what, skip_checks)
-        check_limits_filled(part, what, skip_checks)
-        cut = luminosity_cut(part, sample)
-        sample = replace(part, selection=replace(part.selection, luminosity_cut=cut))
-    return rows.subset(chosen), sample
+        raise PhistarError(f"{rows.source}: {what} is empty")
+    if sample is None:
+        return rows.subset(chosen), None
+
+    part = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
+    if choice.volume_fraction:  # it is not expected to fill the survey
+        skip_checks = {*skip_checks, "empty_footprint", "redshift_limit"}
+    check_sky_filled(part, sample, what, skip_checks)
+    check_limits_filled(part, what, skip_checks)
+    selection = replace(
+        part.selection,
+        luminosity_cut=luminosity_cut(part, sample),
+        volume_fraction=choice.volume_fraction or 1.0,
+    )
+    return rows.subset(chosen), replace(part, selection=selection)
+
+
+def _measured(
+    rows: Catalogue, sample: Sample, choice: PopulationChoice
+) -> tuple[Catalogue, Sample]:
+    if choice.quantity:
+        found = read_quantity(with_derived_columns(rows, sample), choice.quantity)
+    else:
+        found = read_other_band(rows, sample, choice)
+    is_known = np.isfinite(found.values)
+    if not is_known.any():
+        raise PhistarError(
+            f"{rows.source}: the population is empty: no galaxy has its magnitude or flux"
+        )
+    if (lacking := np.mean(~is_known)) > MAX_FRACTION_UNMEASURED:
+        warnings.warn(
+            f"{lacking:.0%} of the sample lack what this population measures, and are left out",
+            stacklevel=3,
+        )
+    return rows.subset(is_known), with_known_complete(sample.with_quantity(*found), choice.quantity)

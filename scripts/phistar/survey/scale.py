@@ -1,49 +1,51 @@
-"""Conversions between the library's log luminosity and the user's magnitudes or luminosities."""
+"""Conversions between the library's logarithms and the user's magnitudes, fluxes and quantities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from phistar.arrays import Floats
 
-_LIGHT_SPEED = 2.99792458e14  # µm/s
-_MEGAPARSEC = 3.0856775814913673e22  # m
-_JANSKY = 1e-26  # W/m²/Hz
-_SOLAR_LUMINOSITY = 3.828e26  # W (IAU 2015 Resolution B3)
-
 
 @dataclass(frozen=True)
 class Scale:
-    """The user's measure of luminosity: absolute magnitude M, or log₁₀(νL_ν/L☉).
+    """The user's measure: an absolute magnitude M, or log₁₀ of a luminosity or another quantity.
 
-    Inside the library, `log_luminosity` is −0.4 M or log₁₀(νL_ν/L☉), `log_flux` is −0.4 m or
-    log₁₀(S/Jy), and densities are per dex.
+    Inside the library, `log_luminosity` is −0.4 M or that logarithm, and densities are per dex.
 
     Attributes
     ----------
-    wavelength
-        The wavelength of νL_ν in µm for a survey selected by flux; None for one in magnitudes.
+    name
+        The measure's name in tables: `M`, `log_L` for a luminosity, or `log_x` for a quantity.
+    linear_unit
+        The unit of L or x, in astropy's spelling. Magnitudes ignore it.
+    label
+        The measure's axis label, for matplotlib.
+    title
+        The user's name for the quantity, if any.
+    solar_masses
+        The unit in M☉, if it is a mass.
+    evolves
+        Whether values are corrected for the survey's luminosity evolution.
     """
 
-    wavelength: float | None = None
+    name: Literal["M", "log_L", "log_x"] = "M"
+    linear_unit: str = "solLum"
+    label: str = "$M$ [mag]"
+    title: str | None = None
+    solar_masses: float | None = None
+    evolves: bool = True
 
     @property
     def is_magnitude(self) -> bool:
-        """Whether the survey is selected by magnitude."""
-        return self.wavelength is None
+        """Whether the measure is an absolute magnitude."""
+        return self.name == "M"
 
     @property
     def user_per_dex(self) -> float:
         """The change in the user's measure per dex of luminosity: −2.5 mag, or 1 dex."""
         return -2.5 if self.is_magnitude else 1.0
-
-    @property
-    def zero_point(self) -> float:
-        """log_luminosity − log_flux at a luminosity distance of 1 Mpc with K = 0, in dex."""
-        if self.wavelength is None:
-            return 10.0
-        watts = 4 * np.pi * _MEGAPARSEC**2 * _JANSKY * _LIGHT_SPEED / self.wavelength
-        return float(np.log10(watts / _SOLAR_LUMINOSITY))
 
     def to_user[Values: (float, Floats)](self, log_luminosity: Values) -> Values:
         """Convert the library's log luminosities to the user's measure.
@@ -51,17 +53,17 @@ class Scale:
         Parameters
         ----------
         log_luminosity
-            −0.4 M, or log₁₀(νL_ν/L☉).
+            −0.4 M, or log₁₀ of L or x.
 
         Returns
         -------
         float or ndarray
-            M in mag, or log₁₀(νL_ν/L☉) unchanged.
+            M in mag, or log₁₀ of L or x unchanged.
         """
         return log_luminosity * self.user_per_dex
 
     def from_user[Values: (float, Floats)](self, value: Values) -> Values:
-        """The `log_luminosity` of a `value` that is M in mag, or log₁₀(νL_ν/L☉)."""
+        """The `log_luminosity` of a `value` that is M in mag, or log₁₀ of L or x."""
         return value / self.user_per_dex
 
     def density_to_user[Values: (float, Floats)](self, per_dex: Values) -> Values:
@@ -85,7 +87,7 @@ class Scale:
         Parameters
         ----------
         bounds
-            The ends of the range, in either order: M in mag, or log₁₀(νL_ν/L☉).
+            The ends of the range, in either order: M in mag, or log₁₀ of L or x.
         bins
             The number of bins.
 
@@ -96,19 +98,16 @@ class Scale:
         """
         return np.sort(self.from_user(np.linspace(*bounds, bins + 1)))
 
-    def apparent(self, log_flux: float) -> str:
-        """`log_flux` as text for a message: an apparent magnitude, or a flux density in Jy."""
-        return f"{-2.5 * log_flux:.2f} mag" if self.is_magnitude else f"{10**log_flux:.3g} Jy"
-
     @property
-    def name(self) -> str:
-        """The name of the user's measure in tables and summaries."""
-        return "M" if self.is_magnitude else "log_L"
+    def knee(self) -> str:
+        """The name of a model's characteristic value: `M_star`, `log_L_star` or `log_x_star`."""
+        return f"{self.name}_star"
 
     @property
     def unit(self) -> str:
         """The unit of the user's measure, in astropy's spelling."""
-        return "mag" if self.is_magnitude else "dex(solLum)"
+        logarithm = f"dex({self.linear_unit})" if self.linear_unit else "dex"
+        return "mag" if self.is_magnitude else logarithm
 
     @property
     def density_unit(self) -> str:
@@ -116,11 +115,49 @@ class Scale:
         return "Mpc-3 mag-1" if self.is_magnitude else "Mpc-3 dex-1"
 
     @property
-    def label(self) -> str:
-        """The axis label of the user's measure, for matplotlib."""
-        return r"$M$ [mag]" if self.is_magnitude else r"$\log_{10}(\nu L_\nu / L_\odot)$"
+    def integrated_unit(self) -> str:
+        """The unit of ∫ L φ or ∫ x φ, in astropy's spelling."""
+        return f"{self.linear_unit} Mpc-3".strip()
 
     @property
     def density_label(self) -> str:
         """The axis label of φ, for matplotlib."""
         return rf"$\phi$ [Mpc$^{{-3}}$ {'mag' if self.is_magnitude else 'dex'}$^{{-1}}$]"
+
+
+@dataclass(frozen=True)
+class FluxScale:
+    """The measure of brightness in one band, whose `log_flux` is −0.4 m or log₁₀ of the flux.
+
+    Attributes
+    ----------
+    unit
+        `mag`, `Jy`, `erg/(s cm2)` or `Jy km/s`.
+    zero_point
+        log_luminosity − log_flux at a luminosity distance of 1 Mpc with K = 0, in dex.
+    luminosity
+        The measure of the band's luminosities.
+    wavelength
+        In µm, if it is known.
+    is_absolute
+        Whether the magnitudes are absolute ones, which do not change with distance.
+    """
+
+    unit: str = "mag"
+    zero_point: float = 10.0
+    luminosity: Scale = field(default_factory=Scale)
+    wavelength: float | None = None
+    is_absolute: bool = False
+
+    @property
+    def is_magnitude(self) -> bool:
+        """Whether brightness is in magnitudes."""
+        return self.unit == "mag"
+
+    def to_user[Values: (float, Floats)](self, log_flux: Values) -> Values:
+        """`log_flux` as a magnitude, or as a flux in `unit`."""
+        return -2.5 * log_flux if self.is_magnitude else 10**log_flux
+
+    def apparent(self, log_flux: float) -> str:
+        """`log_flux` as text for a message: a magnitude or a flux, with its unit."""
+        return f"{self.to_user(log_flux):{'.2f' if self.is_magnitude else '.3g'}} {self.unit}"

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from phistar.arrays import Floats
+from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError, require_known
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import SedFit
+from phistar.settings.measurements import LOWEST_REDSHIFT
 from phistar.settings.sample import SampleSettings
 from phistar.survey.cosmology import REDSHIFTS
 from phistar.survey.kcorrection import KCurves
-from phistar.survey.observables import read_positions, read_redshifts, survey_rows
+from phistar.survey.observables import distances_of, read_positions, read_redshifts, survey_rows
+from phistar.survey.sed_bands import K_COLUMN, MAGNITUDE_COLUMN
 
 # kcorrect's default. A coarser one loses an emission line at the edge of a band.
 REDSHIFT_STEP = 2 / 3999
@@ -32,29 +34,34 @@ class SedFits:
     curves
         K(z) in mag for each row of the catalogue.
     columns
-        `sed_chi2`, the χ² of each fit; and `rest_colour` in mag, if the survey has a `blue_band`.
+        `sed_chi2`, the χ² of each fit; `sed_stellar_mass` in M☉; each filter's magnitude and K, as
+        `sed_magnitude_<filter>` and `sed_k_<filter>`; and, with a `blue_band`, `rest_colour`.
     """
 
     curves: KCurves
     columns: dict[str, Floats]
 
 
-def fit_seds(table: Any, settings: SampleSettings) -> SedFits:
+def fit_seds(
+    table: Any, settings: SampleSettings, *, chosen: Flags | bool = True, farthest: float = 0.0
+) -> SedFits:
     """Fit kcorrect's templates to the AB magnitudes of `table` that `k_correction.sed_fit` names.
 
     K is to the band blueshifted to z = pivot (Blanton & Roweis 2007). Rows outside the redshift
-    limits, or with fewer than three bands, get NaN.
+    limits, not `chosen`, or with fewer than three bands, get NaN. The curves span the redshift
+    limits, or else run from 0 to `farthest`.
     """
     from kcorrect.kcorrect import Kcorrect
 
     fit, pivot = settings.k_correction.sed_fit, settings.k_correction.pivot
-    assert fit is not None and settings.limits is not None
+    assert fit is not None
     rows = survey_rows(table, settings)
-    near, far = settings.limits.redshift
+    near, far = settings.redshift_range
     redshift = read_redshifts(rows, settings, *read_positions(rows, settings.columns))
     magnitude, error = _photometry(fit, rows)
     enough = np.isfinite(magnitude).sum(axis=1) >= FEWEST_BANDS
-    fitted = (redshift > near) & (redshift <= far) & enough
+    fitted = (redshift > near) & (redshift <= far) & enough & chosen
+    near, far = (LOWEST_REDSHIFT, max(far, farthest)) if farthest else (near, far)
     if not fitted.any():
         raise PhistarError(f"{rows.source}: no galaxy has a redshift and {FEWEST_BANDS} magnitudes")
 
@@ -86,10 +93,16 @@ def fit_seds(table: Any, settings: SampleSettings) -> SedFits:
         filled[fitted] = values
         return filled
 
-    columns = {"sed_chi2": for_all_rows((residual**2 * inverse_variance).sum(axis=1))}
+    k = templates.kcorrect(redshift=z, coeffs=mixture, band_shift=pivot)
+    # The templates' coefficients are for a distance of 10 pc.
+    mass = mixture @ templates.templates.mremain * (distances_of(settings).luminosity(z) * 1e5) ** 2
+    added = {"sed_chi2": (residual**2 * inverse_variance).sum(axis=1), "sed_stellar_mass": mass}
+    for place, name in enumerate(bands):
+        added |= {MAGNITUDE_COLUMN + name: magnitude[:, place], K_COLUMN + name: k[:, place]}
     if fit.blue_band:
-        rest = magnitude - templates.kcorrect(redshift=z, coeffs=mixture, band_shift=pivot)
-        columns["rest_colour"] = for_all_rows(rest[:, bands.index(fit.blue_band)] - rest[:, band])
+        rest = magnitude - k
+        added["rest_colour"] = rest[:, bands.index(fit.blue_band)] - rest[:, band]
+    columns = {name: for_all_rows(values) for name, values in added.items()}
     return SedFits(KCurves(basis, for_all_rows(coefficients)), columns)
 
 

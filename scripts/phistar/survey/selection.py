@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats
-from phistar.survey.cosmology import REDSHIFTS, Distances, grid_position, interpolate
+from phistar.survey.cosmology import REDSHIFTS, Distances, interpolate
 from phistar.survey.evolution import Evolution
+from phistar.survey.fields import Field, Limit, k_at
 from phistar.survey.footprint import Footprint
-from phistar.survey.scale import Scale
-from phistar.survey.z_max import limiting_redshift
+from phistar.survey.scale import FluxScale, Scale
+from phistar.survey.sectors import JoinedFootprint
+from phistar.survey.z_max import fades, limiting_redshift
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,11 +31,19 @@ class Selection:
     redshift_range
         (near, far); the sample has near < z ≤ far.
     faint, bright
-        The flux limits, as −0.4 m or log₁₀(S/Jy). `bright` is +∞ if there is none.
+        The limits in the selection band, as its `log_flux`; infinite where there is none.
+    fields
+        Any further conditions, each with the area over which it holds.
     luminosity_cut
         The lowest and highest `log_luminosity` that a population's condition admits.
+    known_complete
+        The range of `log_luminosity` over which the user states that the sample is complete.
+    band
+        The selection band's measure of flux, which sets the zero point.
     scale
-        The user's measure of luminosity, which sets the zero point.
+        The measure of `log_luminosity`: the band's luminosity, or another quantity.
+    volume_fraction
+        The part of the volume that the population fills.
     distances
         The cosmology's distances, in Mpc.
     footprint
@@ -50,21 +60,51 @@ class Selection:
     redshift_range: tuple[float, float]
     faint: float
     bright: float = np.inf
+    fields: tuple[Field, ...] = (Field(),)
     luminosity_cut: tuple[float, float] = (-np.inf, np.inf)
+    known_complete: tuple[float, float] | None = None
+    band: FluxScale
     scale: Scale
+    volume_fraction: float = 1.0
     distances: Distances
     footprint: Footprint
     evolution: Evolution = field(default_factory=Evolution)
     k_basis: Floats = field(default_factory=lambda: np.zeros((len(REDSHIFTS), 1)))
     mean_k_coefficients: Floats = field(default_factory=lambda: np.ones(1))
 
+    @property
+    def all_fields(self) -> list[Field]:
+        """The `fields`, each within the survey's own limits, less any that those leave empty."""
+        common = Limit(0, self.faint, self.bright)
+        within = (each.within(self.redshift_range, (common,)) for each in self.fields)
+        return [each for each in within if not each.is_empty]
+
+    @property
+    def sectors(self) -> tuple[Footprint, ...]:
+        """The parts of the footprint that each lie in one set of fields."""
+        whole = self.footprint
+        return whole.sectors if isinstance(whole, JoinedFootprint) else (whole,)
+
+    @cached_property
+    def beyond_one_limit(self) -> str | None:
+        """What sets this selection apart from one sharp limit in one band, in words; or None."""
+        curves = self.common_modulus, self.k_basis, self.mean_k_coefficients[None]
+        found = {
+            "several fields": len(self.fields) > 1,
+            "a probability of detection": self.fields[0].detection is not None,
+            "a limit for each galaxy, or further limits": self.fields[0].limits
+            or np.isinf(self.faint),
+            "galaxies that do not fade with redshift": not fades(*curves, self.redshift_range),
+        }
+        return next((what for what, is_there in found.items() if is_there), None)
+
     def volume(self, redshift: ArrayLike) -> Floats:
         """The comoving volume over the effective area, from z = 0 to `redshift`, in Mpc³."""
-        return self.footprint.effective_area * self.distances.volume(redshift)
+        return self._solid_angle * self.distances.volume(redshift)
 
     def volume_element(self, redshift: ArrayLike) -> Floats:
         """dV/dz over the effective area at `redshift`, in Mpc³."""
-        return self.footprint.effective_area * self.distances.volume_element(redshift)
+        return self._solid_angle * self.distances.volume_element(redshift)
 
     def luminosity_limits(self, redshift: ArrayLike) -> tuple[Floats, Floats]:
         """The faintest and brightest `log_luminosity` seen at `redshift`, with the mean K(z)."""
@@ -73,18 +113,12 @@ class Selection:
 
     def k_correction(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
         """K in mag at `redshift`: the mean, or each galaxy's from its row of `coefficients`."""
-        if coefficients is None or len(coefficients) == 1:
-            return interpolate(self._shared_k(coefficients), redshift)
-        node, fraction = grid_position(np.broadcast_to(redshift, len(coefficients)))
-        below, above = (
-            np.einsum("ij,ij->i", self.k_basis[node + up], coefficients) for up in (0, 1)
-        )
-        k: Floats = below + fraction * (above - below)
-        return k
+        rows = self.mean_k_coefficients[None] if coefficients is None else coefficients
+        return k_at(self.k_basis, rows, redshift)
 
     def modulus(self, redshift: ArrayLike, coefficients: Floats | None = None) -> Floats:
         """log_luminosity − log_flux in dex at `redshift`, with K(z) as in `k_correction`."""
-        common = interpolate(self._modulus_without_k, redshift)
+        common = interpolate(self.common_modulus, redshift)
         return common + 0.4 * self.k_correction(redshift, coefficients)
 
     def redshift_at_modulus(self, modulus: Floats, coefficients: Floats | None = None) -> Floats:
@@ -93,7 +127,7 @@ class Selection:
         `coefficients` choose the K(z), as in `k_correction`.
         """
         rows = self.mean_k_coefficients[None] if coefficients is None else coefficients
-        curves = self._modulus_without_k, self.k_basis, rows
+        curves = self.common_modulus, self.k_basis, rows
         return limiting_redshift(modulus, *curves, self.redshift_range)
 
     def visible_redshifts(self, log_luminosity: Floats) -> tuple[Floats, Floats]:
@@ -101,13 +135,13 @@ class Selection:
         near, far = (log_luminosity - limit for limit in (self.bright, self.faint))
         return self.redshift_at_modulus(near), self.redshift_at_modulus(far)
 
-    def _shared_k(self, coefficients: Floats | None) -> Floats:
-        return self.k_basis @ (
-            self.mean_k_coefficients if coefficients is None else coefficients[0]
-        )
-
     @cached_property
-    def _modulus_without_k(self) -> Floats:
-        distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.scale.zero_point
+    def common_modulus(self) -> Floats:
+        """The modulus without K, in dex, at the nodes of REDSHIFTS."""
+        distance = 2 * np.log10(self.distances.luminosity(REDSHIFTS)) + self.band.zero_point
         modulus: Floats = distance - self.evolution.brightening(REDSHIFTS, self.distances)
         return modulus
+
+    @property
+    def _solid_angle(self) -> float:
+        return self.footprint.effective_area * self.volume_fraction

@@ -60,6 +60,8 @@ def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
 
 def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
     """Refuse a `part` that leaves over 20% of the sky of the `whole` sample all but empty."""
+    if np.isnan(whole.ra).any():
+        return
     some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
     regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
     if empty := fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec):
@@ -98,9 +100,9 @@ def _flux_gap(sample: Sample) -> str | None:
     selection = sample.selection
     faint, bright = edges_of(sample.log_flux, within=(selection.faint, selection.bright))
     if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_FRACTION_MISSING_FAINT):
-        return f"fainter than {selection.scale.apparent(faint.outer)}"
+        return f"fainter than {selection.band.apparent(faint.outer)}"
     if _is_cut(sample, bright, lambda flux: {"bright": flux}):
-        return f"brighter than {selection.scale.apparent(bright.outer)}"
+        return f"brighter than {selection.band.apparent(bright.outer)}"
     return None
 
 

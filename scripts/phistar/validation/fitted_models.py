@@ -127,9 +127,9 @@ def _sty(sample: Sample, fit: LuminosityFunctionSettings) -> tuple[Settings, dic
     part = sample.sliced(fit.redshift).corrected(P=fit.P, Q=fit.Q)
     scale, evolution = part.selection.scale, part.selection.evolution
     fit, _, found = fit_within_cuts(part, fit)
-    name = fit.model or usual_model(magnitudes=scale.is_magnitude)
-    parameters = found.model.to_user(magnitudes=scale.is_magnitude)
-    return fit, {
+    name = fit.model or usual_model(scale)
+    parameters = found.model.quoted(scale.knee)
+    return fit.model_copy(update={"model": name}), {
         "luminosity_function": {"model": name, **parameters},
         "density_evolution": {"P": fit.P, "pivot": evolution.pivot},
         "luminosity_evolution": vars(evolution),

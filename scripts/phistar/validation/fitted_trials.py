@@ -9,22 +9,17 @@ from pydantic import ValidationError
 from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
-from phistar.settings.base import Settings
+from phistar.settings.base import Settings, first_fault
 from phistar.settings.simulation import InputClustering, SimulationSettings
-from phistar.settings.survey import Analyses, Survey, first_fault
+from phistar.settings.survey import Analyses, Survey
 from phistar.settings.validation import ValidationSettings
-from phistar.simulate.galaxies import draw_galaxies
-from phistar.survey.cosmology import REDSHIFTS
-from phistar.survey.footprint import PointFootprint
+from phistar.simulate.like_sample import SampleModel
 from phistar.survey.sample import Sample
-from phistar.survey.selection import Selection
 from phistar.validation.bivariate_mocks import BivariateMocks
 from phistar.validation.fitted_models import FittedModel, Observed
 from phistar.validation.table_of_analyses import ANALYSES
 from phistar.validation.trials import Estimates, Trial, estimate, prefix_of, requested
 from phistar.validation.truth import simulated_truth
-
-K_DEGREE = 8
 
 
 @dataclass(frozen=True)
@@ -66,15 +61,15 @@ class SampleMocks:
         The real survey's description, with one analysis, and its fitted model as the simulation.
     settings
         The settings of that analysis.
-    selection
-        The real sample's limits and footprint, with its mean K(z) as a polynomial.
+    model
+        The real sample's kinds of galaxy, in the numbers of the fitted model.
     weights
         The real galaxies' weights, from the faintest flux to the brightest.
     """
 
     survey: Survey
     settings: Settings
-    selection: Selection
+    model: SampleModel
     weights: Floats
 
     @property
@@ -88,29 +83,15 @@ class SampleMocks:
         Each galaxy takes the weight w ≥ 1 of a real one of like flux, and is kept with
         probability 1/w.
         """
-        assert self.survey.simulation is not None
-        footprint = self.selection.footprint
-        if isinstance(footprint, PointFootprint):  # the galaxies of a bare area serve as randoms
-            footprint = replace(footprint, are_randoms=True)
-        galaxies = draw_galaxies(self.survey, rng, footprint=footprint)
-        galaxies = galaxies.subset(np.argsort(galaxies.log_flux))
-        cumulative = np.cumsum(self.weights)
-        ranks = (np.arange(len(galaxies)) + 0.5) / len(galaxies) * cumulative[-1]
+        mock = self.model.draw(rng)
+        order, cumulative = np.argsort(mock.log_flux), np.cumsum(self.weights)
+        ranks = (np.arange(len(mock)) + 0.5) / len(mock) * cumulative[-1]
         weight = np.maximum(self.weights[np.searchsorted(cumulative, ranks)], 1)
-        kept = rng.permutation(np.flatnonzero(rng.random(len(weight)) * weight < 1))
-        galaxies = galaxies.subset(kept)
-        error = self.survey.simulation.scatter / abs(self.selection.scale.user_per_dex)
-        mock = Sample.observe(
-            self.selection,
-            ra=galaxies.ra,
-            dec=galaxies.dec,
-            redshift=galaxies.redshift,
-            log_flux=galaxies.log_flux,
-            weight=weight[kept],
-            log_flux_error=np.full(len(galaxies), error) if error else None,
-        )
-        low, high = self.selection.luminosity_cut
-        return mock.subset((mock.log_luminosity > low) & (mock.log_luminosity < high))
+        mock = replace(mock.subset(order), weight=weight, uncapped_weight=weight)
+        low, high = mock.selection.luminosity_cut
+        is_uncut = (mock.log_luminosity > low) & (mock.log_luminosity < high)
+        kept = rng.permutation(np.flatnonzero(is_uncut & (rng.random(len(weight)) * weight < 1)))
+        return replace(mock.subset(kept), row=np.arange(len(kept)))
 
 
 def fitted_trials(
@@ -137,15 +118,12 @@ def fitted_trials(
 def _sample_mocks(
     survey: Survey, analysis: str, fitted: FittedModel, clustering: InputClustering | None
 ) -> SampleMocks:
-    """All mock galaxies share the sample's mean K(z), as a polynomial, and its median error."""
-    sample, selection = fitted.sample, fitted.sample.selection
-    grid = np.linspace(*selection.redshift_range, 200)
-    k = np.polynomial.Polynomial.fit(grid, selection.k_correction(grid), K_DEGREE).convert()
+    """All mock galaxies have the sample's median error."""
+    sample = fitted.sample
     errors = sample.log_luminosity_error
-    scatter = 0 if errors is None else np.median(errors) * abs(selection.scale.user_per_dex)
-    photometry = {"k_correction": {"polynomial": k.coef.tolist()}, "scatter": scatter}
+    scatter = 0 if errors is None else np.median(errors) * abs(sample.selection.scale.user_per_dex)
     try:
-        keys = {"clustering": clustering} | fitted.simulation | photometry
+        keys = {"clustering": clustering} | fitted.simulation | {"scatter": scatter}
         simulation = SimulationSettings.model_validate(keys)
     except ValidationError as error:
         raise FitError(f"the fitted model cannot be simulated: {first_fault(error)}") from None
@@ -154,6 +132,6 @@ def _sample_mocks(
     return SampleMocks(
         survey.model_copy(update=changes),
         fitted.settings,
-        replace(selection, k_basis=k(REDSHIFTS)[:, None], mean_k_coefficients=np.ones(1)),
+        SampleModel.of(sample, simulation),
         sample.weight[np.argsort(sample.log_flux)],
     )

@@ -49,6 +49,7 @@ def _type_truth(survey: Survey, kind: GalaxyType, analyses: Analyses) -> dict[st
             inputs = _parameters(kind, density, assumed.pivot if has_amplitude else None)
             free = {name: value for name, value in inputs.items() if name not in fit.fixed}
             truth |= _under("luminosity_function.sty", free)
+            truth |= _under("luminosity_function.poisson", free if has_amplitude else {})
     if analyses.density_evolution:
         if density.follows("power") and assumed.Q == luminosity.Q:
             truth["density_evolution.P"] = density.P

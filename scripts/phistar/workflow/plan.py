@@ -9,8 +9,9 @@ from pydantic import ValidationError
 
 from phistar.errors import PhistarError, require_known
 from phistar.results import Origin
-from phistar.settings.base import Settings, data_folder
-from phistar.settings.survey import Survey, first_fault, load_survey
+from phistar.settings.base import Settings, data_folder, first_fault
+from phistar.settings.measurements import Band
+from phistar.settings.survey import Population, Survey, load_survey
 from phistar.workflow.datasets import Dataset
 
 
@@ -29,22 +30,35 @@ def origin_of(survey: Survey, population: str | None = None) -> Origin:
 
     H₀ and Ω_m are given only if the survey has `limits` or states a cosmology.
     """
-    wavelength = survey.band.wavelength
-    uses_cosmology = survey.limits is not None or "cosmology" in survey.model_fields_set
+    uses_cosmology = survey.has_limits or "cosmology" in survey.model_fields_set
     return Origin(
         survey.name,
         population,
         simulated=survey.simulation is not None,
-        band=survey.band.name or (f"{wavelength:g} µm" if wavelength else survey.columns.magnitude),
+        band=_band_name(survey, population),
         **(survey.cosmology.model_dump(include={"H0", "Om0"}) if uses_cosmology else {}),
         cosmology=survey.cosmology.beyond_flat_lambda,
     )
 
 
+def _band_name(survey: Survey, population: str | None) -> str | None:
+    """That of the luminosities. A quantity has no band, and names itself on the axes."""
+    own = survey.populations[population] if population else Population()
+    if survey.in_other_band(own):
+        band, column = own.band or Band(), own.flux.name if own.flux else own.magnitude
+    elif own.quantity or any(part.quantity for part in survey.parts.values()):
+        return None
+    else:
+        band, column = survey.band, survey.columns.magnitude or survey.columns.absolute_magnitude
+    return band.name or (f"{band.wavelength:g} µm" if band.wavelength else column)
+
+
 def catalogue_path(survey: Survey) -> Path:
-    """The survey's own file, or where a rule writes its assembled or simulated catalogue."""
+    """The survey's own file or its first field's, or else where a rule writes its catalogue."""
     if isinstance(survey.catalogue, Path):
         return survey.catalogue
+    if not (survey.catalogue or survey.simulation):
+        return next(each.catalogue for each in survey.fields.values() if each.catalogue)
     made_by = survey.archive.archive if survey.archive else "simulated"
     return Path("results", survey.name, "catalogue", f"{made_by}.fits")
 

@@ -2,15 +2,17 @@ import numpy as np
 import pytest
 
 from phistar.errors import FitError, PhistarError
-from phistar.luminosity.jswml.iteration import NO_REGION, Visibility, solve_shells
+from phistar.luminosity.jswml.iteration import NO_REGION, solve_shells
+from phistar.luminosity.jswml.shell_visibility import ShellVisibility
 
 
-def random_visibility(rng, *, count, shells, reach):
+def random_visibility(rng, *, count, shells, reach, intervals=1):
     position = rng.uniform(0, shells, count)
-    return Visibility(
+    return ShellVisibility(
         shell=position.astype(int),
-        near=np.maximum(position - rng.exponential(reach, count), 0),
-        far=np.minimum(position + rng.exponential(3, count), shells),
+        near=np.maximum(position - rng.exponential(reach, (intervals, count)), 0),
+        far=np.minimum(position + rng.exponential(3, (intervals, count)), shells),
+        area_fraction=rng.uniform(0.1, 1, (intervals, count)),
         weight=rng.uniform(1, 3, count),
         region=rng.integers(0, 3, count),
     )
@@ -19,8 +21,8 @@ def random_visibility(rng, *, count, shells, reach):
 def substitute(visibility, kept, volume, evolution):
     """The paper's iteration, with S as a dense matrix."""
     j = np.arange(len(volume))
-    S = np.clip(visibility.far[kept, None] - j, 0, 1)
-    S -= np.clip(visibility.near[kept, None] - j, 0, 1)
+    inner, outer = (np.clip(end[..., None] - j, 0, 1) for end in (visibility.near, visibility.far))
+    S = (visibility.area_fraction[..., None] * (outer - inner)).sum(axis=0)[kept]
     W = visibility.weight[kept]
     total = W @ (visibility.shell[kept, None] == j)
     delta = np.ones(len(volume))
@@ -32,9 +34,10 @@ def substitute(visibility, kept, volume, evolution):
 
 
 @pytest.mark.parametrize(("seed", "reach"), [(0, 1e9), (1, 4.0), (2, 1.0)])
-def test_equals_the_dense_iteration(seed, reach):
+@pytest.mark.parametrize("intervals", [1, 3])
+def test_equals_the_dense_iteration(seed, reach, intervals):
     rng = np.random.default_rng(seed)
-    visibility = random_visibility(rng, count=2500, shells=12, reach=reach)
+    visibility = random_visibility(rng, count=2500, shells=12, reach=reach, intervals=intervals)
     volume = np.diff(np.arange(13.0) ** 3)
     evolution = 10 ** (0.4 * 1.8 * np.linspace(0, 0.6, 12))
     solution = solve_shells(visibility, volume, omitted=(NO_REGION, 1))
@@ -59,7 +62,7 @@ def test_a_row_does_not_depend_on_its_batch():
 
 def test_an_empty_shell_has_no_mass():
     full = random_visibility(np.random.default_rng(4), count=1000, shells=8, reach=9.0)
-    visibility = Visibility(*(column[full.shell != 3] for column in vars(full).values()))
+    visibility = ShellVisibility(*(column[..., full.shell != 3] for column in vars(full).values()))
     solution = solve_shells(visibility, np.ones(8))
     assert solution.weighted_volume[0, 3] == 0
     assert solution.exposure[0, 3] > 0

@@ -9,7 +9,8 @@ from scipy.special import ndtr
 
 from phistar.errors import FitError
 from phistar.luminosity.jswml.chi_square import density_deviance, jackknife_chi2, slice_deviance
-from phistar.luminosity.jswml.density import fit_radial_density, jswml_lf
+from phistar.luminosity.jswml.corrected import jswml_lf
+from phistar.luminosity.jswml.density import fit_radial_density
 from phistar.luminosity.jswml.iteration import NO_REGION
 from phistar.luminosity.jswml.scan import join_scans, scan_evolution
 from phistar.survey import describe, make_sample

@@ -10,9 +10,10 @@ from phistar.arrays import Floats
 from phistar.clustering.randoms import Tracers, galaxies_and_randoms
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
+from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.jswml.density import fit_radial_density
 from phistar.luminosity.models import MODELS, usual_model
-from phistar.luminosity.selection_function import stepwise_selection
+from phistar.luminosity.selection_function import stepwise_selection, why_undefined
 from phistar.luminosity.sty import fit_sty
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.checks import Check
@@ -102,7 +103,9 @@ def _observed(sample: Sample) -> Profile:
     shape = _where_visible(sample, sample.vmax)
     steps = np.linspace(edges[:-1], edges[1:], 65)
     volumes = np.diff(sample.selection.volume(steps), axis=0)
-    expected = (shape((steps[1:] + steps[:-1]) / 2) * volumes).sum(axis=0)
+    areas = [each.effective_area for each in sample.selection.sectors]
+    mean = np.average(shape((steps[1:] + steps[:-1]) / 2), axis=0, weights=areas)
+    expected = (mean * volumes).sum(axis=0)
     ratio = np.pad(np.histogram(sample.redshift, edges, weights=sample.weight)[0] / expected, 1)
     return lambda redshift: shape(redshift) * ratio[np.searchsorted(edges, redshift)]
 
@@ -110,15 +113,23 @@ def _observed(sample: Sample) -> Profile:
 def _flux_limited(parent: Sample, settings: CatalogueSettings) -> Profile:
     """The whole population's mean density by redshift, by a method insensitive to clustering."""
     if settings.radial == "selection_function":
-        return stepwise_selection(parent, P=settings.P)
+        if not why_undefined(parent):
+            return stepwise_selection(parent, P=settings.P)
+        parent = parent.corrected(P=settings.P)  # the same law, by corrected volumes
+        return _evolving(_where_visible(parent, CorrectedVolumes(parent).volume), settings)
     fit = _above_limits if settings.radial == "luminosity_function" else _from_corrected_vmax
     return _evolving(fit(parent, settings), settings)
 
 
 def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
     """The STY fit, integrated between the flux limits, over the luminosities that occur."""
+    if reason := parent.selection.beyond_one_limit:
+        raise PhistarError(
+            f"`radial: luminosity_function` is not defined with {reason}: use `jswml`"
+        )
+    parent = parent.in_selection_band()
     selection = parent.selection
-    form = MODELS[usual_model(magnitudes=selection.scale.is_magnitude)]
+    form = MODELS[usual_model(selection.scale)]
     bounds = float(parent.log_luminosity.min()), float(parent.log_luminosity.max())
     model = fit_sty(parent, form, bounds=bounds).model
 
@@ -131,23 +142,27 @@ def _from_corrected_vmax(parent: Sample, settings: CatalogueSettings) -> Profile
 
 
 def _where_visible(sample: Sample, volume: Floats) -> Profile:
-    """The density Σ weight / `volume`, in Mpc⁻³, over the galaxies visible at each redshift."""
+    """The density Σ weight / `volume`, in Mpc⁻³, of visible galaxies, by sector and redshift."""
     # A galaxy on the bright limit at the far edge has no volume, and adds nothing.
     density = sample.weight / np.where(volume > 0, volume, np.inf)
 
-    def beyond(limit: Floats, redshift: Floats) -> Floats:
-        order = np.argsort(limit)
-        remaining = np.r_[np.cumsum(density[order][::-1])[::-1], 0]
-        return np.asarray(remaining[np.searchsorted(limit[order], redshift)])
-
-    return lambda z: np.maximum(beyond(sample.z_max, z) - beyond(sample.z_min, z), 0)
+    whole, sectors = sample.selection.footprint.effective_area, sample.selection.sectors
+    return lambda z: np.array(
+        [
+            sample.visibility.in_sector(place).total_at(z, density) * whole / sector.effective_area
+            for place, sector in enumerate(sectors)
+        ]
+    )
 
 
 def _facts(sample: Sample, choice: ClusteringSample, columns: dict[str, Floats]) -> SampleFacts:
     selection, scale = sample.selection, sample.selection.scale
     faintest = selection.luminosity_limits(selection.redshift_range[1])[0]
+    if selection.beyond_one_limit or sample.flux_offset.any():
+        faintest = np.array(sample.log_luminosity.min())
     luminosity = _mean_and_scatter(scale.to_user(sample.log_luminosity))
-    is_60_micron = scale.wavelength is not None and round(scale.wavelength) == 60
+    is_60_micron = round(selection.band.wavelength or 0) == 60 and not sample.flux_offset.any()
+    is_60_micron &= (scale.name, scale.linear_unit) == ("log_L", "solLum")
     return SampleFacts(
         series=choice.population or "all",
         volume_limited=choice.volume_limited is not None,

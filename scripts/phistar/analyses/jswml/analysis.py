@@ -1,13 +1,16 @@
 """The joint fit of luminosity function, radial density and evolution (Loveday et al. 2015)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from phistar.analyses.luminosity_function.fit import as_measurements, luminosity_edges
+from phistar.analyses.luminosity_function.tables import completeness_limit
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError, attempt
 from phistar.luminosity.binned_fit import BinnedFit, fit_binned
+from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.jswml.evolution import (
     EvolutionFit,
     GridMinimum,
@@ -18,11 +21,12 @@ from phistar.luminosity.jswml.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.jswml.grid import PARAMETERS, GridEdgeError
 from phistar.luminosity.jswml.scan import Scan, scan_evolution
 from phistar.luminosity.luminosity_cut import require_uncut
-from phistar.luminosity.models import MODELS
+from phistar.luminosity.models import MODELS, usual_model
 from phistar.results import Measurement, Summary
 from phistar.settings.jswml import JswmlSettings, ScanSettings
 from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.statistics.estimate import Estimate
+from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
@@ -47,6 +51,8 @@ class JswmlResult:
     fits
         The parametric fits to the binned φ, by model. One that failed holds its FitError, and
         leaves the other results standing.
+    bias
+        The Eddington bias of the bins, by the first fit; None if the galaxies have no errors.
     jackknife_variances
         The LF–redshift fit with jackknife variances in χ², or None unless it was asked for.
     """
@@ -56,6 +62,7 @@ class JswmlResult:
     region: Integers
     found: EvolvingLF
     fits: dict[str, BinnedFit | FitError]
+    bias: EddingtonBias | None
     jackknife_variances: GridMinimum | FitError | None
 
 
@@ -138,23 +145,30 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     if not np.histogram(sample.log_luminosity, edges)[0].any():
         raise PhistarError(f"No galaxy lies within jswml.range, {list(settings.range or ())}.")
     found = measure_evolving_lf(sample, region, scan, evolution, edges)
-    is_magnitude = sample.selection.scale.is_magnitude
-    models = settings.models or (
-        ["schechter", "double_schechter"] if is_magnitude else ["saunders"]
-    )
+    usual = usual_model(sample.selection.scale)
+    by_default = [usual, "double_schechter"] if usual == "schechter" else [usual]
+    models: Sequence[str] = settings.models or by_default
     typical = float(np.median(found.sample.log_luminosity))
-    fits: dict[str, BinnedFit | FitError] = {
-        name: attempt(fit_binned, found.lf, MODELS[name].guess(typical)) for name in models
-    }
+    starts = {name: MODELS[name].guess(typical) for name in models}
+    pilot = (
+        attempt(fit_binned, found.lf, starts[models[0]])
+        if sample.log_luminosity_error is not None
+        else None
+    )
+    bias = EddingtonBias(sample, pilot.model) if isinstance(pilot, BinnedFit) else None
+    fits = {name: attempt(fit_binned, found.lf, start, bias) for name, start in starts.items()}
     # A cut at one Q is no cut at another, so a `range` excuses it only while Q is held.
     bounds = (edges[0], edges[-1]) if settings.range and len(scan.Q) == 1 else None
     if isinstance(first := next(iter(fits.values())), BinnedFit):
         advice = "hold jswml.Q, and end jswml.range there"
-        require_uncut(sample, first.model, bounds, advice=advice)
+        require_uncut(
+            sample, first.model, bounds, advice=advice, within=found.density.volume_within
+        )
+        bias = bias and EddingtonBias(sample, first.model)
     compared = None
     if settings.compare_jackknife_variances:
         compared = attempt(fit_with_jackknife_variances, scan, evolution.P)
-    return JswmlResult(evolution, widened, region, found, fits, compared)
+    return JswmlResult(evolution, widened, region, found, fits, bias, compared)
 
 
 def summarise(result: JswmlResult) -> Summary:
@@ -164,10 +178,13 @@ def summarise(result: JswmlResult) -> Summary:
     4πJ₃ in Mpc³. A fit that failed gives its reason under `failure`.
     """
     evolution, found = result.evolution, result.found
-    scale = found.sample.selection.scale
+    scale, beyond = found.sample.selection.scale, found.sample.selection.beyond_one_limit
     branches: dict[str, Measurement | Summary] = {
         "lf_redshift": _evolution_summary(evolution.lf_redshift),
-        "mean_probability": _evolution_summary(evolution.mean_probability),
+        "mean_probability": _evolution_summary(evolution.mean_probability)
+        if evolution.mean_probability
+        else {"left_out": Measurement(f"it is defined for one sharp limit, and not with {beyond}")},
+        "completeness_limit": completeness_limit(found.sample, complete_range(found.sample)),
         "grid_widened": Measurement(result.widened),
         "clustering_variance": Measurement(evolution.clustering, unit="Mpc3"),
         "correlated_shells": Measurement(evolution.correlated_shells),
@@ -243,8 +260,8 @@ def _evolution_summary(estimate: GridMinimum) -> Summary:
 
 def _model_summary(fit: BinnedFit, phi: Estimate, scale: Scale) -> Summary:
     jacobian = fit.model.user_jacobian(magnitudes=scale.is_magnitude) @ fit.response
-    values = fit.model.to_user(magnitudes=scale.is_magnitude)
-    summary = as_measurements(values, phi.mapped(jacobian, list(values.values())))
+    values = fit.model.quoted(scale.knee)
+    summary = as_measurements(values, phi.mapped(jacobian, list(values.values())), scale)
     return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}
 
 

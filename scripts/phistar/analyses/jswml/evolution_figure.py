@@ -28,8 +28,10 @@ def evolution_figure(tables: Mapping[str, ResultTable], summary: Summary) -> Fig
         figure, light = new_figure(caption)
     else:
         caption = f"χ² for each way of fitting the evolution, with the quoted 68% region. {caption}"
-        figure, (*maps, light) = new_figure(caption, 1, 3, size=(12, 4.2))
-        for axes, (method, title) in zip(maps, METHODS.items(), strict=True):
+        methods = {method: title for method, title in METHODS.items() if method in grid}
+        panels = len(methods) + 1
+        figure, (*maps, light) = new_figure(caption, 1, panels, size=(4 * panels, 4.2))
+        for axes, (method, title) in zip(maps, methods.items(), strict=True):
             prefix = f"jswml.{method}."
             best = {path.removeprefix(prefix): leaf for path, leaf in leaves(summary)}
             draw = _draw_map if "ridge_slope" in best else _draw_profile
@@ -82,8 +84,9 @@ def _draw_luminosity_density(axes: Any, table: ResultTable) -> None:
     axes.plot(light["redshift"], light["model"], color=BLUE, label=f"Model, $P + Q = {total:.2f}$")
     style = {"fmt": "o", "color": BLACK, "elinewidth": 0.8, "label": "Measured"}
     axes.errorbar(light["redshift"], light["density"], light["density_error"], **style)
-    unit = r"L_\odot" if "solLum" in table.units["density"] else "L_{M=0}"
-    axes.set(xlabel="$z$", ylabel=rf"$\rho_L$ [${unit}$ Mpc$^{{-3}}$]")
+    unit = table.units["density"].removesuffix("Mpc-3").strip()
+    unit = {"solLum": r"$L_\odot$", "solMass": r"$M_\odot$", "": "$L_{M=0}$"}.get(unit, unit)
+    axes.set(xlabel="$z$", ylabel=rf"$\rho$ [{unit} Mpc$^{{-3}}$]")
     axes.ticklabel_format(axis="y", useMathText=True)
     axes.set_ylim(0, 1.3 * max(light["model"].max(), light["density"].max()))
     axes.legend(loc="upper left")

@@ -61,10 +61,11 @@ def slices_figure(functions: JswmlFunctions) -> Figure:
 
 def populations_figure(populations: Mapping[str, JswmlFunctions]) -> Figure:
     """Plot each population's φ, above its ratio to the first fit of the last population."""
+    populations = max(drawing.by_measure(populations), key=len)
     last, reference = list(populations.items())[-1]
     caption = (
-        "The JSWML luminosity function of each population, at its own evolution. The fit is that "
-        f"of the last: {last}."
+        "The JSWML function of each population in this measure, at its own evolution. The fit is "
+        f"that of the last: {last}."
     )
     estimates = {
         f"{plain(name)} ({_evolution_label(each.P, each.Q)})": each.binned

@@ -1,6 +1,6 @@
 """The tables of the JSWML analysis, in the user's measure of luminosity."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -10,16 +10,20 @@ from numpy.typing import NDArray
 from phistar.analyses.jswml.analysis import JswmlResult
 from phistar.analyses.luminosity_function.references import reference_models
 from phistar.analyses.luminosity_function.results import SliceLF
-from phistar.analyses.luminosity_function.tables import binned_table
+from phistar.analyses.luminosity_function.tables import (
+    binned_table,
+    completeness_limit,
+    limit_notes,
+)
 from phistar.arrays import Floats
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import BinnedFit
-from phistar.luminosity.jswml.evolving_lf import EvolvingLF, luminosity_density_by_redshift
-from phistar.luminosity.jswml.scan import complete_range
+from phistar.luminosity.jswml.evolving_lf import luminosity_density_by_redshift
 from phistar.luminosity.jswml.smoothed import smoothed_lf
 from phistar.luminosity.models import Model
 from phistar.results import ResultTable
 from phistar.settings.jswml import JswmlSettings
+from phistar.survey.completeness_limit import complete_range
 from phistar.survey.scale import Scale
 
 CURVE_POINTS = 300
@@ -70,8 +74,8 @@ def luminosity_functions(result: JswmlResult, settings: JswmlSettings) -> JswmlF
         scale=_scale(result),
         P=P,
         Q=Q,
-        binned=found.lf,
-        slices=_slices(found, settings.slices),
+        binned=_corrected(result, found.lf),
+        slices=_slices(result, settings.slices),
         points=points,
         smoothed=smoothed(points),
         bandwidth=smoothed.bandwidth,
@@ -86,10 +90,16 @@ def make_tables(
     """Every table of the analysis but `vmax_table`, by file name."""
     scale, notes = functions.scale, _evolution_notes(result)
     slices = [(each.labels, each.binned) for each in functions.slices]
+    sample = result.found.sample
+    limit = limit_notes(completeness_limit(sample, complete_range(sample)))
     corrected = "corrected for evolution and radial overdensity"
     return {
         "luminosity_function": binned_table(
-            f"The JSWML luminosity function, {corrected}", [({}, functions.binned)], scale, **notes
+            f"The JSWML luminosity function, {corrected}",
+            [({}, functions.binned)],
+            scale,
+            **notes,
+            **limit,
         ),
         "slices": binned_table(f"The same in redshift slices, {corrected}", slices, scale, **notes),
         "smoothed": _smoothed_table(functions, notes),
@@ -141,20 +151,21 @@ def _evolution_notes(result: JswmlResult) -> dict[str, Any]:
     return {"P": P, "Q": Q, "luminosities_at_redshift": pivot, "densities_at_redshift": 0}
 
 
-def _slices(found: EvolvingLF, count: int) -> list[SliceLF]:
-    """φ in equal slices with rounded redshift limits, in bins complete for almost every K(z)."""
+def _corrected(result: JswmlResult, binned: BinnedLF) -> BinnedLF:
+    return result.bias.corrected(binned) if result.bias else binned
+
+
+def _slices(result: JswmlResult, count: int) -> list[SliceLF]:
+    """φ in equal slices with rounded redshift limits, where each is complete."""
+    found = result.found
     near = found.sample.selection.redshift_range[0]
     inner = np.linspace(near, np.quantile(found.sample.redshift, 0.99), count + 1)[1:]
     bounds = np.unique([near, *(max(float(f"{z:.2g}"), near) for z in inner)])
     edges = np.unique(np.append(found.lf.lower, found.lf.upper))
     slices = []
     for low, high in pairwise(bounds):
-        faintest, brightest = complete_range(found.sample, low, high)
         lf = found.density.luminosity_function(found.sample.in_redshift_range(low, high), edges)
-        complete = (lf.lower >= faintest) & (lf.upper <= brightest)
-        upper, phi = np.where(complete, lf.upper, lf.lower), np.where(complete, lf.phi, np.nan)
-        estimate = replace(lf.estimate, value=phi)
-        slices.append(SliceLF((low, high), True, replace(lf, upper=upper, estimate=estimate)))
+        slices.append(SliceLF((low, high), True, _corrected(result, lf)))
     return slices
 
 
@@ -176,6 +187,8 @@ def _covariance_table(result: JswmlResult) -> ResultTable:
     seen = found.lf.width > 0
     centre = scale.to_user(found.lf.centre[seen])
     to_user = scale.density_to_user(np.eye(len(centre)))
+    if result.bias:
+        to_user = to_user / result.bias.factor(found.lf.lower[seen], found.lf.upper[seen])
     fixed, total = (each.take(seen).mapped(to_user) for each in (found.lf.estimate, found.phi))
     first, second = f"{scale.name}_1", f"{scale.name}_2"
     columns = {
@@ -224,8 +237,9 @@ def _grid_table(result: JswmlResult) -> ResultTable:
         "P": P.ravel(),
         "Q": Q.ravel(),
         "lf_redshift": fit.lf_redshift.chi2.ravel(),
-        "mean_probability": fit.mean_probability.chi2.ravel(),
     }
+    if fit.mean_probability:
+        columns["mean_probability"] = fit.mean_probability.chi2.ravel()
     description = "χ² of the LF–redshift method, and −2 ln(probability) of the mean-probability one"
     return ResultTable(description, columns)
 
@@ -234,7 +248,9 @@ def _luminosity_density_table(result: JswmlResult, settings: JswmlSettings) -> R
     light = luminosity_density_by_redshift(
         result.found, result.region, result.evolution.cosmic_scatter, 2 * settings.slices
     )
-    unit, description, factor = "solLum Mpc-3", "Luminosity density", 1.0
+    unit, description, factor = _scale(result).integrated_unit, "Luminosity density", 1.0
+    if title := _scale(result).title:
+        description = f"The density of {title}"
     if _scale(result).is_magnitude and settings.solar_magnitude is None:
         unit, description = "Mpc-3", "Luminosity density, in luminosities of a source with M = 0"
     elif _scale(result).is_magnitude and settings.solar_magnitude is not None:

@@ -1,4 +1,4 @@
-"""The `luminosity_function` analysis: four estimators on one sample, in slices, and its checks."""
+"""The `luminosity_function` analysis: every estimator on one sample, in slices, and its checks."""
 
 import warnings
 from itertools import pairwise
@@ -12,29 +12,42 @@ from phistar.analyses.luminosity_function.checks import (
 )
 from phistar.analyses.luminosity_function.fit import (
     as_measurements,
+    fit_uniform,
     fit_within_cuts,
     quoted_parameters,
 )
 from phistar.analyses.luminosity_function.references import reference_models
 from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult, SliceLF
-from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
-from phistar.arrays import Floats, Integers
-from phistar.errors import FitError
+from phistar.analyses.luminosity_function.tables import (
+    binned_table,
+    completeness_limit,
+    failure_table,
+    limit_notes,
+    parameter_table,
+    quantity_notes,
+)
+from phistar.arrays import Floats
+from phistar.errors import FitError, attempt
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.jswml.density import jswml_lf
+from phistar.luminosity.debiasing import EddingtonBias
+from phistar.luminosity.jswml.corrected import CorrectedVolumes
+from phistar.luminosity.parametric import ParametricFit
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
 from phistar.results import Analysis, Measurement, ResultTable, Summary
 from phistar.settings.luminosity import LuminosityFunctionSettings
+from phistar.statistics.estimate import Estimate
+from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
 
 REDSHIFT_BINS = 40
+FITS = {"sty": "fitted free of the radial density", "poisson": "fitted for a uniform density"}
 
 
 def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int = 0) -> Summary:
-    """Fit a parametric luminosity function by the STY maximum-likelihood method.
+    """Fit a parametric luminosity function, free of the radial density and for a uniform one.
 
-    This is the fit of `analyse`, without the binned estimators, slices and checks.
+    These are the fits of `analyse`, without the binned estimators, slices and checks.
 
     Parameters
     ----------
@@ -49,8 +62,8 @@ def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int 
     Returns
     -------
     Summary
-        Under `luminosity_function.sty`, the parameters and the luminosity density with 1σ errors,
-        in the units of `fit.PARAMETER_UNITS`.
+        Under `luminosity_function.sty` and `.poisson`, the parameters and the integrated density
+        with 1σ errors, in the units of `fit.parameter_units`.
 
     Raises
     ------
@@ -62,16 +75,19 @@ def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int 
     Sandage, Tammann & Yahil (1979); Wang & Rowan-Robinson (2010), Eqs. 2 and 3.
     """
     main = sample.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q)
-    _, edges, fit = fit_within_cuts(main, settings, main.regions(settings.regions))
-    quoted = quoted_parameters(fit, main.selection.scale, edges, settings.solar_magnitude)
-    return {"luminosity_function": {"sty": as_measurements(*quoted)}}
+    region = main.regions(settings.regions)
+    settings, edges, fit = fit_within_cuts(main, settings, region)
+    fits = {"sty": fit, "poisson": fit_uniform(main, settings, edges, region)}
+    quoted = {name: _quoted(each, main, settings, edges)[0] for name, each in fits.items()}
+    return {"luminosity_function": quoted}
 
 
 def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[LuminosityResult]:
-    """Measure the luminosity function by STY, 1/Vmax, SWML and JSWML, and check the sample.
+    """Measure the luminosity function by two fits, 1/Vmax, SWML and JSWML, and check the sample.
 
     It also gives the 1/Vmax estimate in redshift slices, tests completeness, and refits with one
-    choice changed at a time. If JSWML fails it is left out, with a warning. The effect of
+    choice changed at a time. An estimator that fails, or that this selection would bias, is left
+    out with the reason. Errors of measurement are corrected for throughout. The effect of
     photometric redshift errors is measured separately, in `photometric_redshifts`.
 
     Parameters
@@ -84,9 +100,10 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     Returns
     -------
     Analysis
-        The result for the figures; the tables `sty`, `binned`, `slices`, `completeness` and
-        `sensitivity`, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹; and the summary of `estimate`, with the
-        number of galaxies fitted, and ⟨V/Vmax⟩ and T_c at the survey's flux limit.
+        The result for the figures; the tables `sty`, `poisson`, `binned`, `slices`, `completeness`
+        and `sensitivity`, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹; and the summary of `estimate`, with
+        the number of galaxies fitted, the completeness limit, and ⟨V/Vmax⟩ and T_c at the survey's
+        flux limit.
 
     Raises
     ------
@@ -104,14 +121,18 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
     references = reference_models(settings.references, selection)
     region = main.regions(settings.regions)
 
-    settings, edges, fit = fit_within_cuts(main, settings, region)
-    names, quoted = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
-    measured = as_measurements(names, quoted)
+    volumes = attempt(CorrectedVolumes, main)
+    settings, edges, fit = fit_within_cuts(main, settings, region, volumes)
+    uniform, bias = fit_uniform(main, settings, edges, region), EddingtonBias(main, fit.model)
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
-        "swml": swml_lf(main, edges, within=fit.model, region=region),
-        "jswml": _jswml(main, edges, region),
+        "swml": attempt(swml_lf, main, edges, within=fit.model, region=region),
+        "jswml": volumes
+        if isinstance(volumes, FitError)
+        else volumes.luminosity_function(edges, region),
     }
+    if isinstance(volumes, FitError):
+        warnings.warn(f"JSWML is left out: {volumes}", stacklevel=2)
     redshift_edges = np.linspace(
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
     )
@@ -120,48 +141,74 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         redshift=selection.redshift_range,
         evolution=_describe_evolution(main, settings),
         edges=edges,
+        complete=complete_range(main),
         model=fit.model,
-        binned={name: each for name, each in binned.items() if each is not None},
-        slices=_slices(sample, part, settings, edges),
+        uniform=None if isinstance(uniform, FitError) else uniform.model,
+        binned={
+            name: bias.corrected(each)
+            for name, each in binned.items()
+            if isinstance(each, BinnedLF)
+        },
+        slices=_slices(sample, part, settings, edges, bias),
         completeness=check_completeness(main, region),
         redshift_edges=redshift_edges,
         redshift_counts=np.histogram(sample.redshift, redshift_edges)[0],
         references=references,
     )
 
+    checks, limit = result.completeness, completeness_limit(main, result.complete)
+    outcomes = binned | {"T_c": checks.t_c}
+    left_out = {name: str(each) for name, each in outcomes.items() if isinstance(each, FitError)}
     eddington = main.log_luminosity_error is not None
-    tables = {
-        "sty": parameter_table(
-            f"The {type(fit.model).__name__} function fitted by STY, and the luminosity density.",
-            measured,
-            quoted,
-            redshift=result.redshift,
-            evolution=result.evolution,
-            range=np.sort(scale.to_user(edges[[0, -1]])),
-            normalisation=settings.normalisation,
-            eddington_corrected=eddington,
-        ),
-        **_binned_tables(result),
-        "completeness": completeness_table(result.completeness, scale),
-        "sensitivity": sensitivity_table(part, settings, edges),
-    }
-    checks = result.completeness
-    summary: Summary = {
-        "sty": measured,
+    summary: dict[str, Measurement | Summary] = {}
+    notes = {"redshift": result.redshift, "evolution": result.evolution, **limit_notes(limit)}
+    tables = _binned_tables(result, notes | ({"left_out": left_out} if left_out else {}))
+    notes |= {"range": np.sort(scale.to_user(edges[[0, -1]])), "eddington_corrected": eddington}
+    for name, each, normalisation in (
+        ("sty", fit, settings.normalisation),
+        ("poisson", uniform, "counts"),
+    ):
+        measured, quoted = _quoted(each, main, settings, edges)
+        summary[name] = measured
+        description = (
+            f"The {type(fit.model).__name__} function {FITS[name]}, and its integrated density."
+        )
+        tables[name] = (
+            failure_table(description, each)
+            if isinstance(each, FitError)
+            else parameter_table(
+                description,
+                measured,
+                quoted,
+                **quantity_notes(scale),
+                **notes,
+                normalisation=normalisation,
+            )
+        )
+    tables["completeness"] = completeness_table(checks)
+    tables["sensitivity"] = sensitivity_table(part, settings, edges)
+    summary |= {
         "count": Measurement(fit.count),
+        "completeness_limit": limit,
         "eddington_corrected": Measurement(eddington),
         "v_over_vmax": checks.v_over_vmax.measurement(),
-        "T_c": Measurement(checks.t_c[0]),
+        "T_c": Measurement(None if isinstance(checks.t_c, FitError) else checks.t_c[0]),
     }
+    if left_out:
+        summary["left_out"] = {name: Measurement(reason) for name, reason in left_out.items()}
     return Analysis(result, tables, {"luminosity_function": summary})
 
 
-def _jswml(sample: Sample, edges: Floats, region: Integers) -> BinnedLF | None:
-    try:
-        return jswml_lf(sample, edges, region=region)
-    except FitError as error:
-        warnings.warn(f"JSWML is left out: {error}", stacklevel=2)
-        return None
+def _quoted(
+    fit: ParametricFit | FitError,
+    sample: Sample,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+) -> tuple[dict[str, Measurement], Estimate]:
+    if isinstance(fit, FitError):
+        return {"failure": Measurement(str(fit))}, Estimate(np.empty(0))
+    names, quoted = quoted_parameters(fit, sample.selection, edges, settings.solar_magnitude)
+    return as_measurements(names, quoted, sample.selection.scale), quoted
 
 
 def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:
@@ -172,7 +219,11 @@ def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) ->
 
 
 def _slices(
-    sample: Sample, main: Sample, settings: LuminosityFunctionSettings, edges: Floats
+    sample: Sample,
+    main: Sample,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+    bias: EddingtonBias,
 ) -> list[SliceLF]:
     near, far = main.selection.redshift_range
     inner = [float(f"{z:.2g}") for z in np.quantile(main.redshift, [1 / 3, 2 / 3])]
@@ -182,19 +233,18 @@ def _slices(
     for bounds, is_corrected in as_seen + [(bounds, True) for bounds in settings.corrected_slices]:
         part = sample.sliced(bounds)
         part = part.corrected(P=settings.P, Q=settings.Q) if is_corrected else part.at_Q(0.0)
-        binned = vmax_lf(part, edges, region=part.regions(settings.regions))
+        binned = bias.corrected(vmax_lf(part, edges, region=part.regions(settings.regions)))
         slices.append(SliceLF(part.selection.redshift_range, is_corrected, binned))
     return slices
 
 
-def _binned_tables(result: LuminosityResult) -> dict[str, ResultTable]:
+def _binned_tables(result: LuminosityResult, notes: dict[str, object]) -> dict[str, ResultTable]:
     return {
         "binned": binned_table(
             "The binned luminosity function, by each estimator.",
             [({"estimator": ESTIMATOR_NAMES[name]}, each) for name, each in result.binned.items()],
             result.scale,
-            redshift=result.redshift,
-            evolution=result.evolution,
+            **notes,
         ),
         "slices": binned_table(
             "The 1/Vmax luminosity function in redshift slices.",

@@ -8,21 +8,22 @@ from itertools import chain
 import numpy as np
 
 from phistar.analyses.luminosity_function.fit import (
-    PARAMETER_UNITS,
     fit_model,
+    parameter_units,
     quote_density,
     quoted_parameters,
 )
 from phistar.analyses.luminosity_function.results import Completeness
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError
+from phistar.errors import FitError, attempt
 from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
+from phistar.luminosity.debiasing import EddingtonBias
+from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.swml import swml_lf
 from phistar.results import ResultTable
 from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
-from phistar.survey.scale import Scale
 
 TRIAL_LIMITS = 16
 DEEPEST_CUT = 0.6  # dex, or 1.5 mag
@@ -32,9 +33,10 @@ def check_completeness(sample: Sample, region: Integers) -> Completeness:
     """T_c (Rauzy 2001) and ⟨V/Vmax⟩ at trial flux limits; `region` is for the jackknife.
 
     The limits run from the survey's own to the faintest of: 0.6 dex brighter, the limit that leaves
-    a fifth of the sample, and 40% of the way in log flux to the bright limit.
+    a fifth of the sample, and 40% of the way in log flux to the bright limit. T_c is left out
+    unless the selection is one sharp limit.
     """
-    faint, bright = sample.selection.faint, sample.selection.bright
+    faint, bright = _faint_limit(sample), sample.selection.bright
     last = min(
         float(np.quantile(sample.log_flux, 0.8)) - faint, DEEPEST_CUT, 0.4 * (bright - faint)
     )
@@ -44,21 +46,29 @@ def check_completeness(sample: Sample, region: Integers) -> Completeness:
         mean_v_over_vmax(sample.with_faint_limit(limit), region=region[sample.log_flux >= limit])
         for limit in limits
     ]
-    return Completeness(limits, rauzy_tc(sample, log_flux_ratios), Estimate.joined(means))
+    t_c = attempt(rauzy_tc, sample, log_flux_ratios)
+    return Completeness(sample.selection.band, limits, t_c, Estimate.joined(means))
 
 
-def completeness_table(completeness: Completeness, scale: Scale) -> ResultTable:
-    """Tabulate T_c and ⟨V/Vmax⟩ against the trial limit, in mag or Jy."""
-    limit = scale.to_user(completeness.log_flux)
+def _faint_limit(sample: Sample) -> float:
+    """The selection band's limit or, where galaxies have their own, the faintest flux."""
+    faint = sample.selection.faint
+    return float(sample.log_flux.min()) if sample.selection.beyond_one_limit else faint
+
+
+def completeness_table(completeness: Completeness) -> ResultTable:
+    """Tabulate T_c and ⟨V/Vmax⟩ against the trial limit, in mag or in the unit of flux."""
+    limit, t_c = completeness.band.to_user(completeness.log_flux), completeness.t_c
     return ResultTable(
         "Rauzy's T_c and the mean V/Vmax for trial flux limits. T_c below -3 shows incompleteness.",
         {
-            "limit": limit if scale.is_magnitude else 10**limit,
-            "T_c": completeness.t_c,
+            "limit": limit,
+            "T_c": np.full(len(limit), np.nan) if isinstance(t_c, FitError) else t_c,
             "v_over_vmax": completeness.v_over_vmax.value,
             "v_over_vmax_error": completeness.v_over_vmax.error,
         },
-        {"limit": "mag" if scale.is_magnitude else "Jy"},
+        {"limit": completeness.band.unit},
+        {"left_out": str(t_c)} if isinstance(t_c, FitError) else {},
     )
 
 
@@ -68,7 +78,8 @@ def sensitivity_table(
     """Refit `sample`, not yet corrected for evolution, with one choice changed at a time.
 
     The choices are the lowest redshift, the flux limit, the bins (`edges`, in `log_luminosity`),
-    the weight cap and the normalisation. A row holds the STY fit and SWML's luminosity density.
+    the weight cap and the normalisation. A row holds the fit, and the integrated density of SWML
+    or, where that is not defined, of JSWML.
     """
     rows: dict[str, dict[str, float]] = {}
     other = "vmax" if settings.normalisation == "counts" else "counts"
@@ -82,12 +93,13 @@ def sensitivity_table(
         # A variation that leaves too few galaxies is a row of blanks.
         with suppress(FitError):
             rows[label] |= _refit(varied.corrected(P=chosen.P, Q=chosen.Q), chosen, bins)
+    units = parameter_units(sample.selection.scale)
     names = next(iter(rows.values()))
     columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
     return ResultTable(
-        "The STY fit, and SWML's luminosity density, as one choice changes at a time.",
+        "The density-free fit, and the stepwise integral, as one choice changes at a time.",
         {"variation": list(rows), **columns},
-        {name: PARAMETER_UNITS.get(name.removeprefix("swml_"), "") for name in names},
+        {name: units.get(name.rpartition("swml_")[2], "") for name in names},
     )
 
 
@@ -96,8 +108,8 @@ def _variations(sample: Sample, edges: Floats) -> Iterator[tuple[str, Sample, Fl
     yield "as given", sample, edges
     for near in np.quantile(sample.redshift, [0.02, 0.1]):
         yield f"z above {near:.3g}", sample.in_redshift_range(near, np.inf), edges
-    for limit in selection.faint + np.array([0.1, 0.2]):
-        yield f"limit {selection.scale.apparent(limit)}", sample.with_faint_limit(limit), edges
+    for limit in _faint_limit(sample) + np.array([0.1, 0.2]):
+        yield f"limit {selection.band.apparent(limit)}", sample.with_faint_limit(limit), edges
     for bins in (len(edges) // 2, 2 * (len(edges) - 1)):
         yield f"{bins} bins", sample, np.linspace(edges[0], edges[-1], bins + 1)
     if np.any(sample.weight != sample.uncapped_weight):
@@ -109,11 +121,19 @@ def _variations(sample: Sample, edges: Floats) -> Iterator[tuple[str, Sample, Fl
 
 
 def _refit(sample: Sample, settings: LuminosityFunctionSettings, edges: Floats) -> dict[str, float]:
-    scale = sample.selection.scale
-    fit = fit_model(sample, settings, edges)
-    names, quoted = quoted_parameters(fit, scale, edges, settings.solar_magnitude)
+    selection = sample.selection
+    volumes = attempt(CorrectedVolumes, sample) if sample.beyond_common_limit else None
+    fit = fit_model(sample, settings, edges, volumes=volumes)
+    names, quoted = quoted_parameters(fit, selection, edges, settings.solar_magnitude)
     values = dict(zip(names, quoted.value.tolist(), strict=True))
-    stepwise = swml_lf(sample, edges, within=fit.model)
+    if isinstance(volumes, FitError):
+        return values
+    stepwise = (
+        volumes.luminosity_function(edges) if volumes else swml_lf(sample, edges, within=fit.model)
+    )
+    stepwise = EddingtonBias(sample, fit.model).corrected(stepwise)
     light = float(np.log10(np.nansum(stepwise.phi * stepwise.width * 10**stepwise.centre)))
-    density = quote_density(light, scale, settings.solar_magnitude)
-    return values | {f"swml_{name}": value for name, value in density.items()}
+    density = quote_density(light, selection, settings.solar_magnitude)
+    return values | {
+        f"{'jswml' if volumes else 'swml'}_{name}": value for name, value in density.items()
+    }

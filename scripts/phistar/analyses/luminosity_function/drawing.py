@@ -1,8 +1,8 @@
 """The pieces from which every figure of a luminosity function is drawn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import cycle
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.ticker import LogLocator
@@ -18,6 +18,8 @@ DASHES = ("--", ":", "-.")
 POINTS = {"linestyle": "none", "elinewidth": 0.7, "markerfacecolor": "none", "markeredgewidth": 0.9}
 # Bins with fewer galaxies than this do not set the limits of the ratio axis.
 FEWEST_FOR_SCALE = 5
+# Nor, of the φ axis, do those that errors of measurement have raised by more than this factor.
+MOSTLY_SCATTER = 100
 
 
 def draw_bins(
@@ -71,7 +73,12 @@ def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
 
     Returns a grid of `log_luminosity` across the axes, which is empty if no bin is filled.
     """
-    filled = [(each.centre[each.phi > 0], each.phi[each.phi > 0]) for each in estimates]
+    filled = []
+    for each in estimates:
+        shown = (each.phi > 0) & (
+            True if each.eddington is None else each.eddington < MOSTLY_SCATTER
+        )
+        filled.append((each.centre[shown], each.phi[shown]))
     x, phi = (np.concatenate(values) for values in zip(*filled, strict=True))
     axes.set(yscale="log", ylabel=scale.density_label)
     if not len(x):
@@ -85,6 +92,14 @@ def frame(axes: Any, estimates: Iterable[BinnedLF], scale: Scale) -> Floats:
 def by_redshift(slices: Iterable[SliceLF]) -> dict[str, BinnedLF]:
     """The slices' binned luminosity functions, keyed by their legend labels."""
     return {redshift_label(each.redshift): each.binned for each in slices}
+
+
+def by_measure[Result](populations: Mapping[str, Result]) -> list[dict[str, Result]]:
+    """The `populations` in groups that can share an axis, by the label of each one's `scale`."""
+    groups: dict[str, dict[str, Result]] = {}
+    for name, each in populations.items():
+        groups.setdefault(cast("Any", each).scale.label, {})[name] = each
+    return list(groups.values())
 
 
 def baseline(result: LuminosityResult) -> tuple[str, Model]:

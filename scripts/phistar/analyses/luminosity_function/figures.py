@@ -8,10 +8,14 @@ from matplotlib.figure import Figure
 from phistar.analyses.luminosity_function import drawing
 from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult
 from phistar.analyses.selection_function.analysis import SelectionResult
-from phistar.figures import BLUE, GREY, new_figure
+from phistar.errors import FitError
+from phistar.figures import BLUE, GREY, new_figure, write_across
+from phistar.luminosity.binned import BinnedLF
 
 
-def estimators_figure(result: LuminosityResult, selection: SelectionResult | None = None) -> Figure:
+def estimators_figure(
+    result: LuminosityResult, selection: SelectionResult | FitError | None = None
+) -> Figure:
     """Plot φ by each estimator, above its ratio to the STY fit.
 
     With `selection`, the φ implied by the stepwise selection function is drawn too.
@@ -19,7 +23,7 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
     figure, (top, bottom) = new_figure(
         "The luminosity function by each estimator, and its ratio to the STY fit. Errors include"
         " clustering, and its part is largely common to the bins. Triangles that point down are 1σ"
-        " upper limits for empty bins.",
+        " upper limits for empty bins, and a dotted line marks the completeness limit.",
         2,
         size=(6.2, 6.4),
         sharex=True,
@@ -30,8 +34,9 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
         ESTIMATOR_NAMES[name].replace("Vmax", r"$V_\mathrm{max}$"): binned
         for name, binned in result.binned.items()
     }
-    if selection is not None:
-        implied = selection.luminosity_function
+    if isinstance(selection, SelectionResult) and isinstance(
+        implied := selection.luminosity_function, BinnedLF
+    ):
         # The mean over a merged bin, drawn at its centre, would lie far above the curve.
         is_narrow = implied.width < 2 * np.median(implied.width)
         narrow = replace(implied.estimate, value=implied.phi * is_narrow)
@@ -39,6 +44,12 @@ def estimators_figure(result: LuminosityResult, selection: SelectionResult | Non
     grid = drawing.frame(top, result.binned.values(), scale)
     drawing.draw_model(top, result.model, grid, scale, color="black", label="STY")
     for axes, over in ((top, None), (bottom, result.model)):
+        if result.uniform:
+            drawing.draw_model(
+                axes, result.uniform, grid, scale, over=over, color=GREY, lw=0.8, label="Poisson"
+            )
+        for end in filter(lambda end: len(grid) and grid[0] < end < grid[-1], result.complete):
+            axes.axvline(scale.to_user(end), color=GREY, linestyle=":", linewidth=0.8)
         drawing.draw_references(axes, result, grid, over=over)
         drawing.draw_bins(axes, estimates, scale, over=over)
     vmax = result.binned["vmax"]
@@ -80,7 +91,7 @@ def slices_figure(result: LuminosityResult) -> Figure:
 
 
 def completeness_figure(result: LuminosityResult) -> Figure:
-    """Plot T_c and ⟨V/Vmax⟩ against the trial flux limit, in mag or Jy."""
+    """Plot T_c and ⟨V/Vmax⟩ against the trial flux limit."""
     figure, (top, bottom) = new_figure(
         "Completeness against a trial flux limit; the survey's own limit is at the right. T_c below"
         " the band shows that faint galaxies are missing, whatever the clustering. The mean V/Vmax"
@@ -89,20 +100,24 @@ def completeness_figure(result: LuminosityResult) -> Figure:
         size=(5.6, 5),
         sharex=True,
     )
-    tests, scale = result.completeness, result.scale
-    limit = scale.to_user(tests.log_flux) if scale.is_magnitude else 10**tests.log_flux
+    tests, band = result.completeness, result.completeness.band
+    limit = band.to_user(tests.log_flux)
     top.axhspan(-3, 3, color=GREY, alpha=0.15, linewidth=0)
     top.axhline(0, color=GREY, linewidth=0.8)
-    top.plot(limit, tests.t_c, "o-")
-    extent = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
+    if isinstance(tests.t_c, FitError):
+        write_across(top, str(tests.t_c))
+        extent = 4.6
+    else:
+        top.plot(limit, tests.t_c, "o-")
+        extent = 1.15 * np.nanmax(np.append(np.abs(tests.t_c), 4))
     top.set(ylabel="Rauzy's $T_c$", ylim=(-extent, extent))
     bottom.axhline(0.5, color=GREY, linewidth=0.8)
     bottom.errorbar(
         limit, tests.v_over_vmax.value, tests.v_over_vmax.error, fmt="o", elinewidth=0.8
     )
     bottom.set(
-        xlabel="Trial magnitude limit [mag]" if scale.is_magnitude else "Trial flux limit [Jy]",
+        xlabel=f"Trial {'magnitude' if band.is_magnitude else 'flux'} limit [{band.unit}]",
         ylabel=r"$\langle V / V_\mathrm{max} \rangle$",
     )
-    bottom.xaxis.set_inverted(not scale.is_magnitude)
+    bottom.xaxis.set_inverted(not band.is_magnitude)
     return figure

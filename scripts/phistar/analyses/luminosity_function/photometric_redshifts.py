@@ -1,5 +1,7 @@
 """A Monte Carlo estimate of the effect of photometric redshift errors on the 1/Vmax estimate."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from phistar.analyses.luminosity_function.results import LuminosityResult
@@ -40,6 +42,8 @@ def compare_with_poisson(result: LuminosityResult, realised: Floats) -> tuple[Re
     binned, scale = result.binned["vmax"], result.scale
     filled = np.flatnonzero(binned.phi > 0)
     filled = filled[np.argsort(scale.to_user(binned.centre[filled]))]
+    if binned.eddington is not None:  # the realisations are not corrected
+        binned = replace(binned, estimate=binned.estimate.scaled(binned.eddington))
     phi = binned.phi[filled]
     fractions = {
         "scatter": realised[:, filled].std(axis=0, ddof=1) / phi,

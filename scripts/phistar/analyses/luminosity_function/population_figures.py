@@ -1,5 +1,7 @@
 """Figures that set a survey's populations side by side."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
 from phistar.analyses.luminosity_function import drawing
@@ -17,11 +19,20 @@ ABOVE = {
 
 
 def functions_figure(populations: Populations) -> Figure:
-    """Plot each population's 1/Vmax luminosity function and STY fit on one set of axes."""
-    figure, axes = new_figure(
+    """Plot each population's 1/Vmax function and STY fit, with a panel for each measure."""
+    groups = drawing.by_measure(populations)
+    figure, panels = new_figure(
         "The luminosity function of each population: 1/Vmax (points) and STY (curves).",
-        size=(6.2, 5),
+        len(groups),
+        size=(6.2, 5 * len(groups)),
+        squeeze=False,
     )
+    for axes, group in zip(panels.flat, groups, strict=True):
+        _draw_functions(axes, group)
+    return figure
+
+
+def _draw_functions(axes: Any, populations: Populations) -> None:
     scale = next(iter(populations.values())).scale
     grid = drawing.frame(axes, [each.binned["vmax"] for each in populations.values()], scale)
     for result, style in zip(populations.values(), styles(), strict=False):
@@ -38,7 +49,6 @@ def functions_figure(populations: Populations) -> Figure:
     drawing.draw_bins(axes, estimates, scale)
     axes.set_xlabel(scale.label)
     axes.legend(loc="lower left")
-    return figure
 
 
 def slices_figure(populations: Populations) -> Figure:
@@ -49,7 +59,7 @@ def slices_figure(populations: Populations) -> Figure:
         " evolution, over its first reference curve or else its own STY fit.",
         rows,
         2,
-        sharex=True,
+        sharex=len(drawing.by_measure(populations)) == 1,
         squeeze=False,
     )
     for (name, result), axes in zip(populations.items(), panels.flat, strict=False):

@@ -13,14 +13,18 @@ def reference_models(
 ) -> dict[str, Model]:
     """Each of the `references` as a model, by its label, converted to the H₀ of `selection`.
 
-    A reference must be in the survey's measure: with `M_star` for magnitudes, else `log_L_star`.
+    A reference must be in the survey's measure: with `M_star`, `log_L_star` or `log_x_star`.
     """
     hubble = selection.distances.H0
-    star = "M_star" if selection.scale.is_magnitude else "log_L_star"
+    star, scale = selection.scale.knee, selection.scale
     models = {}
     for label, reference in references.items():
         if star not in reference.parameters:
             raise PhistarError(f"the reference {label!r} needs {star}, as this survey uses that")
+        if reference.H0 not in (None, hubble) and scale.name == "log_x" and not scale.solar_masses:
+            raise PhistarError(
+                f"how {scale.title} depends on H0 is not known: quote {label!r} for H0 = {hubble:g}"
+            )
         model = model_from_user(reference.model, reference.parameters)
         models[label] = model.in_other_h0(hubble / (reference.H0 or hubble))
     return models

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from phistar.arrays import Floats, Integers
+from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.models import Model
 from phistar.statistics.estimate import Estimate
-from phistar.survey.scale import Scale
+from phistar.survey.scale import FluxScale, Scale
 
 Interval = tuple[float, float]
 ESTIMATOR_NAMES = {"vmax": "1/Vmax", "swml": "SWML", "jswml": "JSWML"}
@@ -32,16 +33,18 @@ class Completeness:
 
     Attributes
     ----------
-    log_flux
-        The trial limits, as −0.4 m or log₁₀(S/Jy).
+    band, log_flux
+        The selection band's measure, and the trial limits in it.
     t_c
-        T_c of Rauzy (2001) at each: a unit normal variate for a complete sample.
+        T_c of Rauzy (2001) at each: a unit normal variate for a complete sample. Or why it is
+        left out.
     v_over_vmax
         ⟨V/Vmax⟩ at each: 0.5 for a complete, uniform population that does not evolve.
     """
 
+    band: FluxScale
     log_flux: Floats
-    t_c: Floats
+    t_c: Floats | FitError
     v_over_vmax: Estimate
 
 
@@ -59,10 +62,12 @@ class LuminosityResult:
         The correction for evolution, as text for legends and table headers.
     edges
         The bin edges, in `log_luminosity`.
-    model
-        The STY fit.
+    complete
+        The range of `log_luminosity` over which the sample is complete.
+    model, uniform
+        The density-free fit, and that for a uniform density unless it failed.
     binned
-        The binned estimates, by the keys of `ESTIMATOR_NAMES`. JSWML is absent if it failed.
+        The binned estimates, by the keys of `ESTIMATOR_NAMES`. One that is left out is absent.
     slices
         The 1/Vmax estimates in redshift slices.
     redshift_edges, redshift_counts
@@ -75,7 +80,9 @@ class LuminosityResult:
     redshift: Interval
     evolution: str
     edges: Floats
+    complete: Interval
     model: Model
+    uniform: Model | None
     binned: dict[str, BinnedLF]
     slices: list[SliceLF]
     completeness: Completeness

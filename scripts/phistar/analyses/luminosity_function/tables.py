@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.results import Measurement, ResultTable, stacked
 from phistar.statistics.estimate import COLUMN_PREFIXES, Estimate
+from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
 
@@ -33,7 +35,38 @@ def binned_table(
     )
     if not any(binned.estimate.resamples for _, binned in estimates):
         meaning = "phi_error is Poisson's alone; limits are 1 sigma"
-    return ResultTable(description, columns, units, {**notes, "errors": meaning})
+    return ResultTable(
+        description, columns, units, {**quantity_notes(scale), **notes, "errors": meaning}
+    )
+
+
+def quantity_notes(scale: Scale) -> dict[str, object]:
+    """The header entry that names a quantity; empty for the selection band's luminosity."""
+    return {"quantity": scale.title} if scale.title else {}
+
+
+def completeness_limit(sample: Sample, complete: tuple[float, float]) -> dict[str, Measurement]:
+    """The `faint` and any `bright` end of the `complete` range, and the number `left_out`."""
+    scale, x = sample.selection.scale, sample.log_luminosity
+    ends = zip(("faint", "bright"), complete, strict=True)
+    # A galaxy on a limit is within it, despite rounding.
+    beyond = np.count_nonzero((x < complete[0] - 1e-9) | (x > complete[1] + 1e-9))
+    limits = {
+        name: Measurement(scale.to_user(end), unit=scale.unit)
+        for name, end in ends
+        if np.isfinite(end)
+    }
+    return limits | {"left_out": Measurement(beyond)}
+
+
+def limit_notes(limit: dict[str, Measurement]) -> dict[str, object]:
+    """A `completeness_limit` as an entry of a table's header."""
+    return {"completeness_limit": {name: each.value for name, each in limit.items()}}
+
+
+def failure_table(description: str, failure: FitError) -> ResultTable:
+    """What stands for the table of an estimator that is left out: one cell with the reason."""
+    return ResultTable(description, {"left_out": [str(failure)]})
 
 
 def parameter_table(
@@ -67,6 +100,8 @@ def _binned_columns(labels: Mapping[str, object], binned: BinnedLF, scale: Scale
         **binned.estimate.error_columns,
         "upper_limit": binned.upper_limit,
     }
+    if binned.eddington is not None:
+        densities["phi_uncorrected"] = binned.phi * binned.eddington
     columns: dict[str, Any] = {
         **{name: np.full(bins, label) for name, label in labels.items()},
         scale.name: scale.to_user(binned.centre),

@@ -5,11 +5,17 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from phistar.analyses.luminosity_function.fit import as_measurements
-from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
+from phistar.analyses.luminosity_function.tables import binned_table, failure_table, parameter_table
 from phistar.arrays import Flags, Floats
+from phistar.errors import FitError, NotDefinedError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.selection_fit import DoublePowerLaw, fit_selection
-from phistar.luminosity.selection_function import StepwiseSelection, SurveyCone, stepwise_selection
+from phistar.luminosity.selection_function import (
+    StepwiseSelection,
+    SurveyCone,
+    stepwise_selection,
+    why_undefined,
+)
 from phistar.results import Analysis, Measurement, ResultTable, Summary
 from phistar.settings.luminosity import SelectionFunctionSettings
 from phistar.statistics.estimate import Estimate
@@ -17,6 +23,8 @@ from phistar.survey.sample import Sample
 from phistar.survey.scale import Scale
 
 REDSHIFT_BINS = 50
+TABLES = ("stepwise", "fit", "luminosity_function")
+IMPLIED = "The luminosity function that the stepwise selection function implies."
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class SelectionResult:
     ln_density
         ln(S / Mpc⁻³) at each edge.
     luminosity_function
-        The φ that S implies, in Mpc⁻³ per dex of `log_luminosity`.
+        The φ that S implies, in Mpc⁻³ per dex of `log_luminosity`; or why it is left out.
     grid
         The redshifts at which `fit` and `references` are evaluated.
     fit
@@ -66,7 +74,7 @@ class SelectionResult:
     edges: Floats
     slope: Estimate
     ln_density: Estimate
-    luminosity_function: BinnedLF
+    luminosity_function: BinnedLF | FitError
     grid: Floats
     fit: SelectionCurve
     references: dict[str, SelectionCurve]
@@ -107,7 +115,7 @@ def estimate(sample: Sample, settings: SelectionFunctionSettings, *, seed: int =
 
 def analyse(
     sample: Sample, settings: SelectionFunctionSettings, *, photometric: Flags | None = None
-) -> Analysis[SelectionResult]:
+) -> Analysis[SelectionResult | FitError]:
     """Estimate the selection function S(z) as stepwise power laws, and fit a smooth form to it.
 
     S is the mean comoving density of galaxies above the faint limit. Its slopes come from a
@@ -129,6 +137,7 @@ def analyse(
     Analysis
         The result for the figures; the tables `stepwise` (S in Mpc⁻³), `fit` and
         `luminosity_function` (φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹); and the summary of `estimate`.
+        Under a selection for which the estimator is not defined, each holds only the reason.
 
     Raises
     ------
@@ -140,6 +149,10 @@ def analyse(
     Springel & White (1998); Wang & Rowan-Robinson (2010), Eqs. 5–9 and 16–18.
     """
     part = sample.sliced(settings.redshift)
+    if reason := why_undefined(part):
+        failure = NotDefinedError(reason)
+        empty = {name: failure_table("Left out.", failure) for name in TABLES}
+        return Analysis(failure, empty, {"selection_function": {"left_out": Measurement(reason)}})
     region = part.regions(settings.regions)
     stepwise = stepwise_selection(part, P=settings.P, bins=settings.bins, region=region)
     fit = fit_selection(stepwise)
@@ -156,7 +169,7 @@ def analyse(
         edges=edges,
         slope=stepwise.estimate.take(slice(-1)),
         ln_density=stepwise.propagate(lambda varied: varied.ln_density(edges)),
-        luminosity_function=stepwise.luminosity_function(),
+        luminosity_function=_implied(part, stepwise),
         grid=grid,
         fit=_curve(fit.model, cone, grid),
         references={label: _curve(model, cone, grid) for label, model in models.items()},
@@ -172,12 +185,9 @@ def analyse(
             measured,
             fit.uncertainty,
         ),
-        "luminosity_function": binned_table(
-            "The luminosity function that the stepwise selection function implies.",
-            [({}, result.luminosity_function)],
-            selection.scale,
-            P=settings.P,
-        ),
+        "luminosity_function": failure_table(IMPLIED, implied)
+        if isinstance(implied := result.luminosity_function, FitError)
+        else binned_table(IMPLIED, [({}, implied)], selection.scale, P=settings.P),
     }
     per_steradian = stepwise.total / selection.footprint.effective_area
     summary = measured | {
@@ -188,6 +198,19 @@ def analyse(
         ),
     }
     return Analysis(result, tables, {"selection_function": summary})
+
+
+def _implied(sample: Sample, stepwise: StepwiseSelection) -> BinnedLF | FitError:
+    reason = (
+        sample.beyond_common_limit
+        if sample.flux_offset.any()
+        else sample.selection.beyond_one_limit
+    )
+    if reason:
+        return NotDefinedError(
+            f"the selection function implies no luminosity function with {reason}"
+        )
+    return stepwise.luminosity_function()
 
 
 def _curve(model: DoublePowerLaw, cone: SurveyCone, grid: Floats) -> SelectionCurve:

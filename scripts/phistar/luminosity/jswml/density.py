@@ -6,6 +6,7 @@ sample's own evolution Q (Cole 2011; Loveday et al. 2015, sections 3 and 4).
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,16 +14,17 @@ from numpy.typing import ArrayLike
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf, sum_in_bins
-from phistar.luminosity.cosmic_variance import estimate_from_influence
-from phistar.luminosity.jswml.iteration import NO_REGION, Solution, Visibility, solve_shells
-from phistar.luminosity.vmax import visible_range
+from phistar.luminosity.jswml.iteration import NO_REGION, Solution, solve_shells
+from phistar.luminosity.jswml.shell_visibility import ShellVisibility
 from phistar.statistics.estimate import Estimate
 from phistar.statistics.interpolation import interpolate_evenly
+from phistar.survey.completeness_limit import complete_range, volume_at
 from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
 from phistar.survey.selection import Selection
 
 REDSHIFT_BINS = 65
+GALAXIES_PER_SHELL = 15
 POSITION_STEPS = 1 << 15
 # The densities on the two sides of an edge are compared only by galaxies that could be seen across
 # it. With none, their ratio has no maximum-likelihood value.
@@ -63,14 +65,15 @@ class Shells:
         per_P = DensityEvolution(P=1.0, law="exponential").ln(self.redshift)
         return np.asarray(np.exp(np.multiply.outer(P, per_P)))
 
-    def visibility(self, sample: Sample, region: Integers | None = None) -> Visibility:
+    def visibility(self, sample: Sample, region: Integers | None = None) -> ShellVisibility:
         """Each galaxy's shell and visible range in shells. Without `region`, all have region 0."""
         # The margin puts a galaxy that lies on an edge in the nearer shell, despite rounding.
         shell = (self.position(sample.redshift) - 1e-9).astype(np.intp)
-        return Visibility(
+        return ShellVisibility(
             shell=shell,
-            near=self.position(sample.z_min),
-            far=self.position(sample.z_max),
+            near=self.position(sample.visibility.near),
+            far=self.position(sample.visibility.far),
+            area_fraction=sample.visibility.area_fraction,
             weight=sample.weight,
             region=np.zeros(len(sample), dtype=np.intp) if region is None else region,
         )
@@ -122,16 +125,10 @@ class RadialDensity:
         """Δ_j = observed / expected in each shell; 1 is the mean density."""
         return self.observed / self.expected
 
-    def volume_within(self, position: Floats) -> Floats:
-        """∫ Δ P dV out to a `position`, as `Shells.position` gives it, in Mpc³."""
-        return interpolate_evenly(
-            position, (0, len(self.weighted_volume)), np.append(0, np.cumsum(self.weighted_volume))
-        )
-
-    def volume_between(self, z_min: Floats, z_max: Floats) -> Floats:
-        """∫ Δ P dV between two redshifts, in Mpc³."""
-        near, far = (self.volume_within(self.shells.position(z)) for z in (z_min, z_max))
-        return far - near
+    def volume_within(self, redshift: Floats) -> Floats:
+        """∫ Δ P dV out to each `redshift`, in Mpc³."""
+        enclosed = np.append(0, np.cumsum(self.weighted_volume))
+        return interpolate_evenly(self.shells.position(redshift), (0, len(enclosed) - 1), enclosed)
 
     def corrected_vmax(self, sample: Sample) -> Floats:
         """Each galaxy's density-corrected Vmax, V_i = Σ_j Δ_j P_j V_j S_ij, in Mpc³.
@@ -139,31 +136,47 @@ class RadialDensity:
         S_ij is the fraction of shell j in which galaxy i is visible. `sample` is the one that was
         solved for, or a redshift slice of it.
         """
-        return self.volume_between(sample.z_min, sample.z_max)
+        return sample.visibility.integral(self.volume_within)
 
-    def luminosity_function(self, sample: Sample, edges: Floats) -> BinnedLF:
+    def luminosity_function(
+        self, sample: Sample, edges: Floats, volume: Floats | None = None
+    ) -> BinnedLF:
         """φ = Σ (W_i / V_i) / Δx in Mpc⁻³ dex⁻¹, with Poisson errors (Loveday et al. 2015, Eq. 10).
 
-        `edges` are in log luminosity (dex). `sample` is as for `corrected_vmax`.
+        `edges` are in log luminosity (dex). `sample` is as for `corrected_vmax`, whose result may
+        be given as `volume`.
         """
+        volume = self.corrected_vmax(sample) if volume is None else volume
         return binned_lf(
-            sample.log_luminosity,
-            self.corrected_vmax(sample),
+            np.where(volume > 0, sample.log_luminosity, -np.inf),
+            volume,
             edges,
             weight=sample.weight,
-            visible=visible_range(sample.selection),
-            volume_at=lambda x: self.volume_between(*sample.selection.visible_redshifts(x)),
+            visible=complete_range(sample),
+            volume_at=partial(volume_at, sample, within=self.volume_within),
         )
 
 
-def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
-    """`bins` equal redshift bins, merged where fewer than ten galaxies could cross an edge.
+def finer_nearby(sample: Sample) -> Floats:
+    """Edges of shells that are even in √z, and so thinnest where structure matters most."""
+    near, far = sample.selection.redshift_range
+    bins = int(np.clip(len(sample) // GALAXIES_PER_SHELL, 2, REDSHIFT_BINS))
+    first, last = np.sqrt(np.quantile(sample.redshift, [0, 0.99]) if len(sample) else (near, far))
+    return np.array([near, *np.linspace(first, last, bins + 1)[1:-1] ** 2, far])
+
+
+def choose_shells(samples: Sequence[Sample], bins: int | Floats) -> Shells:
+    """Redshift `bins`, by number or by edges, merged where under ten galaxies could cross one.
 
     `samples` are the same galaxies under each evolution for which the shells must serve. Raises
     `FitError` if only one shell would be left.
     """
     first = samples[0]
-    edges = np.linspace(*first.selection.redshift_range, bins + 1)
+    count = bins * (POSITION_STEPS // bins) if isinstance(bins, int) else POSITION_STEPS
+    steps = np.linspace(*first.selection.redshift_range, count + 1)
+    chosen = slice(None, None, count // bins) if isinstance(bins, int) else None
+    edges = steps[chosen or np.unique(np.searchsorted(steps[:-1], bins))]
+    bins = len(edges) - 1
 
     def number_within(redshift: Floats) -> Integers:
         return np.cumsum(np.bincount(_shell_of(redshift, edges), minlength=bins))[:-1]
@@ -182,10 +195,9 @@ def choose_shells(samples: Sequence[Sample], bins: int) -> Shells:
     edges = edges[np.r_[True, linked, True]]
 
     shell = _shell_of(first.redshift, edges)
-    count = np.bincount(shell, minlength=len(edges) - 1)
+    number = np.bincount(shell, minlength=len(edges) - 1)
     total = np.bincount(shell, first.redshift, minlength=len(edges) - 1)
-    redshift = np.divide(total, count, out=(edges[1:] + edges[:-1]) / 2, where=count > 0)
-    steps = np.linspace(edges[0], edges[-1], bins * (POSITION_STEPS // bins) + 1)
+    redshift = np.divide(total, number, out=(edges[1:] + edges[:-1]) / 2, where=number > 0)
     volume = first.selection.volume
     positions = np.interp(volume(steps), volume(edges), np.arange(len(edges)))
     return Shells(first.selection, edges, redshift, positions)
@@ -235,61 +247,6 @@ def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
     return RadialDensity.from_solution(shells, solution, P=P)
 
 
-def jswml_lf(
-    sample: Sample,
-    edges: Floats,
-    *,
-    P: float = 0.0,
-    redshift_bins: int = REDSHIFT_BINS,
-    region: Integers | None = None,
-) -> BinnedLF:
-    """Estimate the luminosity function by joint stepwise maximum likelihood, at a fixed evolution.
-
-        φ = Σ (W_i / V_i) / Δx
-
-    The sum runs over the galaxies in a bin of width Δx. W_i is a galaxy's weight, and V_i its Vmax
-    corrected for the radial density that `fit_radial_density` finds.
-
-    Parameters
-    ----------
-    sample
-        The galaxies. Their luminosity evolution is held fixed.
-    edges
-        Ascending bin edges in log luminosity (dex), as from `Scale.edges`.
-    P
-        The assumed density evolution, 10^(0.4 P z).
-    redshift_bins
-        The number of equal bins for Δ(z), as for `fit_radial_density`.
-    region
-        Each galaxy's equal-area jackknife region, as from `Sample.regions`. Without it the errors
-        are Poisson only; with it they include the jackknife and cosmic variance.
-
-    Returns
-    -------
-    lf
-        φ in Mpc⁻³ dex⁻¹, with the density of z = 0. Its Poisson errors take Δ(z) as known; the
-        jackknife includes the noise of Δ.
-
-    Raises
-    ------
-    FitError
-        If too few galaxies link the shells, or the solution does not converge.
-
-    References
-    ----------
-    Cole (2011).
-    Loveday et al. (2015), Eq. 10.
-    """
-    shells = choose_shells([sample], redshift_bins)
-    if region is None:
-        return fit_in_shells(sample, shells, P=P).luminosity_function(sample, edges)
-    lf = fit_without_each_region(sample, shells, region, edges, P=P)[0]
-    # Cosmic variance moves φ through its amplitude, which follows the number of galaxies.
-    number = estimate_from_influence(1.0, sample, region, sample.weight / sample.weight.sum())
-    modes = number.modes["cosmic_variance"] * lf.phi
-    return replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", modes))
-
-
 def fit_without_each_region(
     sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
 ) -> tuple[BinnedLF, list[RadialDensity]]:
@@ -307,13 +264,15 @@ def fit_without_each_region(
     lf = densities[0].luminosity_function(sample, edges)
 
     index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
-    partial = np.empty((regions, len(lf.phi)))
+    left_out = np.empty((regions, len(lf.phi)))
     for omitted, part in enumerate(densities[1:]):
         kept = region != omitted
-        volume = part.volume_within(visibility.far) - part.volume_within(visibility.near)
-        partial[omitted] = sum_in_bins(index[kept], sample.weight[kept] / volume[kept], len(lf.phi))
-    partial /= np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / regions)
-    estimate = Estimate.from_jackknife(lf.phi, partial)
+        volume = visibility.over_shells(part.weighted_volume)
+        left_out[omitted] = sum_in_bins(
+            index[kept], sample.weight[kept] / volume[kept], len(lf.phi)
+        )
+    left_out /= np.where(lf.width > 0, lf.width, np.nan) * (1 - 1 / regions)
+    estimate = Estimate.from_jackknife(lf.phi, left_out)
     estimate = estimate.with_modes("poisson", lf.estimate.modes["poisson"])
     return replace(lf, estimate=estimate), densities
 

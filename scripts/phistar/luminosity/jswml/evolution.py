@@ -44,7 +44,8 @@ class EvolutionFit:
         The result of the LF–redshift method. It has a resampling mode for each jackknife region,
         and a mode of cosmic variance for each shell.
     mean_probability
-        The result of the mean-probability method. Its errors are the posterior's width.
+        The result of the mean-probability method. Its errors are the posterior's width. It is None
+        unless the selection is one sharp limit, which its probability assumes.
     curvature_error
         The errors of P and Q that Δχ² = 1 would give in the LF–redshift method.
     clustering
@@ -59,7 +60,7 @@ class EvolutionFit:
     P: Floats
     Q: Floats
     lf_redshift: GridMinimum
-    mean_probability: GridMinimum
+    mean_probability: GridMinimum | None
     curvature_error: Floats
     clustering: float
     correlated_shells: float
@@ -134,7 +135,9 @@ def fit_evolution(
     )
     posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
     # The priors decide much here, so its errors are the posterior's width and not a scatter.
-    mean_probability = _by_curvature(grid, posterior)
+    mean_probability = (
+        None if scan.shells.selection.beyond_one_limit else _by_curvature(grid, posterior)
+    )
     return EvolutionFit(
         P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, cosmic_scatter
     )

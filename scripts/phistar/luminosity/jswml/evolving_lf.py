@@ -118,13 +118,11 @@ def luminosity_density_by_redshift(
     visibility = shells.visibility(sample, region)
     light = sample.weight * 10**sample.log_luminosity
     emissivity = light / density.corrected_vmax(sample)
-    brightening = 10 ** selection.evolution.brightening(shells.redshift, selection.distances)
+    in_dex = selection.evolution.brightening(shells.redshift, selection.distances)
+    brightening = 10 ** (in_dex * selection.scale.evolves)
     model = emissivity.sum() * shells.density_evolution(density.P) * brightening
 
-    near, far = (
-        _sum_within(end, emissivity, len(model)) for end in (visibility.near, visibility.far)
-    )
-    seen = shells.volume * (far - near)
+    seen = shells.volume * visibility.over_galaxies(emissivity, len(model))[0]
     regions = found.phi.resamples
     by_region = np.bincount(region * len(seen) + visibility.shell, light, regions * len(seen))
     observed = by_region.reshape(regions, -1) * brightening
@@ -139,10 +137,3 @@ def luminosity_density_by_redshift(
     error = np.hypot(jackknife_error((measured - parts) / (1 - 1 / regions)), cosmic)
     redshift, model = (in_slices(seen * of) / in_slices(seen) for of in (shells.redshift, model))
     return LuminosityDensity(shells.edges[bounds], redshift, measured, error, model)
-
-
-def _sum_within(position: Floats, values: Floats, shells: int) -> Floats:
-    """Σ value × (the fraction of each shell that lies within the position)."""
-    shell = np.minimum(position.astype(np.intp), shells - 1)
-    whole = np.append(np.cumsum(np.bincount(shell, values, shells)[:0:-1])[::-1], 0)
-    return np.asarray(whole + np.bincount(shell, values * (position - shell), shells))

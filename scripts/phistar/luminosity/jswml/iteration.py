@@ -9,12 +9,15 @@ the fraction of it in which galaxy i, of weight W_i, can be seen. Then
 concave in ln m, so Newton's method reaches the same point in a few passes over the galaxies.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
 from phistar.errors import FitError, PhistarError
+from phistar.luminosity.jswml.shell_visibility import ShellVisibility
 
 NO_REGION = -1
 # Two shell numbers share one 16-bit key, which NumPy sorts in linear time.
@@ -24,30 +27,6 @@ RUN_LENGTH = 1024
 # Convergence is quadratic: the error left after a step this small is about its square.
 LAST_STEP = 1e-3
 MAX_STEPS = 100
-
-
-@dataclass(frozen=True)
-class Visibility:
-    """Where each galaxy lies and can be seen, counted in shells.
-
-    Attributes
-    ----------
-    shell
-        The index of the shell that holds the galaxy.
-    near, far
-        The ends of its visible range. A `far` of 3.25 means that it is seen to the end of shell 2,
-        and in a quarter of the volume of shell 3.
-    weight
-        Its weight W_i.
-    region
-        Its jackknife region.
-    """
-
-    shell: Integers
-    near: Floats
-    far: Floats
-    weight: Floats
-    region: Integers
 
 
 @dataclass(frozen=True)
@@ -62,15 +41,18 @@ class Solution:
         The weighted count W_j.
     exposure
         Σ_i W_i S_ij / V_i, in Mpc⁻³: the number of galaxies visible per unit of m_j.
+    curvature
+        −∂²ln L / ∂ln m_j ∂ln m_k, as a matrix for each row.
     """
 
     weighted_volume: Floats
     observed: Floats
     exposure: Floats
+    curvature: Floats
 
 
 def solve_shells(
-    visibility: Visibility,
+    visibility: ShellVisibility,
     volume: Floats,
     *,
     omitted: tuple[int, ...] = (NO_REGION,),
@@ -87,13 +69,19 @@ def solve_shells(
     left_out = np.array(omitted, dtype=visibility.region.dtype)
     observed = _observed(visibility.shell, visibility.weight, visibility.region, left_out, shells)
     weighted_volume = np.where(observed > 0, volume if start is None else start, 0.0)
-    runs = _sorted_runs(visibility, shells)
+    if len(visibility.near) == 1:
+        by_edge = partial(_edge_derivatives, *_sorted_runs(visibility, shells))
+    else:
+        intervals = visibility.near, visibility.far, visibility.area_fraction
+        by_edge = partial(_interval_derivatives, *intervals, visibility.weight, visibility.region)
 
     exposure = np.empty_like(weighted_volume)
+    information = np.empty((*weighted_volume.shape, shells))
     active = np.arange(len(omitted))
     for _ in range(MAX_STEPS):
-        slope, curvature = _derivatives(runs, left_out[active], weighted_volume[active])
-        step = _newton_step(weighted_volume[active], observed[active], slope, curvature)
+        slope, curvature = _derivatives(by_edge, left_out[active], weighted_volume[active])
+        information[active] = _information(weighted_volume[active], slope, curvature)
+        step = _newton_step(observed[active], weighted_volume[active] * slope, information[active])
         exposure[active] = (
             slope - np.matmul(curvature, (weighted_volume[active] * step)[..., None])[..., 0]
         )
@@ -101,23 +89,25 @@ def solve_shells(
         active = active[~(np.abs(step).max(axis=1) < LAST_STEP)]
         if not len(active):
             scale = ((exposure * volume).sum(axis=1) / observed.sum(axis=1))[:, None]
-            return Solution(weighted_volume * scale, observed, exposure / scale)
+            return Solution(weighted_volume * scale, observed, exposure / scale, information)
     raise FitError(
         "JSWML did not converge: too few galaxies could be seen in more than one redshift bin. "
         "Narrow the redshift limits, or use fewer redshift bins."
     )
 
 
-def _newton_step(
-    weighted_volume: Floats, observed: Floats, slope: Floats, curvature: Floats
-) -> Floats:
-    """The change in ln m, shortened so that no shell moves by more than a factor e."""
-    expected = weighted_volume * slope
-    hessian = -weighted_volume[:, :, None] * curvature * weighted_volume[:, None, :]
-    # This term pins the free scale, and the small ridge keeps empty shells where they are.
-    hessian += expected[:, :, None] * expected[:, None, :] / observed.sum(axis=1)[:, None, None]
+def _information(weighted_volume: Floats, slope: Floats, curvature: Floats) -> Floats:
+    information = -weighted_volume[:, :, None] * curvature * weighted_volume[:, None, :]
     diagonal = np.arange(weighted_volume.shape[1])
-    hessian[:, diagonal, diagonal] += expected + 1e-9
+    information[:, diagonal, diagonal] += weighted_volume * slope
+    return np.asarray(information)
+
+
+def _newton_step(observed: Floats, expected: Floats, information: Floats) -> Floats:
+    """The change in ln m, shortened so that no shell moves by more than a factor e."""
+    # This term pins the free scale, and the small ridge keeps empty shells where they are.
+    pin = expected[:, :, None] * expected[:, None, :] / observed.sum(axis=1)[:, None, None]
+    hessian = information + pin + 1e-9 * np.eye(observed.shape[1])
     step = np.linalg.solve(hessian, (observed - expected)[..., None])[..., 0]
     return np.asarray(step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True)))
 
@@ -125,10 +115,11 @@ def _newton_step(
 Runs = tuple[Integers, Integers, Floats, Floats, Floats, Integers]
 
 
-def _sorted_runs(visibility: Visibility, shells: int) -> Runs:
+def _sorted_runs(visibility: ShellVisibility, shells: int) -> Runs:
     """Galaxies in runs that share their first and last shell, so that the inner loop is SIMD."""
-    first = np.minimum(visibility.near, shells - 1).astype(np.uint16)
-    last = np.minimum(visibility.far, shells - 1).astype(np.uint16)
+    (near,), (far,) = visibility.near, visibility.far
+    first = np.minimum(near, shells - 1).astype(np.uint16)
+    last = np.minimum(far, shells - 1).astype(np.uint16)
     key = first * np.uint16(shells) + last
     order = np.argsort(key, kind="stable")
     key = key[order]
@@ -136,17 +127,19 @@ def _sorted_runs(visibility: Visibility, shells: int) -> Runs:
     return (
         np.append(starts, len(key)),
         np.column_stack(np.divmod(key[starts].astype(np.int64), shells)),
-        (visibility.near - first)[order],
-        (visibility.far - last)[order],
+        (near - first)[order],
+        (far - last)[order],
         visibility.weight[order],
         visibility.region[order],
     )
 
 
-def _derivatives(runs: Runs, omitted: Integers, weighted_volume: Floats) -> tuple[Floats, Floats]:
+def _derivatives(
+    by_edge: Callable[..., tuple[Floats, Floats]], omitted: Integers, weighted_volume: Floats
+) -> tuple[Floats, Floats]:
     """Σ_i W_i S_ij / V_i and Σ_i W_i S_ij S_ik / V_i²."""
     enclosed = np.pad(np.cumsum(weighted_volume, axis=1), ((0, 0), (1, 0)))
-    slope, curvature = _edge_derivatives(*runs, omitted, enclosed)
+    slope, curvature = by_edge(omitted, enclosed)
     # A shell's density-weighted volume is enclosed by every edge beyond it.
     slope = np.cumsum(slope[:, :0:-1], axis=1)[:, ::-1]
     curvature = np.cumsum(np.cumsum(curvature[:, :0:-1, :0:-1], axis=1), axis=2)[:, ::-1, ::-1]
@@ -231,4 +224,50 @@ def _edge_derivatives(
                     curvature[row, plus[u], minus[v]] -= twice[u][v]
                     curvature[row, minus[u], plus[v]] -= twice[u][v]
                     curvature[row, minus[u], minus[v]] += twice[u][v]
+    return slope, curvature
+
+
+@kernel()
+def _interval_derivatives(
+    near: Floats,
+    far: Floats,
+    area_fraction: Floats,
+    weight: Floats,
+    region: Integers,
+    omitted: Integers,
+    enclosed: Floats,
+) -> tuple[Floats, Floats]:
+    """As `_edge_derivatives`, for galaxies that are visible over several intervals."""
+    rows, edges = enclosed.shape
+    slope = np.zeros((rows, edges))
+    curvature = np.zeros((rows, edges, edges))
+    by_edge, touched, values = np.zeros(edges), np.empty(edges, np.int64), np.empty(edges)
+    for i in range(len(weight)):
+        first, last = edges, 0
+        for k in range(len(near)):
+            if far[k, i] > near[k, i]:
+                area = area_fraction[k, min(i, area_fraction.shape[1] - 1)]
+                for end, signed in ((near[k, i], -area), (far[k, i], area)):
+                    edge = min(int(end), edges - 2)
+                    by_edge[edge] += signed * (edge + 1 - end)
+                    by_edge[edge + 1] += signed * (end - edge)
+                    if end > 0:  # the first edge encloses nothing
+                        first, last = min(first, edge), max(last, edge + 1)
+        count = 0
+        for edge in range(max(first, 1), last + 1):
+            if by_edge[edge] != 0:
+                touched[count], values[count], by_edge[edge] = edge, by_edge[edge], 0.0
+                count += 1
+        for row in range(rows):
+            volume = 0.0
+            for u in range(count):
+                volume += values[u] * enclosed[row, touched[u]]
+            if region[i] == omitted[row] or volume <= 0:
+                continue
+            inverse = 1 / volume
+            for u in range(count):
+                once = weight[i] * values[u] * inverse
+                slope[row, touched[u]] += once
+                for v in range(count):
+                    curvature[row, touched[u], touched[v]] += once * values[v] * inverse
     return slope, curvature

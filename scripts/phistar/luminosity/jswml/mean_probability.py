@@ -4,7 +4,7 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.luminosity.jswml.density import RadialDensity, Shells
-from phistar.luminosity.jswml.iteration import Visibility
+from phistar.luminosity.jswml.shell_visibility import ShellVisibility
 from phistar.luminosity.jswml.smoothed import smoothed_lf
 from phistar.survey.sample import Sample
 
@@ -26,9 +26,11 @@ class MeanProbability:
         self._unevolved_limits = limits + _brightening(sample, shells)
         self._weight = chosen.weight
 
-    def __call__(self, sample: Sample, visibility: Visibility, density: RadialDensity) -> float:
+    def __call__(
+        self, sample: Sample, visibility: ShellVisibility, density: RadialDensity
+    ) -> float:
         """The mean ln p, from the `sample`, its `visibility` and its `density`, all at one Q."""
-        volume = density.volume_within(visibility.far) - density.volume_within(visibility.near)
+        volume = visibility.over_shells(density.weighted_volume)
         luminosity = sample.log_luminosity
         phi = smoothed_lf(luminosity, sample.weight / volume, (luminosity.min(), luminosity.max()))
         numerator = np.log(density.weighted_volume[visibility.shell] * phi(luminosity))

@@ -12,14 +12,14 @@ import numpy as np
 from phistar.arrays import Floats, Integers, kernel
 from phistar.errors import FitError
 from phistar.luminosity.jswml.density import REDSHIFT_BINS, RadialDensity, Shells, choose_shells
-from phistar.luminosity.jswml.iteration import NO_REGION, Visibility, solve_shells
+from phistar.luminosity.jswml.iteration import NO_REGION, solve_shells
 from phistar.luminosity.jswml.mean_probability import MeanProbability
+from phistar.luminosity.jswml.shell_visibility import ShellVisibility
+from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
 
 SLICE_BIN_WIDTH = 0.1  # dex, which is 0.25 mag
 FEWEST_IN_SLICE_BIN = 10
-# A bin must be complete for this fraction of the K-corrections; the rest may be outliers.
-COMPLETE_FRACTION = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Scan:
     slice_variance
         Its Poisson variance Σ (W/V)², in Mpc⁻⁶.
     ln_probability
-        (1/N) Σ W ln p, by row and Q. It is NaN except for the whole sample.
+        (1/N) Σ W ln p, by row and Q. It is NaN except for the whole sample under one sharp limit.
     """
 
     Q: Floats
@@ -113,6 +113,8 @@ def scan_evolution(
     ----------
     Loveday et al. (2015), sections 4 and 5.
     """
+    if not sample.selection.scale.evolves:  # Q shows only in the selection band
+        sample = sample.in_selection_band()
     ends = [sample.at_Q(q) for q in np.unique(Q[[0, -1]])]
     shells = choose_shells(ends, redshift_bins)
     slices = _choose_slices(ends, shells, split or float(np.median(sample.redshift)))
@@ -126,7 +128,9 @@ def scan_evolution(
     expected = np.empty((len(omitted), len(Q), len(shells.redshift)))
     sums = np.zeros((2, len(omitted), len(Q), 2, len(slices.usable)))
     ln_probability = np.full((len(omitted), len(Q)), np.nan)
-    mean_ln_probability = MeanProbability(sample, shells)
+    mean_ln_probability = (
+        None if sample.selection.beyond_one_limit else MeanProbability(sample, shells)
+    )
     start = previous = None
     for cell, q in enumerate(Q):
         evolved = sample.at_Q(q)
@@ -136,7 +140,7 @@ def scan_evolution(
         sums[:, :, cell] = _slice_sums(
             evolved, visibility, slices, omitted, solution.weighted_volume
         )
-        if NO_REGION in omitted:
+        if mean_ln_probability and NO_REGION in omitted:
             row = omitted.index(NO_REGION)
             density = RadialDensity.from_solution(shells, solution, P=0.0, row=row)
             ln_probability[row, cell] = mean_ln_probability(evolved, visibility, density)
@@ -164,23 +168,14 @@ def join_scans(scans: Sequence[Scan]) -> Scan:
     return replace(scans[0], omitted=omitted, **joined)
 
 
-def complete_range(sample: Sample, near: float, far: float) -> tuple[float, float]:
-    """The range of log luminosity (dex) that is visible between the redshifts `near` and `far`.
-
-    Each end is visible somewhere in the slice for 99% of the galaxies' K-corrections.
-    """
-    faint, bright = sample.luminosity_limits(near)[0], sample.luminosity_limits(far)[1]
-    return (
-        float(np.quantile(faint, COMPLETE_FRACTION, method="higher")),
-        float(np.quantile(bright, 1 - COMPLETE_FRACTION, method="lower")),
-    )
-
-
 def _choose_slices(ends: Sequence[Sample], shells: Shells, near_split: float) -> _Slices:
     split = 1 + int(np.abs(shells.edges[1:-1] - near_split).argmin())
     redshift = shells.edges[split]
     luminosities = [_evolved_to(redshift, end) for end in ends]
-    faintest, bright = complete_range(ends[0].at_Q(0.0), redshift, redshift)
+    steady = ends[0].at_Q(0.0)
+    faintest = complete_range(steady.in_redshift_range(redshift, np.inf))[0]
+    faintest = max(faintest, min(each.min() for each in luminosities))
+    bright = complete_range(steady.in_redshift_range(0, redshift))[1]
     brightest = min(bright, *(each.max() for each in luminosities))
 
     # A bin extends to its neighbours' centres, so the outermost two only bound the others.
@@ -210,7 +205,7 @@ def _evolved_to(redshift: float, sample: Sample) -> Floats:
 
 def _slice_sums(
     sample: Sample,
-    visibility: Visibility,
+    visibility: ShellVisibility,
     slices: _Slices,
     omitted: tuple[int, ...],
     weighted_volume: Floats,
@@ -219,7 +214,7 @@ def _slice_sums(
     sums = _assign_to_bins(
         (_evolved_to(slices.redshift, sample) - slices.centres[0]) / SLICE_BIN_WIDTH,
         len(slices.centres),
-        (visibility.shell, visibility.near, visibility.far),
+        (visibility.shell, visibility.near, visibility.far, visibility.area_fraction),
         (visibility.weight, visibility.region),
         slices.split,
         np.array(omitted),
@@ -233,31 +228,37 @@ def _slice_sums(
 def _assign_to_bins(
     place: Floats,
     bins: int,
-    positions: tuple[Integers, Floats, Floats],
+    positions: tuple[Integers, Floats, Floats, Floats],
     galaxies: tuple[Floats, Integers],
     split: int,
     omitted: Integers,
     weighted_volume: Floats,
 ) -> Floats:
     """Split each galaxy between the two nearest bin centres, which keeps χ² smooth in Q."""
-    (shell, near, far), (weight, region) = positions, galaxies
+    (shell, near, far, area_fraction), (weight, region) = positions, galaxies
     within = np.zeros_like(weighted_volume)
     for edge in range(1, len(weighted_volume)):
         within[edge] = within[edge - 1] + weighted_volume[edge - 1]
     sums = np.zeros((2, 2, bins, len(omitted)))
+    volume = np.empty(len(omitted))
     for i in range(len(place)):
         if not 0 <= place[i] < bins - 1:
             continue
-        is_far = int(shell[i] >= split)
-        start = max(near[i], split) if is_far else near[i]
-        end = far[i] if is_far else min(far[i], split)
-        first, last, lower_bin = int(start), int(end), int(place[i])
+        is_far, lower_bin = int(shell[i] >= split), int(place[i])
+        volume[:] = 0
+        for k in range(len(near)):
+            start = max(near[k, i], split) if is_far else near[k, i]
+            end = max(far[k, i] if is_far else min(far[k, i], split), start)
+            first, last = int(start), int(end)
+            area = area_fraction[k, min(i, area_fraction.shape[1] - 1)]
+            for row in range(len(omitted)):
+                outer = within[last, row] + (end - last) * weighted_volume[last, row]
+                inner = within[first, row] + (start - first) * weighted_volume[first, row]
+                volume[row] += area * (outer - inner)
         for row in range(len(omitted)):
-            if region[i] == omitted[row]:
+            if region[i] == omitted[row] or volume[row] <= 0:
                 continue
-            volume = within[last, row] + (end - last) * weighted_volume[last, row]
-            volume -= within[first, row] + (start - first) * weighted_volume[first, row]
-            density = weight[i] / volume
+            density = weight[i] / volume[row]
             upper = density * (place[i] - lower_bin)
             sums[0, is_far, lower_bin, row] += density - upper
             sums[0, is_far, lower_bin + 1, row] += upper

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
-from phistar.settings.measurements import Column
+from phistar.settings.measurements import Band, Column
 from phistar.survey.frames import unit_vectors
-from phistar.survey.scale import Scale
+from phistar.survey.measures import band_scale
+from phistar.survey.scale import FluxScale
 
 # The selection of Boselli et al. (2010), as Andreani et al. (2014, section 3) give it.
 BANDS = (250, 350, 500)  # µm
@@ -26,12 +27,13 @@ MATCH_RADIUS = 30.0  # arcsec
 
 def k_luminosity(magnitude: Floats | float, distance: Floats | float) -> Floats:
     """The luminosity, in solar K-band units, of an apparent K `magnitude` at `distance` in Mpc."""
-    return np.asarray(10 ** (Scale().zero_point - 0.4 * (magnitude - SOLAR_K)) * distance**2)
+    return np.asarray(10 ** (FluxScale().zero_point - 0.4 * (magnitude - SOLAR_K)) * distance**2)
 
 
 def spire_luminosity(millijansky: Floats | float, distance: Floats, band: int) -> Floats:
     """νL_ν in L☉, from a flux density in mJy, a `distance` in Mpc and the `band` in µm."""
-    return np.asarray(10 ** Scale(band).zero_point * millijansky / 1000 * distance**2)
+    zero_point = band_scale(Band.model_validate({"wavelength": f"{band} um"}), "Jy").zero_point
+    return np.asarray(10**zero_point * millijansky / 1000 * distance**2)
 
 
 def catalogue_columns(

@@ -14,10 +14,10 @@ MATCH_RADIUS = np.radians(60 / 3600)
 
 
 def match_iras_to_2mrs(psc: Catalogue, twomrs: Catalogue) -> dict[str, NDArray[Any]]:
-    """Give each IRAS point source in `psc` the cz of the nearest `twomrs` galaxy within 60″.
+    """Give each IRAS point source in `psc` the cz and Ks of the nearest `twomrs` galaxy within 60″.
 
     `ra`, `dec` and `glat` are in degrees, `S60` and `S100` in Jy, and `cz` is heliocentric, in
-    km/s. A flux that is an upper limit, or the cz of an unmatched source, is NaN.
+    km/s. A flux that is an upper limit, or either value of an unmatched source, is NaN.
     """
     ra, dec = psc.numbers("ra"), psc.numbers("dec")
     galaxies = convert(twomrs.numbers("long[deg]"), twomrs.numbers("lat[deg]"), "galactic", "icrs")
@@ -26,6 +26,9 @@ def match_iras_to_2mrs(psc: Catalogue, twomrs: Catalogue) -> dict[str, NDArray[A
     def flux(micron: int) -> Floats:
         return np.where(psc.text(f"fqual_{micron}") == "L", np.nan, psc.numbers(f"fnu_{micron}"))
 
+    def matched(column: str) -> Floats:
+        return np.where(separation < MATCH_RADIUS, twomrs.numbers(column)[nearest], np.nan)
+
     return {
         "name": np.array(psc.text("galname").tolist()),
         "ra": ra,
@@ -33,5 +36,6 @@ def match_iras_to_2mrs(psc: Catalogue, twomrs: Catalogue) -> dict[str, NDArray[A
         "glat": psc.numbers("glat"),
         "S60": flux(60),
         "S100": flux(100),
-        "cz": np.where(separation < MATCH_RADIUS, twomrs.numbers("czHelio[km/s]")[nearest], np.nan),
+        "cz": matched("czHelio[km/s]"),
+        "Ks": matched("Ks"),
     }
