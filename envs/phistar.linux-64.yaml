@@ -85,10 +85,14 @@ dependencies:
       - contourpy==1.4.0
       - cycler==0.12.1
       - fonttools==4.69.1
+      - fsspec==2026.9.0
+      - healsparse==1.16.0
+      - hpgeom==1.7.1
       - kcorrect==5.1.9
       - kiwisolver==1.5.1
       - llvmlite==0.50.0
       - matplotlib==3.11.2
+      - mocpy==0.21.0
       - numba==0.68.1
       - pandas==3.1.2
       - pillow==13.1.0

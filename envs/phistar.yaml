@@ -14,8 +14,10 @@ dependencies:
   - pip:
       - astropy==8.0.3
       - astropy-healpix==2.0.1
+      - healsparse==1.16.0
       - kcorrect==5.1.9
       - matplotlib==3.11.2
+      - mocpy==0.21.0
       - numba==0.68.1
       - pandas==3.1.2
       - pillow==13.1.0
