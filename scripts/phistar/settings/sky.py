@@ -61,11 +61,28 @@ class Box(Settings):
         )
 
 
+class Circle(Settings):
+    """An entry of `footprint.circles`: its centre and radius, in degrees."""
+
+    ra: float = Field(ge=-360, le=360)
+    dec: float = Field(ge=-90, le=90)
+    radius: float = Field(gt=0, le=180)
+
+
 class SkyFile(Settings):
-    """`footprint.healpix` or an entry of `hole_files`: a file, and its coordinate frame."""
+    """An entry of `footprint.hole_files`: a file, and its coordinate frame."""
 
     file: File
     frame: Frame
+
+
+class MapFile(Settings):
+    """`footprint.healpix` or `moc`: a file, and its coordinate frame unless the file states it."""
+
+    file: File
+    frame: Frame | None = None
+
+    shorthand = "file"
 
 
 class Randoms(Settings):
@@ -77,23 +94,26 @@ class Randoms(Settings):
 
 
 class FootprintSettings(Settings):
-    """`footprint`: boxes, holes and a HEALPix map of completeness; or an `area` and any randoms.
+    """`footprint`: boxes, circles, holes and maps; or an `area` and any randoms.
 
+    Boxes and circles add up, and the `moc` and the `healpix` map each narrow them.
     `area` has a unit, as in `120 deg2`.
     """
 
     boxes: list[Box] = Field([], max_length=2000)
+    circles: list[Circle] = Field([], max_length=20_000)
     holes: list[Box] = Field([], max_length=2000)
     hole_files: list[SkyFile] = []
-    healpix: SkyFile | None = None
+    healpix: MapFile | None = None
+    moc: MapFile | None = None
     randoms: Randoms | None = None
     area: SquareDegrees | None = None
 
     def _check(self) -> None:
-        drawn = self.boxes or self.holes or self.hole_files or self.healpix
-        if bool(drawn) == (self.area is not None) or (self.randoms and drawn):
+        drawn = any((self.boxes, self.circles, self.holes, self.hole_files, self.healpix, self.moc))
+        if drawn == (self.area is not None) or (self.randoms and drawn):
             raise ValueError(
-                "give boxes, holes or a healpix map; or else an area, with any randoms"
+                "give boxes, circles, holes, healpix or moc; or else an area, with any randoms"
             )
         if len({box.coordinates for box in self.boxes}) > 1:
             raise ValueError("the boxes share one frame; holes may be in others")

@@ -9,7 +9,7 @@ from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
 from phistar.settings.corrections import CompletenessSettings
 from phistar.statistics.estimate import Estimate
-from phistar.survey.footprint import SkyMap
+from phistar.survey.sky_map import SkyMap, nested_pixels
 
 # Bins of this width, in magnitudes, are fine enough to leave the likelihood as it is.
 BIN_WIDTH = 0.01
@@ -83,11 +83,9 @@ def sky_completeness(nside: int, ra: Floats, dec: Floats, restored: Floats) -> S
     `nside` is the HEALPix resolution, and `ra` and `dec` (deg) place all targets. `restored` is a
     target's 1 / (success rate), or 0 if it has no redshift. A pixel without targets gets 1.
     """
-    size = 12 * nside**2
-    pixel = SkyMap("icrs", np.ones(size)).pixels(ra, dec)
-    targets = np.bincount(pixel, minlength=size)
-    fraction = np.bincount(pixel, restored, size) / np.maximum(targets, 1)
-    return SkyMap("icrs", np.where(targets > 0, fraction, 1.0))
+    pixels, which = np.unique(nested_pixels(nside, ra, dec), return_inverse=True)
+    fraction = np.bincount(which, restored) / np.bincount(which)
+    return SkyMap.from_pixels("icrs", nside, [(pixels, fraction)], elsewhere=1)
 
 
 def fit_redshift_success(magnitude: Floats, succeeded: Flags) -> Estimate:

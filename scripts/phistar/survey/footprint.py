@@ -10,107 +10,20 @@ from typing import Self
 import numpy as np
 import scipy
 
-from phistar.arrays import Flags, Floats, Integers
+from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
 from phistar.resampling.regions import Regions, equal_area_regions
-from phistar.survey.frames import convert, unit_vectors
+from phistar.survey.frames import unit_vectors
+from phistar.survey.shapes import Cells, Shape
+from phistar.survey.shapes import Positions as Positions
+from phistar.survey.sky_map import SkyMap as SkyMap
 
 SQUARE_DEGREES = (180 / np.pi) ** 2
 _GOLDEN_RATIO = (np.sqrt(5) - 1) / 2
 _DRAWN_AT_ONCE = 1 << 20
 _POINTS_PER_REGION = 1024
-
-Positions = tuple[Floats, Floats]
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A union of boxes, as flags on the grid that all their edges make. Its area is exact.
-
-    Attributes
-    ----------
-    frame
-        The coordinate frame of the grid.
-    longitudes, latitudes
-        The ascending edges of the cells, in degrees, which span the whole sky.
-    inside
-        Whether each cell belongs to the union, indexed by longitude and then latitude.
-    """
-
-    frame: str
-    longitudes: Floats
-    latitudes: Floats
-    inside: Flags
-
-    @classmethod
-    def from_boxes(cls, frame: str, boxes: Floats, holes: Floats) -> Self:
-        """`boxes` less `holes`. Each row is a west, east, south and north bound in degrees."""
-        bounds = np.vstack([boxes, holes])
-        longitudes = np.unique(np.r_[0, 360, bounds[:, :2].ravel() % 360])
-        latitudes = np.unique(np.r_[-90, 90, bounds[:, 2:].ravel()])
-        centres = (longitudes[:-1] + longitudes[1:]) / 2
-        inside = np.zeros((len(centres), len(latitudes) - 1), dtype=bool)
-        for number, (west, east, south, north) in enumerate(bounds):
-            columns = (centres - west) % 360 < ((east - west) % 360 or 360)
-            inside[columns, slice(*np.searchsorted(latitudes, [south, north]))] = number < len(
-                boxes
-            )
-        return cls(frame, longitudes, latitudes, inside)
-
-    @property
-    def areas(self) -> Floats:
-        """The solid angle of each cell in sr; 0 for a cell that is not `inside`."""
-        heights = np.diff(np.sin(np.radians(self.latitudes)))
-        return np.where(self.inside, np.outer(np.radians(np.diff(self.longitudes)), heights), 0)
-
-    def contains(self, ra: Floats, dec: Floats) -> Flags:
-        """Whether each position (`ra`, `dec`, in degrees) lies in the union."""
-        longitude, latitude = convert(ra, dec, "icrs", self.frame)
-        column = np.searchsorted(self.longitudes[1:-1], longitude, side="right")
-        row = np.searchsorted(self.latitudes[1:-1], latitude, side="right")
-        return self.inside[column, row]
-
-    def place(self, along: Floats, across: Floats) -> Positions:
-        """Map points (`along`, `across`) of the unit square to (ra, dec), preserving area."""
-        columns, rows = np.nonzero(self.inside)
-        cumulative = np.r_[0, np.cumsum(self.areas[columns, rows])]
-        cell, fraction = np.divmod(
-            np.interp(along * cumulative[-1], cumulative, range(len(cumulative))), 1
-        )
-        cell = np.minimum(cell.astype(int), len(columns) - 1)
-        column, row = columns[cell], rows[cell]
-        longitude = self.longitudes[column] + fraction * np.diff(self.longitudes)[column]
-        sines = np.sin(np.radians(self.latitudes))
-        latitude = np.degrees(np.arcsin(sines[row] + across * np.diff(sines)[row]))
-        return convert(longitude, latitude, self.frame, "icrs")
-
-
-@dataclass(frozen=True, eq=False)
-class SkyMap:
-    """A HEALPix map of completeness.
-
-    Attributes
-    ----------
-    frame
-        The coordinate frame of the pixels.
-    values
-        A value for each pixel of the whole sky, in ring order.
-    """
-
-    frame: str
-    values: Floats
-
-    def pixels(self, ra: Floats, dec: Floats) -> Integers:
-        """The ring-ordered pixel that holds each position (`ra`, `dec`, in degrees)."""
-        # Imported here because most surveys have no map, and astropy is slow to import.
-        from astropy_healpix import npix_to_nside, xyz_to_healpix
-
-        directions = unit_vectors(*convert(ra, dec, "icrs", self.frame))
-        return np.asarray(xyz_to_healpix(*directions.T, npix_to_nside(len(self.values))))
-
-    def at(self, ra: Floats, dec: Floats) -> Floats:
-        """The map's value at each position (`ra`, `dec`, in degrees)."""
-        return self.values[self.pixels(ra, dec)]
+_MEASURING_POINTS = 1 << 19
+_LARGEST_LATTICE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -173,7 +86,7 @@ class Footprint(ABC):
 
         The areas are measured on up to 2¹⁹ even points.
         """
-        ra, dec = self.even_points(1 << 19)
+        ra, dec = self.even_points(_MEASURING_POINTS)
         factor = sky_map.at(ra, dec)
         return replace(
             self,
@@ -196,51 +109,88 @@ class Footprint(ABC):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class BoxFootprint(Footprint):
-    """A footprint of boxes less holes.
+class ShapeFootprint(Footprint):
+    """A footprint of boxes, circles and maps, less holes.
 
     Attributes
     ----------
     cells
-        The boxes, with the holes that share their frame already cut out.
-    holes
-        The holes in other frames.
+        The boxes, circles or pixels over which points are spread.
+    outlines, holes
+        Further shapes that a position must lie in, and those that it must not.
     """
 
-    cells: Cells
-    holes: tuple[Cells, ...] = ()
+    cells: Shape
+    outlines: tuple[Shape, ...] = ()
+    holes: tuple[Shape, ...] = ()
 
     @classmethod
-    def from_cells(cls, cells: Cells, holes: tuple[Cells, ...] = ()) -> Self:
-        """`cells` less `holes`. The area is exact without holes, else measured on 2¹⁹ points."""
-        area = float(cells.areas.sum())
-        if area and holes:
-            lattice = 1 << 19
-            unmeasured = cls(area=area, effective_area=area, cells=cells, holes=holes)
-            area *= len(unmeasured.even_points(lattice)[0]) / lattice
-        if not area:
-            raise PhistarError("the footprint's holes leave nothing of its boxes")
-        return cls(area=area, effective_area=area, cells=cells, holes=holes)
+    def from_shapes(
+        cls, outline: Shape | None, maps: tuple[SkyMap, ...] = (), holes: tuple[Shape, ...] = ()
+    ) -> Self:
+        """The sky that is in the `outline`, if there is one, and all `maps`, but not in `holes`.
 
-    def _clear_of_holes(self, ra: Floats, dec: Floats) -> Flags:
-        clear = np.ones(len(ra), dtype=bool)
+        The smallest of them has an exact area. What the others and its own overlaps take from
+        that is measured on 2¹⁹ points.
+        """
+        shapes: list[Shape] = [*maps, *([outline] if outline else [])]
+        cells, *outlines = sorted(shapes, key=lambda shape: shape.area)
+        area = effective_area = cells.area
+        whole = cls(
+            area=area,
+            effective_area=area,
+            maps=maps,
+            cells=cells,
+            outlines=tuple(outlines),
+            holes=holes,
+        )
+        if isinstance(cells, SkyMap):
+            effective_area = cells.effective_area
+        if area and (outlines or holes or not isinstance(cells, Cells | SkyMap)):
+            ra, dec = whole._placed(*_lattice(_MEASURING_POINTS))
+            kept = whole._allowed(ra, dec)
+            total = cells.at(ra, dec).sum() if isinstance(cells, SkyMap) else _MEASURING_POINTS
+            area *= np.count_nonzero(kept) / _MEASURING_POINTS
+            effective_area *= whole._mapped(ra[kept], dec[kept]).sum() / total
+        if not area and maps:
+            raise PhistarError("the footprint's map is zero all over what its other keys cover")
+        if not area:
+            raise PhistarError("the footprint's holes leave nothing of its boxes or circles")
+        return replace(whole, area=float(area), effective_area=float(effective_area))
+
+    def _placed(self, along: Floats, across: Floats) -> Positions:
+        ra, dec = self.cells.place(along, across)
+        return ra[np.isfinite(ra)], dec[np.isfinite(ra)]
+
+    def _allowed(self, ra: Floats, dec: Floats) -> Flags:
+        allowed = np.ones(len(ra), dtype=bool)
+        for outline in self.outlines:
+            allowed &= outline.contains(ra, dec)
         for hole in self.holes:
-            clear &= ~hole.contains(ra, dec)
-        return clear
+            allowed &= ~hole.contains(ra, dec)
+        return allowed
 
     def _covers(self, ra: Floats, dec: Floats) -> Flags:
-        return self.cells.contains(ra, dec) & self._clear_of_holes(ra, dec)
+        return self.cells.contains(ra, dec) & self._allowed(ra, dec)
 
     def _candidates(self, count: int, rng: np.random.Generator) -> Positions:
-        ra, dec = self.cells.place(rng.random(count), rng.random(count))
-        clear = self._clear_of_holes(ra, dec)
-        return ra[clear], dec[clear]
+        ra, dec = self._placed(rng.random(count), rng.random(count))
+        allowed = self._allowed(ra, dec)
+        return ra[allowed], dec[allowed]
 
     def even_points(self, count: int = 1 << 17) -> Positions:
-        steps = np.arange(count) + 0.5
-        ra, dec = self.cells.place(steps / count, steps * _GOLDEN_RATIO % 1)
-        kept = self._clear_of_holes(ra, dec) & (self._mapped(ra, dec) > 0)
+        """(ra, dec) in degrees of up to `count` fixed points that cover the footprint evenly."""
+        # Where most of the cells' points are dropped, more are laid, with a tenth to spare.
+        laid = min(count * int(0.9 * self.cells.area / self.area), _LARGEST_LATTICE)
+        ra, dec = self._placed(*_lattice(max(laid, count)))
+        kept = self._allowed(ra, dec) & (self._mapped(ra, dec) > 0)
         return ra[kept], dec[kept]
+
+
+def _lattice(count: int) -> tuple[Floats, Floats]:
+    """Fibonacci's lattice on the unit square."""
+    steps = np.arange(count) + 0.5
+    return steps / count, steps * _GOLDEN_RATIO % 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -18,6 +18,12 @@ def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:
     return vectors
 
 
+def angles(vectors: Floats) -> tuple[Floats, Floats]:
+    """The longitude, in [0, 360), and latitude in degrees of `vectors`, of shape (N, 3)."""
+    longitude, latitude = np.degrees(erfa.c2s(vectors))
+    return longitude % 360 % 360, latitude
+
+
 @cache
 def _rotation_from_icrs(frame: str) -> Floats:
     if frame == "icrs":
@@ -35,7 +41,7 @@ def convert(longitude: Floats, latitude: Floats, source: str, target: str) -> tu
     """
     if source != target:
         rotation = _rotation_from_icrs(source) @ _rotation_from_icrs(target).T
-        longitude, latitude = np.degrees(erfa.c2s(unit_vectors(longitude, latitude) @ rotation))
+        return angles(unit_vectors(longitude, latitude) @ rotation)
     # The second modulo catches a tiny negative angle, which the first rounds to 360.
     return longitude % 360 % 360, latitude
 
