@@ -1,28 +1,23 @@
 """`phistar init`: a commented survey file, drafted from what a catalogue shows."""
 
-import json
 import os
 import re
 import sys
 import textwrap
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import yaml
 
 from phistar.arrays import Floats
-from phistar.cli.guesses import Guesses, guess_columns
+from phistar.cli.draft_limits import absolute_magnitude, brightness, depth, redshifts
+from phistar.cli.draft_lines import FILL_IN, UNKNOWN, noted, quoted, unsettled
+from phistar.cli.guesses import Guesses
+from phistar.cli.outline import trace_outline
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.io.tables import read_catalogue
-from phistar.io.units import Unit
-from phistar.resampling.regions import widest_gap
-from phistar.settings.measurements import HIGHEST_REDSHIFT
-from phistar.survey.cosmology import LIGHT_SPEED
-from phistar.survey.frames import convert
-
-_UNKNOWN = "null"
-_FILL_IN = "FILL IN"
+from phistar.survey.footprint import SQUARE_DEGREES
 
 
 def init(file: Path, output: Path | None) -> int:
@@ -42,7 +37,9 @@ def init(file: Path, output: Path | None) -> int:
         raise PhistarError(f"{output} exists already; name a new file")
     else:
         output.write_text(text, encoding="utf-8")
-        print(f"Read {output} and mend it, then run: phistar check {output}", file=sys.stderr)
+        marked = dict.fromkeys(re.findall(rf"(?m)^ *(\w+):.*# {FILL_IN}", text))
+        advice = f"Mend what {output} marks {FILL_IN} ({', '.join(marked)})"
+        print(f"{advice}, then run: phistar check {output}", file=sys.stderr)
     return 0
 
 
@@ -52,7 +49,7 @@ def _likeliest_table(catalogue: Catalogue) -> str | None:
         return None
 
     def merit(place: int) -> tuple[bool, int]:
-        guesses = guess_columns(table := catalogue.for_columns([], str(place)))
+        guesses = Guesses(table := catalogue.for_columns([], str(place)))
         is_survey = bool(guesses.position and guesses.redshift)
         return is_survey, 0 if is_survey else len(table.names)
 
@@ -63,7 +60,7 @@ def draft(catalogue: Catalogue, file: Path | str, table: str | None = None) -> s
     """The text of a survey file. What the catalogue cannot tell is marked FILL IN.
 
     `file` is the catalogue's path as the draft gives it, and `table` names one of several in it.
-    Without positions and redshifts, the draft is of a bivariate analysis.
+    Without redshifts or distances, the draft is of a bivariate analysis.
     """
     name = re.sub(r"[^A-Za-z0-9_]+", "_", Path(file).name.partition(".")[0])[:64] or "survey"
     listed = ", ".join(" ".join(column.split()) for column in catalogue.names)
@@ -75,139 +72,110 @@ def draft(catalogue: Catalogue, file: Path | str, table: str | None = None) -> s
             initial_indent="# ",
             subsequent_indent="#   ",
         ),
-        f"name: {_quoted(name)}",
-        f"catalogue: {_quoted(str(file))}",
-        *([_noted(f"table: {table}", "the file holds several")] if table else []),
+        f"name: {quoted(name)}",
+        f"catalogue: {quoted(str(file))}",
+        *([noted(f"table: {table}", "the file holds several")] if table else []),
     ]
-    guesses = guess_columns(catalogue)
-    if guesses.position and guesses.redshift:
-        lines += _redshift_survey(catalogue, guesses)
+    guesses = Guesses(catalogue)
+    has_more = guesses.position or guesses.brightness or guesses.absolute_magnitudes
+    if has_more and (guesses.redshift or guesses.distance):
+        lines += _redshift_survey(guesses)
     else:
         lines += _bivariate_survey(guesses)
     return "\n".join(lines) + "\n"
 
 
-def _quoted(text: str) -> str:
-    is_word = re.fullmatch(r"[A-Za-z_/][\w./-]*", text, re.ASCII)
-    is_keyword = text.lower() in ("null", "true", "false", "yes", "no", "on", "off")
-    return text if is_word and not is_keyword else json.dumps(text, ensure_ascii=False)
+def _redshift_survey(guesses: Guesses) -> list[str]:
+    is_absolute = bool(guesses.absolute_magnitudes and not guesses.brightness)
+    is_line = any(map(guesses.is_line_flux, guesses.brightness[:1]))
+    # A line survey is so near that its own distances, from a flow model, are better than cz.
+    is_euclidean = bool(guesses.distance and (is_line or not guesses.redshift))
+    position = guesses.equatorial() if guesses.position else None
+    radial = depth(guesses, by_distance=is_euclidean)
+    selection = absolute_magnitude(guesses) if is_absolute else brightness(guesses, position)
 
-
-def _noted(line: str, note: str) -> str:
-    return f"{line:<52}  # {' '.join(note.split())}" if note else line
-
-
-def _with_unit(key: str, name: str, unit: str | None, example: str) -> str:
-    line = f"  {key}: {{name: {_quoted(name)}, unit: {_quoted(unit) if unit else _UNKNOWN}}}"
-    return _noted(line, "" if unit else f"{_FILL_IN}: the file gives no unit; {example}?")
-
-
-def _redshift_survey(catalogue: Catalogue, guesses: Guesses) -> list[str]:
-    assert guesses.position and guesses.redshift
-    lines = [
-        _noted("cosmology: {H0: 100, Om0: 0.3}", "or Planck18; every result is in this H0"),
-        "columns:",
-    ]
-    for key, names in guesses.position.items():
-        listed = ", ".join(map(_quoted, names))
-        lines.append(f"  {key}: {listed if len(names) == 1 else f'[{listed}]'}")
-    ra, dec = guesses.equatorial()
-    if ra.max() <= 24:
-        lines.append("  # Taken as degrees. For other angles: {name: …, unit: hourangle}, or rad")
-
-    redshift = catalogue.numbers(guesses.redshift)
-    if np.nanmedian(redshift) > HIGHEST_REDSHIFT:
-        lines.append(
-            _with_unit("redshift", guesses.redshift, guesses.unit(guesses.redshift), "km/s")
-        )
-        redshift = redshift / LIGHT_SPEED
-    else:
-        lines.append(f"  redshift: {_quoted(guesses.redshift)}")
-    near = max(_rounded(np.nanmin(redshift), np.floor), 0.003)
-    far = _rounded(np.nanquantile(redshift, 0.999), np.ceil)
-
-    columns, limit, is_flux = _brightness(catalogue, guesses)
-    lines += [*columns, _noted("  # weight: COLUMN", "1 / completeness")]
-    if is_flux:
-        lines.append(_noted(f"band: {{wavelength: {_UNKNOWN}}}", f"{_FILL_IN}, as in 60 um"))
+    cosmology = "cosmology: {H0: 100, Om0: 0.3}"
+    lines = []
+    if is_absolute:
+        lines.append(unsettled(cosmology, "the one that gave the absolute magnitudes"))
+    elif not is_euclidean:
+        lines.append(noted(cosmology, "or Planck18; every result is in this H0"))
     lines += [
+        "columns:",
+        *(_position(guesses, position) if position or not is_absolute else []),
+        *radial.columns,
+        *selection.columns,
+        noted("  # weight: COLUMN", "1 / completeness"),
         "limits:",
-        limit,
-        _noted(f"  redshift: [{near:g}, {far:g}]", "below 0.003, redshift is a poor distance"),
-        _noted("redshift_frame: heliocentric", "or convert to local_group or cmb"),
-        "footprint:",
-        _noted("  boxes:", "the area scales every density"),
-        *(f"    - {box}" for box in _boxes(ra, dec)),
-        _noted("k_correction: none", "or {polynomial: [0, 1.1]}, or {spectral_index: -2}"),
-        "analyses:",
-        f"  luminosity_function: {{model: {'saunders' if is_flux else 'schechter'}}}",
-        "  # clustering:",
-        f"  #   samples: {{near: {{volume_limited: {np.nanmedian(redshift):.2g}}}}}",
+        *selection.limits,
+        *radial.limits,
+        *selection.others,
+        *radial.others,
+        *(_footprint(*position) if position else _area(guesses)),
     ]
+    is_flux = not is_absolute and any(map(guesses.is_flux, guesses.brightness[:1]))
+    if not (is_absolute or is_euclidean):
+        example = "{spectral_index: -2}" if is_flux else "{polynomial: [0, 1.1]}"
+        advice = f"the band's K(z), as in {example}; leaving it out biases M* and L*"
+        lines.append(unsettled("k_correction: none", advice))
+    model = "saunders" if is_flux and not is_line else "schechter"
+    lines += ["analyses:", f"  luminosity_function: {{model: {model}}}"]
+    if position and not is_euclidean:
+        middle = np.nanmedian(redshifts(guesses))
+        lines += ["  # clustering:", f"  #   samples: {{near: {{volume_limited: {middle:.2g}}}}}"]
     return lines
 
 
-def _brightness(catalogue: Catalogue, guesses: Guesses) -> tuple[list[str], str, bool]:
-    """The lines under `columns`, the line under `limits`, and whether they are of a flux."""
-    if not guesses.brightness:
-        advice = f"{_FILL_IN}: the magnitude by which the survey was selected"
-        return [_noted(f"  magnitude: {_UNKNOWN}", advice)], "  magnitude: [null, null]", False
-    name, *others = guesses.brightness
-    choice = f"  # The selection's own band? Others: {', '.join(map(_quoted, others[:8]))}"
-    lines = [choice] if others else []
-    if guesses.is_flux(name):
-        unit, flux = guesses.unit(name), catalogue.linear(name)
-        faint = _rounded(np.quantile(flux[flux > 0], 0.01), np.rint)
-        linear = Unit.parse(unit)
-        limit = f"  flux: [{faint:g} {linear.name if linear else ''}".rstrip() + ", null]"
-        note = "faint, then bright" if unit else f"{_FILL_IN}: add the unit"
-        return [*lines, _with_unit("flux", name, unit, "Jy or mJy")], _noted(limit, note), True
-    magnitudes = catalogue.magnitudes(name)
-    faint = np.ceil(np.nanquantile(magnitudes, 0.99) * 20 - 1e-6) / 20
-    brightest = np.floor(np.nanmin(magnitudes) * 20 + 1e-6) / 20
-    # Without a bright limit, the brightest quarter of a magnitude holds only a galaxy or two.
-    is_cut = np.count_nonzero(magnitudes < brightest + 0.25) >= 10
-    bright = f"{brightest:g}" if is_cut else _UNKNOWN
-    limit = _noted(f"  magnitude: [{bright}, {faint:g}]", "bright, then faint")
-    lines += [f"  magnitude: {_quoted(name)}"]
-    return [*lines, _noted("  # magnitude_error: COLUMN", "corrects Eddington bias")], limit, False
+def _position(guesses: Guesses, position: tuple[Floats, Floats] | None) -> list[str]:
+    if not (guesses.position and position):
+        return [
+            unsettled(f"  {key}: {UNKNOWN}", "no column was recognised") for key in ("ra", "dec")
+        ]
+    lines = []
+    for key, names in guesses.position.items():
+        listed = ", ".join(map(quoted, names))
+        lines.append(f"  {key}: {listed if len(names) == 1 else f'[{listed}]'}")
+    first, *parts = next(iter(guesses.position.values()))
+    is_stated = parts or guesses.unit(first) or "deg" in first.lower()
+    if not is_stated and np.all(guesses.values(first)[np.isfinite(position[0])] <= 24):
+        lines[0] = unsettled(lines[0], "degrees? Or write {name: …, unit: hourangle}, or rad")
+    return lines
 
 
-def _rounded(value: np.floating[Any], direction: np.ufunc) -> float:
-    """Round to three significant digits, in the `direction` of np.floor, np.ceil or np.rint."""
-    step = 10 ** (np.floor(np.log10(abs(value) or 1)) - 2)
-    return float(f"{direction(value / step) * step:.3g}")
+def _footprint(ra: Floats, dec: Floats) -> list[str]:
+    known = np.isfinite(ra + dec)
+    outline = trace_outline(ra[known], dec[known])
+    area = f"{outline.area * SQUARE_DEGREES:.5g} deg², which scales every density"
+    if outline.doubt:
+        lines = [unsettled("footprint:", f"{outline.doubt}; this is {area}")]
+    else:
+        lines = [noted("footprint:", f"{area}; masks of stars are not seen")]
+    for key, entries in outline.keys.items():
+        lines.append(f"  {key}:")
+        for entry in entries:
+            written = yaml.safe_dump(entry, default_flow_style=True, sort_keys=False)
+            lines.append(f"    - {re.sub(r'[.]0(?=[],}])', '', written.strip())}")
+    return lines
 
 
-def _boxes(ra: Floats, dec: Floats) -> list[str]:
-    """A box around each field, or two Galactic caps for a survey of the whole sky."""
-    origin, gap = widest_gap(ra)
-    if gap < 20 and np.ptp(dec) > 120:
-        edge = np.floor(np.abs(convert(ra, dec, "icrs", "galactic")[1]).min() * 2) / 2
-        return [f"{{glat: [{edge:g}, 90]}}", f"{{glat: [-90, {-edge:g}]}}"]
-    order = np.argsort((ra - origin) % 360)
-    steps = np.diff(ra[order]) % 360
-    # Fields are parted by a gap of over 1° and 45 median spacings, or about 30 expected galaxies.
-    fields = np.split(order, np.flatnonzero(steps > max(1, 45 * float(np.median(steps)))) + 1)
-    boxes = []
-    for field in fields:
-        west, south = np.floor(np.array([ra[field[0]], dec[field].min()]) * 100) / 100
-        east, north = np.floor(np.array([ra[field[-1]], dec[field].max()]) * 100 + 1) / 100
-        west, east = (0, 360) if gap < 0.02 and len(fields) == 1 else (west, east)
-        boxes.append(f"{{ra: [{west:g}, {east:g}], dec: [{south:g}, {min(north, 90):g}]}}")
-    return boxes
+def _area(guesses: Guesses) -> list[str]:
+    """The footprint of a catalogue without positions, which may list its area in every row."""
+    for name in guesses.named("area(deg2)?"):
+        if len(areas := np.unique(guesses.values(name))) == 1 and areas[0] > 0:
+            line = f"footprint: {{area: {areas[0]:g} {(unit := guesses.unit(name)) or 'deg2'}}}"
+            return [line if unit else unsettled(line, f"from the column {name}; is it in deg2?")]
+    return [unsettled(f"footprint: {{area: {UNKNOWN}}}", "the survey's area, as in 120 deg2")]
 
 
 def _bivariate_survey(guesses: Guesses) -> list[str]:
-    x, y = [*map(_quoted, guesses.positive_columns(guesses.catalogue.names)), _UNKNOWN, _UNKNOWN][
-        :2
-    ]
+    x, y, *others = [*map(quoted, guesses.quantities), UNKNOWN, UNKNOWN]
+    choice = f"; others: {', '.join(others[:-2][:8])}" if others[:-2] else ""
     return [
-        "# No columns were recognised as a position and a redshift. This analysis needs neither.",
+        "# No redshift survey was recognised. This analysis needs no redshifts or positions.",
         "analyses:",
         "  bivariate:",
         "    pairs:",
         "      pair:",
-        _noted(f"        x: {{column: {x}}}", "linear values; add upper_limit: FLAG_COLUMN"),
-        f"        y: {{column: {y}}}",
+        unsettled(f"        x: {{column: {x}}}", "linear values; add upper_limit: FLAG_COLUMN"),
+        unsettled(f"        y: {{column: {y}}}", f"the quantity to compare{choice}"),
     ]
