@@ -60,3 +60,8 @@ def test_a_sparse_survey_of_the_whole_sky_avoids_the_milky_way():
     outline = trace_outline(ra, dec)
     assert "too few" in outline.doubt
     assert outline.area == pytest.approx(area, rel=0.03)
+
+
+@pytest.mark.parametrize("dec", [0, 90])
+def test_positions_on_a_line_are_doubted(dec):
+    assert "no area" in trace_outline(np.linspace(10, 20, 1000), np.full(1000, dec)).doubt

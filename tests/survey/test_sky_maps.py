@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import sys
 import tracemalloc
 
 import numpy as np
@@ -198,3 +199,10 @@ def test_a_moc_that_is_cut_short_or_of_time_is_refused(tmp_path, pixels):
     for file, cause in ((short, "cut short"), (time, "cannot be read as a MOC")):
         with pytest.raises(PhistarError, match=cause):
             footprint(moc={"file": file})
+
+
+def test_without_healsparse_the_message_says_how_to_get_it(tmp_path, monkeypatch):
+    fits.writeto(tmp_path / "map.hsp", np.ones(4), fits.Header({"PIXTYPE": "HEALSPARSE"}))
+    monkeypatch.setitem(sys.modules, "healsparse", None)
+    with pytest.raises(PhistarError, match="pip install healsparse"):
+        footprint(healpix={"file": tmp_path / "map.hsp"})

@@ -65,9 +65,12 @@ def trace_outline(ra: Floats, dec: Floats) -> Outline:
         *rng.permutation(np.unique(np.c_[ra, dec], axis=0))[:_MOST_GALAXIES].T
     )
     too_few = "too few galaxies to trace it"
-    if len(directions) < 2 * _FEWEST_IN_FIELD:
+    is_line = not (np.ptp(ra) and np.ptp(dec))
+    if is_line or len(directions) < 2 * _FEWEST_IN_FIELD:
         keys = {"boxes": [_box_keys("icrs", bounding_box(ra, dec))]}
-        return Outline(keys, _footprint(keys).area, too_few)
+        return Outline(
+            keys, _footprint(keys).area, "the positions span no area" if is_line else too_few
+        )
 
     density = _sparse_density(directions)
     reach = min(np.sqrt(_VOID / (np.pi * density)), 1)
@@ -96,7 +99,7 @@ def trace_outline(ra: Floats, dec: Floats) -> Outline:
         doubt = f"{outside:.0%} of the galaxies are scattered outside it"
     else:
         randoms = unit_vectors(*footprint.draw(len(members), rng))
-        unfilled = 1 - _area_spanned(members, reach) / _area_spanned(randoms, reach)
+        unfilled = 1 - _area_spanned(members, reach) / (_area_spanned(randoms, reach) or np.inf)
         if unfilled > _MOST_UNFILLED:
             doubt = f"the galaxies leave about {unfilled:.0%} of it empty"
         elif len(keys.get("holes", ())) >= _MOST_HOLES:
@@ -195,8 +198,9 @@ def _carved(
 
 def _area_spanned(directions: Floats, reach: float) -> float:
     """The area in sr of the Delaunay triangles that fit in a circle of radius `reach` radians."""
-    # On a sphere those triangles are the faces of the convex hull, which the centre closes.
-    points = np.vstack([directions, np.zeros(3)])
+    # On a sphere those triangles are the faces of the convex hull, closed by points near the
+    # centre that also keep it from being flat.
+    points = np.vstack([directions, np.zeros(3), 0.01 * np.eye(3)])
     hull = scipy.spatial.ConvexHull(points)
     a, b, c = points[hull.simplices[-hull.equations[:, 3] > np.cos(reach)]].transpose(1, 0, 2)
     return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)
