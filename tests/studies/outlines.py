@@ -87,9 +87,9 @@ def galaxies(shape, count, seed):
 
 
 def main(first_seed=100):
-    counts, seeds = (300, 1000, 3000, 20_000), range(first_seed, first_seed + 5)
+    counts, seeds = (1000, 3000, 20_000), range(first_seed, first_seed + 5)
     print("Unmarked drafts of five, and the worst error of their areas\n")
-    print(f"| Shape | {' | '.join(f'{count:,}' for count in counts)} |\n|{'---|' * 5}")
+    print(f"| Shape | {' | '.join(f'{count:,}' for count in counts)} |\n|{'---|' * 4}")
     for shape in SHAPES:
         cells = []
         for count in counts:
