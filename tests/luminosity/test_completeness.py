@@ -8,6 +8,11 @@ from phistar.survey import make_sample
 
 
 def rauzy_by_pairs(sample, height):
+    total, variance = ranks_by_pairs(sample, height)
+    return total / np.sqrt(variance)
+
+
+def ranks_by_pairs(sample, height):
     """Rauzy (2001), with the window of Johnston et al. (2007) under a bright limit."""
     depth = (sample.selection.bright - sample.selection.faint) / 2
     x, faint = sample.log_luminosity, sample.luminosity_limits()[0]
@@ -15,7 +20,7 @@ def rauzy_by_pairs(sample, height):
     compared = nearer & (x >= faint[:, None] + height) & (x <= faint[:, None] + depth)
     tested = compared.diagonal()
     n, r = compared.sum(axis=1)[tested], (compared & (x >= x[:, None])).sum(axis=1)[tested]
-    return (r / (n + 1) - 0.5).sum() / np.sqrt(((n - 1) / (n + 1) / 12).sum())
+    return (r / (n + 1) - 0.5).sum(), ((n - 1) / (n + 1) / 12).sum()
 
 
 @pytest.mark.parametrize("bright", [None, 15.0])
@@ -28,10 +33,12 @@ def test_equals_a_count_of_pairs(bright, seed):
     assert rauzy_tc(sample, trials) == pytest.approx(expected)
 
 
-def test_is_unbiased_when_the_k_correction_follows_luminosity():
-    """Compared as one, these galaxies give T_c = 9."""
-    catalogue = Masses(phi_star=0.2, error=0, clustered=False).catalogue(1)
-    assert abs(rauzy_tc(make_sample(catalogue, Masses(error=0).survey()), [0.0])[0]) < 3
+def test_galaxies_are_compared_with_those_of_their_own_k_correction():
+    sample = Masses(phi_star=0.002, error=0, clustered=False).sample().in_selection_band()
+    height = np.sort(sample.log_flux - sample.selection.faint)[20:22].mean()
+    types = (sample.subset(sample.k_coefficients[:, 1] == slope) for slope in (0.5, 2.0))
+    total, variance = np.sum([ranks_by_pairs(each, height) for each in types], axis=0)
+    assert rauzy_tc(sample, [height]) == pytest.approx(total / np.sqrt(variance))
 
 
 def test_finds_where_galaxies_go_missing_unless_weights_restore_them():

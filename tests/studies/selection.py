@@ -51,7 +51,7 @@ def estimates(case, sample):
 
 def recover(label, seeds=SEEDS):
     case, results, counts = CASES[label](), defaultdict(list), []
-    for seed in seeds:
+    for seed in ([list(CASES).index(label), each] for each in seeds):
         # The checks for mistakes have a study of their own, and must not pick among the mocks.
         sample = case.sample(seed, skip_checks=["flux_limit", "redshift_limit", "empty_footprint"])
         counts.append(len(sample))

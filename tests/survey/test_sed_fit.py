@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from astropy.cosmology import FlatLambdaCDM
 from kcorrect.kcorrect import Kcorrect
 
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
-from phistar.survey import describe, make_sample
+from phistar.survey import describe, make_sample, select, select_population
 from phistar.survey.cosmology import REDSHIFTS
 from phistar.survey.sed_fit import fit_seds
 
@@ -44,6 +45,41 @@ def test_k_follows_kcorrect_and_poor_fits_take_the_mean():
     np.testing.assert_allclose(found[2:], expected[2:], atol=0.02)
     mean = sample.k_coefficients[2:].mean(axis=0)
     np.testing.assert_allclose(sample.k_coefficients[:2], [mean, mean])
+
+
+def test_other_bands_and_masses_come_from_the_fit():
+    rng = np.random.default_rng(0)
+    templates = Kcorrect(responses=BANDS, redshift_range=[0, 0.5], nredshift=60)
+    z, mixture = (
+        rng.uniform(0.02, 0.38, 40),
+        rng.dirichlet(np.ones(5), 40) / templates.Amatrix(0.1)[2],
+    )
+    mixture *= 10 ** (-0.4 * 18.9) / templates.reconstruct(redshift=z, coeffs=mixture)[:, [2]]
+    magnitude = -2.5 * np.log10(templates.reconstruct(redshift=z, coeffs=mixture))
+    table = {"RA": rng.random(40), "DEC": rng.random(40), "Z": z} | dict(
+        zip(BANDS, magnitude.T, strict=True)
+    )
+    whole, cosmology = select(table, survey()), FlatLambdaCDM(100, 0.3)
+
+    k = templates.kcorrect(redshift=z, coeffs=mixture, band_shift=0.1)[:, 1]
+    for keys in ({"band": "g"}, {"band": {"name": "sdss_g0"}}, {"magnitude": "sdss_g0"}):
+        found = (
+            -2.5
+            * select_population(whole.rows, whole.sample, skip_checks=["flux_limit"], **keys)[
+                1
+            ].log_luminosity
+        )
+        np.testing.assert_allclose(
+            found, magnitude[:, 1] - cosmology.distmod(z).value - k, atol=0.02
+        )
+    distance = cosmology.luminosity_distance(z).value
+    masses = templates.derived(redshift=z, coeffs=mixture, distance=distance)["mremain"]
+    assert np.median(whole.rows.numbers("sed_stellar_mass") / masses) == pytest.approx(1, abs=0.02)
+
+    keys = survey().model_dump(exclude_defaults=True)
+    keys["k_correction"]["sed_fit"]["band"] = "sdss_i0"
+    with pytest.raises(PhistarError, match="more like sdss_r0"):
+        select(table, describe(**keys))
 
 
 def test_k_follows_kcorrect_at_every_redshift_of_a_deep_survey():

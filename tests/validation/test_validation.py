@@ -2,8 +2,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+import scipy
+from tests.studies.selection_mocks import CASES
 
 from phistar.errors import FitError, PhistarError
+from phistar.luminosity import Schechter
+from phistar.luminosity.parametric import fit_shape
+from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.results import Measurement
 from phistar.settings.validation import ValidationSettings
 from phistar.simulate.catalogue import mock_catalogue
@@ -128,3 +133,35 @@ def test_mocks_of_a_population_are_cut_in_observed_luminosity():
     samples = {None: (whole.rows, whole.sample), "L": part}
     _, trial = fitted_trials(survey, samples, ValidationSettings())
     assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 6)
+
+
+def trial_of(case):
+    survey = case.survey(analyses={"luminosity_function": {"model": "schechter"}})
+    whole = select(case.catalogue(1), survey)
+    return whole.sample, *fitted_trials(
+        survey, {None: (whole.rows, whole.sample)}, ValidationSettings()
+    )
+
+
+@pytest.mark.parametrize("label", CASES)
+def test_mocks_are_like_the_real_sample_under_any_selection(label):
+    kind = CASES[label]
+    real, trial = trial_of(kind(cubes=False) if label == "850 µm" else kind(clustered=False))
+    mock = trial.mocks.draw(np.random.default_rng(2))
+    assert len(mock) == pytest.approx(len(real), rel=0.06)
+    for values in (
+        lambda each: each.redshift,
+        lambda each: each.log_flux,
+        lambda each: each.log_luminosity,
+    ):
+        assert scipy.stats.ks_2samp(values(mock), values(real)).statistic < 0.04
+    assert_recovered(validate(run_mocks([trial], range(4), seed=1)), 6)
+
+
+def test_mocks_show_the_bias_of_sty_where_colour_follows_luminosity():
+    real, trial = trial_of(CASES["masses"](clustered=False, error=0))
+    mock = trial.mocks.draw(np.random.default_rng(2))
+    offsets = [np.polyfit(each.log_luminosity, each.flux_offset, 1)[0] for each in (real, mock)]
+    assert offsets[1] == pytest.approx(offsets[0], abs=0.01)
+    with_own_limits = fit_shape(StyLikelihood(mock), Schechter, {}, "log_x_star").model
+    assert with_own_limits.alpha - trial.truth["luminosity_function.sty.alpha"] < -0.2

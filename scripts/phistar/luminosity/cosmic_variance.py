@@ -6,13 +6,14 @@ of ξ is assumed. Its amplitude comes from how much the regions' counts differ b
 that an unclustered sample gets almost no cosmic variance.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.resampling.replicates import sum_by_region
 from phistar.statistics.cosmic_variance import WIDTHS, amplitudes
 from phistar.statistics.estimate import Estimate, modes_of
-from phistar.survey.cosmology import Distances
 from phistar.survey.frames import unit_vectors
 from phistar.survey.sample import Sample
 
@@ -21,6 +22,8 @@ STRONGEST = 3**1.8
 SHELLS = 32
 ANGLES = 24
 TRACERS = 200
+# Any more sectors are taken as independent, since the cost goes as the square of their number.
+MOST_SECTORS = 10
 
 
 def with_cosmic_variance(
@@ -46,23 +49,15 @@ def with_cosmic_variance(
     of
         The index of the value that each galaxy's one number adds to, or one index for all.
     """
-    size, sectors = len(estimate.value), len(sample.selection.sectors)
-    total = np.zeros((size, size))
-    for sector in range(
-        sectors
-    ):  # fields lie too far apart, or differ too much, to fluctuate as one
-        here = np.flatnonzero(sample.sector == sector) if sectors > 1 else slice(None)
-        if region is None or len(region[here]) < 2 * SHELLS or not region[here].any():
-            continue
-        galaxies = sample.ra[here], sample.dec[here], sample.redshift[here], sample.weight[here]
-        shell, covariance = _shell_covariance(sample.selection.distances, *galaxies, region[here])
-        if influence.ndim == 2:
-            sums = np.transpose([np.bincount(shell, row[here], SHELLS) for row in influence])
-        else:
-            index = np.mod(of if isinstance(of, int) else of[here], size)
-            sums = sum_by_region(shell, index, influence[here], regions=SHELLS, bins=size)
-        total += sums.T @ covariance @ sums
-    return estimate.with_modes("cosmic_variance", modes_of(total))
+    size = len(estimate.value)
+    if region is None:
+        return estimate.with_modes("cosmic_variance", np.zeros((size, size)))
+    cell, covariance = cell_covariance(sample, region)
+    if influence.ndim == 2:
+        sums = np.transpose([np.bincount(cell, row, len(covariance)) for row in influence])
+    else:
+        sums = sum_by_region(cell, np.mod(of, size), influence, regions=len(covariance), bins=size)
+    return estimate.with_modes("cosmic_variance", modes_of(sums.T @ covariance @ sums))
 
 
 def estimate_from_influence(
@@ -77,64 +72,96 @@ def estimate_from_influence(
     return with_cosmic_variance(estimate, sample, region, influence)
 
 
-def _shell_covariance(
-    distances: Distances,
-    ra: Floats,
-    dec: Floats,
-    redshift: Floats,
-    weight: Floats,
-    region: Integers,
-) -> tuple[Integers, Floats]:
-    """Each galaxy's radial shell, and the cosmic covariance of the shells' overdensities."""
-    if np.isnan(ra[0]):
-        return np.zeros(len(ra), dtype=np.intp), np.zeros((SHELLS, SHELLS))
-    distance = distances.comoving(redshift) * distances.H0 / 100
-    # Even steps in √r keep the nearest shells thin, where the faintest galaxies are.
-    root = np.sqrt(distance) - np.sqrt(distance.min())
-    shell = (root * (SHELLS - 1e-9) / max(root.max(), 1e-9)).astype(np.intp)
-    number = np.maximum(np.bincount(shell, minlength=SHELLS), 1)
-    middle = np.bincount(shell, distance, SHELLS) / number
-    depth_variance = np.bincount(shell, (distance - middle[shell]) ** 2, SHELLS) / number
-    within, across = _mean_correlation(middle, depth_variance, *_angles(ra, dec, redshift, region))
+def cell_covariance(sample: Sample, region: Integers) -> tuple[Integers, Floats]:
+    """Each galaxy's cell, and the cosmic covariance of the cells' overdensities.
 
+    A cell is a radial shell of one sector of sky, and `region` is each galaxy's jackknife region.
+    """
+    sectors, distances = len(sample.selection.sectors), sample.selection.distances
+    distance = sample.distance * distances.H0 / 100
+    cell = np.zeros(len(sample), dtype=np.intp)
+    covariance = np.zeros((sectors, SHELLS, sectors, SHELLS))
+    known: dict[int, tuple[_Shells, float]] = {}
+    for sector in range(sectors):
+        here = np.flatnonzero(sample.sector == sector) if sectors > 1 else slice(None)
+        cell[here] = sector * SHELLS
+        if len(region[here]) < 2 * SHELLS or not region[here].any() or np.isnan(sample.ra[here][0]):
+            continue
+        shells = _Shells.of(sample.ra[here], sample.dec[here], distance[here], region[here])
+        cell[here] += shells.shell
+        within, across = _mean_correlation(shells, shells)
+        amplitude = _amplitude(shells.shell, region[here], sample.weight[here], within, across)
+        covariance[sector, :, sector] = amplitude * across
+        for place, (other, its_amplitude) in known.items() if sectors <= MOST_SECTORS else ():
+            between = np.sqrt(amplitude * its_amplitude) * _mean_correlation(shells, other)[1]
+            covariance[sector, :, place], covariance[place, :, sector] = between, between.T
+        known[sector] = shells, amplitude
+    regions = max(int(region.max(initial=0)) + 1, 2)
+    return cell, covariance.reshape(sectors * SHELLS, -1) * regions / (regions - 1)
+
+
+class _Shells(NamedTuple):
+    """A sector's radial shells, as Gaussians in depth; and some of its galaxies, near and far."""
+
+    shell: Integers
+    middle: Floats
+    depth_variance: Floats
+    directions: list[Floats]
+    region: list[Integers]
+    regions: int
+
+    @classmethod
+    def of(cls, ra: Floats, dec: Floats, distance: Floats, region: Integers) -> Self:
+        # Even steps in √r keep the nearest shells thin, where the faintest galaxies are.
+        root = np.sqrt(distance) - np.sqrt(distance.min())
+        shell = (root * (SHELLS - 1e-9) / max(root.max(), 1e-9)).astype(np.intp)
+        number = np.maximum(np.bincount(shell, minlength=SHELLS), 1)
+        middle = np.bincount(shell, distance, SHELLS) / number
+        depth_variance = np.bincount(shell, (distance - middle[shell]) ** 2, SHELLS) / number
+        some = np.arange(0, len(ra), -(-len(ra) // (2 * TRACERS)))
+        halves = np.array_split(some[np.argsort(distance[some])], 2)
+        directions = [unit_vectors(ra[half], dec[half]) for half in halves]
+        labels = [region[half] for half in halves]
+        return cls(shell, middle, depth_variance, directions, labels, int(region.max()) + 1)
+
+
+def _amplitude(
+    shell: Integers, region: Integers, weight: Floats, within: Floats, across: Floats
+) -> float:
+    """The multiple of the typical ξ that makes the regions' counts differ as much as they do."""
     regions = int(region.max()) + 1
     counts = sum_by_region(region, shell, weight, regions=regions, bins=SHELLS)
     total = counts.sum(axis=0)
     shot_noise = (1 - 1 / regions) * np.bincount(shell, weight**2, SHELLS)
     excess = (regions * counts.var(axis=0) - shot_noise) / np.where(total > 0, total, np.inf)
     expected = total @ np.diag(within - (within + across) / regions)
-    amplitude = np.clip(excess.sum() / expected, 0, STRONGEST) if expected > 0 else 0.0
-    return shell, amplitude * across * regions / (regions - 1)
+    return float(np.clip(excess.sum() / expected, 0, STRONGEST)) if expected > 0 else 0.0
 
 
-def _angles(ra: Floats, dec: Floats, redshift: Floats, region: Integers) -> tuple[Floats, Floats]:
+def _angles(first: _Shells, second: _Shells) -> tuple[Floats, Floats]:
     """Squared chords, and the fraction of all pairs at each: within one region, and across two.
 
     Near galaxies are paired with far ones, so that clustering does not bias the angles.
     """
-    some = np.arange(0, len(ra), -(-len(ra) // (2 * TRACERS)))
-    near, far = np.array_split(some[np.argsort(redshift[some])], 2)
-    first, second = (unit_vectors(ra[half], dec[half]) for half in (near, far))
-    squared = np.maximum(2 - 2 * first @ second.T, 1e-14).ravel()
+    squared = np.maximum(2 - 2 * first.directions[0] @ second.directions[1].T, 1e-14).ravel()
     step = np.maximum(ANGLES - 1 + np.log2(squared / squared.max()), 0).astype(np.intp)
-    is_across = (region[near, None] != region[far]).ravel().astype(np.intp)
+    is_across = (first.region[0][:, None] != second.region[1]).ravel().astype(np.intp)
     pairs = sum_by_region(is_across, step, np.ones(len(step)), regions=2, bins=ANGLES)
     typical = np.bincount(step, squared, ANGLES) / np.maximum(pairs.sum(axis=0), 1)
     # A jackknife compares the two kinds, so their totals must carry no sampling noise.
-    fraction_within = 1 / (region.max() + 1)
-    totals = np.array([[fraction_within], [1 - fraction_within]])
+    totals = np.array([[1], [first.regions - 1]]) / first.regions
     return typical, totals * pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
 
 
-def _mean_correlation(
-    middle: Floats, depth_variance: Floats, squared_chord: Floats, fractions: Floats
-) -> Floats:
-    """Σ fraction × ξ for each row of `fractions`, by two shells. A shell is a Gaussian in depth."""
+def _mean_correlation(first: _Shells, second: _Shells) -> Floats:
+    """Σ fraction × ξ by two shells: for the pairs within one region, and for those across two."""
+    squared_chord, fractions = _angles(first, second)
     width_squared = WIDTHS[:, None, None] ** 2
-    blurred = width_squared + depth_variance[:, None] + depth_variance
-    along = np.exp(-((middle[:, None] - middle) ** 2) / (2 * blurred))
+    blurred = width_squared + first.depth_variance[:, None] + second.depth_variance
+    along = np.exp(-((first.middle[:, None] - second.middle) ** 2) / (2 * blurred))
     along *= amplitudes()[:, None, None] * np.sqrt(width_squared / blurred)
-    exponent = (np.outer(middle, middle) / (2 * width_squared))[..., None] * squared_chord
+    transverse = np.outer(first.middle, second.middle) / (2 * width_squared)
+    exponent = transverse[..., None] * squared_chord
     return np.asarray(
         np.einsum("wab,wabk->kab", along, np.exp(-exponent.clip(max=50)) @ fractions.T)
     )

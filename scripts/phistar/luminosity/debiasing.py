@@ -31,11 +31,8 @@ class EddingtonBias:
 
     def __init__(self, sample: Sample, model: Model) -> None:
         self._model, self._kernel = model, None
-        if (error := sample.log_luminosity_error) is not None:
-            x, everywhere = sample.log_luminosity, (-np.inf, np.inf)
-            likelihood = VolumeLikelihood(
-                x, sample.vmax, sample.weight, everywhere, error, sample.redshift
-            )
+        if sample.log_luminosity_error is not None:
+            likelihood = VolumeLikelihood.of(sample, sample.vmax, (-np.inf, np.inf))
             for _ in range(ADAPTATIONS):
                 likelihood.adapt(model)
             self._kernel = likelihood.errors

@@ -9,11 +9,13 @@ from phistar.arrays import Floats, Integers, floats
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.models import KNEES, Model
-from phistar.luminosity.parametric import FEWEST_GALAXIES, Normalisation, ParametricFit, fit_shape
+from phistar.luminosity.parametric import Normalisation, ParametricFit, fit_shape
 from phistar.luminosity.volume_likelihood import VolumeLikelihood
 from phistar.statistics.estimate import Estimate
 from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
+
+LEAST_COMPLETE = 0.1
 
 
 def fit_poisson(
@@ -136,14 +138,13 @@ def sample_likelihood(
 ) -> VolumeLikelihood:
     """The likelihood of a `sample` with each `volume` (Mpc³), where `bounds` (dex) are complete."""
     x, (faint, bright) = sample.log_luminosity, complete_range(sample)
-    if len(x) >= FEWEST_GALAXIES > np.count_nonzero((x >= faint) & (x <= bright)):
+    if (count := np.count_nonzero((x >= faint) & (x <= bright))) < LEAST_COMPLETE * len(x):
         raise FitError(
-            "at no value of the quantity could every kind of galaxy be seen. If its function is "
-            "meant for the galaxies that can be, state that range as the quantity's `complete`"
+            f"only {count} of {len(x)} galaxies lie where every kind could be seen. If the "
+            "function is meant for those that can be, give its range as the quantity's `complete`"
         )
     low, high = np.clip(bounds or (faint, bright), faint, bright)
-    error = sample.log_luminosity_error
-    return VolumeLikelihood(x, volume, sample.weight, (low, high), error, sample.redshift)
+    return VolumeLikelihood.of(sample, volume, (low, high))
 
 
 def by_counts(likelihood: VolumeLikelihood) -> Normalisation:

@@ -7,6 +7,8 @@ the harmonic mean of the V_i near x: the effective volume of Obreschkow et al. (
 depends on x alone, this is the Poisson likelihood of Marshall et al. (1983).
 """
 
+from typing import Self
+
 import numpy as np
 
 from phistar.arrays import Floats, Integers
@@ -14,6 +16,7 @@ from phistar.errors import FitError
 from phistar.luminosity.eddington import ErrorKernel
 from phistar.luminosity.models import Model
 from phistar.luminosity.parametric import FEWEST_GALAXIES
+from phistar.survey.sample import Sample
 
 STEP = 0.01  # dex
 # A finer V_ref would follow its own galaxies, and so bias φ by more than this part of its error.
@@ -27,8 +30,9 @@ class VolumeLikelihood:
 
     `x` is in dex and `volume` in Mpc³. Only the `bounds` (dex) count, and the fit starts at the
     faintest galaxy if that is within them. With an `error` of x in dex, φ is convolved with the
-    errors; `redshift` helps to tell how those depend on flux. The weights are assigned to a grid of
-    x, so one evaluation costs the same for any number of galaxies.
+    errors; if they are those of the selection flux, `redshift` tells how they depend on it. The
+    weights are assigned to a grid of x, so one evaluation costs the same for any number of
+    galaxies.
 
     Attributes
     ----------
@@ -83,6 +87,14 @@ class VolumeLikelihood:
                 self.weight,
                 None if redshift is None else redshift[self.used],
             )
+
+    @classmethod
+    def of(cls, sample: Sample, volume: Floats, bounds: tuple[float, float]) -> Self:
+        """The likelihood of the galaxies of a `sample`, which are seen in each `volume`."""
+        # At one redshift, the selection would tie the errors of any other x to its values.
+        is_selection_flux = len(sample) and np.ptp(sample.flux_offset) < 1e-3
+        x, redshift = sample.log_luminosity, sample.redshift if is_selection_flux else None
+        return cls(x, volume, sample.weight, bounds, sample.log_luminosity_error, redshift)
 
     def __call__(self, model: Model) -> float:
         """The weighted log-likelihood of `model`, which does not depend on its amplitude."""

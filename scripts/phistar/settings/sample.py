@@ -167,7 +167,7 @@ class SampleSettings(Settings):
         if columns.given(other):
             raise ValueError(f"columns.{other} does not go with limits.{depth}")
         if self.footprint is None:
-            raise ValueError("footprint is required: boxes, a healpix map, or an area")
+            raise ValueError("footprint is required: boxes, circles, a map, or an area")
         if limits.distance and self.redshift_frame != "heliocentric":
             raise ValueError("redshift_frame has no effect on distances")
         position = ("glon", "glat") if columns.given("glon", "glat") else ("ra", "dec")

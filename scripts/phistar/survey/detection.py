@@ -9,7 +9,7 @@ from phistar.survey.cosmology import Distances, grid_position
 
 FLUX_NODES, REDSHIFT_NODES = 2048, 2048
 # A visible range is sampled at this many steps, which are merged into cells of like probability.
-STEPS, CELLS = 128, 12
+STEPS, CELLS = 128, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,8 +139,9 @@ def _cells(
             chance[step] = _interpolate(table, _between(rows, place), level[i] - modulus)
             outer = _between(volumes, place + width / 2)
             volume[step], inner = outer - inner, outer
-            if step:  # the cells are thinnest where the probability changes fastest
-                change[step] = change[step - 1] + np.sqrt(abs(chance[step] - chance[step - 1]))
+            if step:  # a cell misplaces volume as p′ × dV × width³, which this evens out
+                slope = abs(chance[step] - chance[step - 1])
+                change[step] = change[step - 1] + np.cbrt(slope * volume[step])
         edges[0, i], cell, seen, total = first, 0, 0.0, 0.0
         for step in range(STEPS):
             if step and change[step] * CELLS > (cell + 1) * change[-1] and cell < CELLS - 1:

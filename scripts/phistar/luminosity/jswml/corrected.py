@@ -16,11 +16,11 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF, bin_index
-from phistar.luminosity.cosmic_variance import estimate_from_influence
+from phistar.luminosity.cosmic_variance import cell_covariance
 from phistar.luminosity.jswml.density import RadialDensity, choose_shells, finer_nearby
 from phistar.luminosity.jswml.iteration import solve_shells
 from phistar.resampling.replicates import sum_by_region
-from phistar.statistics.estimate import Estimate
+from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.sample import Sample
 
 
@@ -70,7 +70,7 @@ class CorrectedVolumes:
         lf = self.density.luminosity_function(sample, edges, self.volume)
         if region is None:
             return lf
-        bins, regions = len(lf.phi), int(region.max()) + 1
+        bins, shell = len(lf.phi), self._visibility.shell
         index = bin_index(sample.log_luminosity, np.append(lf.lower, lf.upper[-1]))
         direct = sample.weight * self._inverse / np.append(lf.width, np.inf)[index]
         index = np.minimum(index, bins - 1)  # a galaxy in no bin has no direct influence
@@ -78,16 +78,19 @@ class CorrectedVolumes:
         response[: index.max() + 1] = self._response(direct, index)
 
         q, excess, _ = self._normalisation
-        pulls = sum_by_region(
-            region, self._visibility.shell, sample.weight, regions=regions, bins=shells
-        )
-        pulls -= self._by_shell(sample.weight, region)
-        pulls += np.outer(np.bincount(region, excess), q / q.sum())
-        sums = sum_by_region(region, index, direct, regions=regions, bins=bins) - pulls @ response.T
-        estimate = Estimate.from_sums(lf.phi, lf.estimate.modes["poisson"], sums)
-        # Cosmic variance moves φ through its amplitude, which follows the number of galaxies.
-        number = estimate_from_influence(1.0, sample, region, sample.weight / sample.weight.sum())
-        modes = number.modes["cosmic_variance"] * np.nan_to_num(lf.phi)
+
+        def influence_of(group: Integers, groups: int) -> Floats:
+            pulls = sum_by_region(group, shell, sample.weight, regions=groups, bins=shells)
+            pulls[: group.max() + 1] -= self._by_shell(sample.weight, group)
+            pulls += np.outer(np.bincount(group, excess, groups), q / q.sum())
+            sums = sum_by_region(group, index, direct, regions=groups, bins=bins)
+            return sums - pulls @ response.T
+
+        by_region = influence_of(region, int(region.max()) + 1)
+        estimate = Estimate.from_sums(lf.phi, lf.estimate.modes["poisson"], by_region)
+        cell, covariance = cell_covariance(sample, region)
+        by_cell = influence_of(cell, len(covariance))
+        modes = modes_of(by_cell.T @ covariance @ by_cell)
         return replace(lf, estimate=estimate.with_modes("cosmic_variance", modes))
 
     @cached_property
