@@ -72,8 +72,8 @@ def test_other_bands_and_masses_come_from_the_fit():
         np.testing.assert_allclose(
             found, magnitude[:, 1] - cosmology.distmod(z).value - k, atol=0.02
         )
-    distance = cosmology.luminosity_distance(z).value
-    masses = templates.derived(redshift=z, coeffs=mixture, distance=distance)["mremain"]
+    templates.cosmo = cosmology
+    masses = templates.derived(redshift=z, coeffs=mixture)["mremain"]
     assert np.median(whole.rows.numbers("sed_stellar_mass") / masses) == pytest.approx(1, abs=0.02)
 
     keys = survey().model_dump(exclude_defaults=True)

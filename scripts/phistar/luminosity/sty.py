@@ -31,6 +31,7 @@ def fit_sty(
     vmax_edges: Floats | None = None,
     region: Integers | None = None,
     volumes: CorrectedVolumes | FitError | None = None,
+    errors: bool = True,
 ) -> ParametricFit:
     """Fit a parametric luminosity function by maximum likelihood, whatever the radial density.
 
@@ -65,6 +66,8 @@ def fit_sty(
         are Poisson only; with it they include the jackknife and cosmic variance.
     volumes
         This sample's corrected volumes, or the failure to find them, if those are known already.
+    errors
+        Whether to work out the errors, which take half of the time.
 
     Returns
     -------
@@ -100,16 +103,16 @@ def fit_sty(
     model = shape.normalised(normalisation)
     within = volumes.density.volume_within if isinstance(volumes, CorrectedVolumes) else None
     require_uncut(sample, model, bounds, advice="end the range of the fit there", within=within)
+    by_vmax = None if vmax_edges is None else _vmax_normalisation(sample, model, vmax_edges)
+    model = shape.normalised(by_vmax) if by_vmax else model
+    if not errors:
+        return shape.result(model, Estimate(model.vector))
+
     influence = shape.influence(normalisation)
     if isinstance(volumes, CorrectedVolumes):
         influence = volumes.with_density(influence)
-    if vmax_edges is not None:
-        normalisation = _vmax_normalisation(sample, model, vmax_edges)
-        model, influence = (
-            shape.normalised(normalisation),
-            shape.influence(normalisation, influence),
-        )
-
+    if by_vmax:
+        normalisation, influence = by_vmax, shape.influence(by_vmax, influence)
     uncertainty = Estimate.from_influence(model.vector, influence, region)
     if isinstance(likelihood, StyLikelihood):  # only the amplitude depends on the density
         influence = normalisation[0] / normalisation[0].sum() / LN10

@@ -16,6 +16,8 @@ from phistar.settings.cosmology import Cosmology
 # Even steps in ln z, over which a distance modulus is linear to 1e-6 mag.
 REDSHIFTS = np.geomspace(1e-5, 20.0, 8193)
 _LOG_STEP = float(np.log(REDSHIFTS[1] / REDSHIFTS[0]))
+# Temporary arrays of this length stay in the cache, which halves the time of a long one.
+_BLOCK = 1 << 15
 
 
 def grid_position(redshift: ArrayLike) -> tuple[Integers, Floats]:
@@ -31,7 +33,12 @@ def redshift_at_position(steps: Floats) -> Floats:
 
 def interpolate(table: Floats, redshift: ArrayLike) -> Floats:
     """Interpolate `table`, which has a value at each of REDSHIFTS, linearly in ln z."""
-    return at_position(table, _steps_to(redshift))
+    values = np.asarray(redshift)
+    if values.size <= _BLOCK:
+        return at_position(table, _steps_to(values))
+    blocks = np.array_split(values.ravel(), values.size // _BLOCK + 1)
+    found = np.concatenate([at_position(table, _steps_to(block)) for block in blocks])
+    return found.reshape(values.shape)
 
 
 def at_position(table: Floats, steps: Floats) -> Floats:

@@ -39,7 +39,11 @@ class Visibility:
     def integral(self, within: Callable[[Floats], Floats]) -> Floats:
         """Each galaxy's ∫ s(z) dF, where `within` gives F(z), such as the volume."""
         parts = zip(self.near, self.far, self.area_fraction, strict=True)
-        return np.asarray(sum(area * (within(far) - within(near)) for near, far, area in parts))
+        total = np.zeros(self.near.shape[1])
+        for near, far, area in parts:
+            is_common = len(near) and near.min() == near.max()
+            total += area * (within(far) - within(near[:1] if is_common else near))
+        return total
 
     def at(self, redshift: Floats | float) -> Floats:
         """Each galaxy's s at one `redshift`, or at one for each."""

@@ -186,7 +186,9 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
             )
         )
     tables["completeness"] = completeness_table(checks)
-    tables["sensitivity"] = sensitivity_table(part, settings, edges)
+    tables["sensitivity"] = sensitivity_table(
+        part, settings, edges, fit, volumes if main.beyond_common_limit else None
+    )
     summary |= {
         "count": Measurement(fit.count),
         "completeness_limit": limit,

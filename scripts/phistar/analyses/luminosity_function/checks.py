@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from phistar.analyses.luminosity_function.fit import (
+    Volumes,
     fit_model,
     parameter_units,
     quote_density,
@@ -19,6 +20,7 @@ from phistar.errors import FitError, attempt
 from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
 from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
+from phistar.luminosity.parametric import ParametricFit
 from phistar.luminosity.swml import swml_lf
 from phistar.results import ResultTable
 from phistar.settings.luminosity import LuminosityFunctionSettings
@@ -73,10 +75,15 @@ def completeness_table(completeness: Completeness) -> ResultTable:
 
 
 def sensitivity_table(
-    sample: Sample, settings: LuminosityFunctionSettings, edges: Floats
+    sample: Sample,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+    fit: ParametricFit,
+    volumes: Volumes,
 ) -> ResultTable:
     """Refit `sample`, not yet corrected for evolution, with one choice changed at a time.
 
+    `fit` is the unchanged one, with the corrected `volumes` that it took, or None if it took none.
     The choices are the lowest redshift, the flux limit, the bins (`edges`, in `log_luminosity`),
     the weight cap and the normalisation. A row holds the fit, and the integrated density of SWML
     or, where that is not defined, of JSWML.
@@ -90,9 +97,18 @@ def sensitivity_table(
     )
     for label, varied, bins, chosen in variations:
         rows[label] = {"count": len(varied)}
+        corrected = varied.corrected(P=chosen.P, Q=chosen.Q)
+        own = (
+            volumes if varied is sample or volumes is None else attempt(CorrectedVolumes, corrected)
+        )
+        # Bins move the fit only if they normalise it.
+        is_same = varied is sample and chosen is settings and (bins is edges or other == "vmax")
         # A variation that leaves too few galaxies is a row of blanks.
         with suppress(FitError):
-            rows[label] |= _refit(varied.corrected(P=chosen.P, Q=chosen.Q), chosen, bins)
+            refit = (
+                fit if is_same else fit_model(corrected, chosen, bins, volumes=own, errors=False)
+            )
+            rows[label] |= _row(corrected, chosen, bins, refit, own)
     units = parameter_units(sample.selection.scale)
     names = next(iter(rows.values()))
     columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
@@ -120,10 +136,14 @@ def _variations(sample: Sample, edges: Floats) -> Iterator[tuple[str, Sample, Fl
             yield f"weight cap {cap:.3g}", capped, edges
 
 
-def _refit(sample: Sample, settings: LuminosityFunctionSettings, edges: Floats) -> dict[str, float]:
+def _row(
+    sample: Sample,
+    settings: LuminosityFunctionSettings,
+    edges: Floats,
+    fit: ParametricFit,
+    volumes: Volumes,
+) -> dict[str, float]:
     selection = sample.selection
-    volumes = attempt(CorrectedVolumes, sample) if sample.beyond_common_limit else None
-    fit = fit_model(sample, settings, edges, volumes=volumes)
     names, quoted = quoted_parameters(fit, selection, edges, settings.solar_magnitude)
     values = dict(zip(names, quoted.value.tolist(), strict=True))
     if isinstance(volumes, FitError):

@@ -55,15 +55,19 @@ def fit_model(
     edges: Floats,
     region: Integers | None = None,
     volumes: Volumes = None,
+    *,
+    errors: bool = True,
 ) -> ParametricFit:
     """The density-free fit of the model in `settings`, or else of the `usual_model`.
 
     `edges`, in `log_luminosity`, bound the fit if `settings.range` is given, and are the bins of
-    the `vmax` normalisation. `region` and `volumes` are as for `fit_sty`.
+    the `vmax` normalisation. `region`, `volumes` and `errors` are as for `fit_sty`.
     """
     vmax_edges = edges if settings.normalisation == "vmax" else None
     options = _options(sample, settings, edges)
-    return fit_sty(sample, **options, vmax_edges=vmax_edges, region=region, volumes=volumes)
+    return fit_sty(
+        sample, **options, vmax_edges=vmax_edges, region=region, volumes=volumes, errors=errors
+    )
 
 
 def fit_uniform(
