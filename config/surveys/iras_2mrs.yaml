@@ -35,8 +35,7 @@ analyses:
     fiducial: {r0: 2.52}  # the paper's 3.5 Mpc, for H0 = 100
     bias_scale: 2.16
     galaxy_bootstraps: 25
-    # The Ks limit removes ever more IRAS galaxies with distance, which the 60 µm selection
-    # function does not describe.
+    # Warm galaxies are nearly twice as dense at z < 0.007 as their selection function predicts.
     radial: observed
     samples:
       near: {redshift: [0.003, 0.03]}

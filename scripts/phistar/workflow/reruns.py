@@ -127,7 +127,8 @@ class Reruns:
         recipe = _digest([code, params, inputs, outputs, self._versions])
         record = self._records.get(Record.path(outputs[0]))
         is_current = record is not None and record.recipe == recipe and self._holds(record)
-        marker = SCRATCH / "recipes" / recipe
+        # Snakemake lists a folder only once, and would miss a marker written to it afterwards.
+        marker = SCRATCH / "markers" / recipe / recipe
         if not is_current or not marker.exists():
             # New content, or Snakemake would pass over a marker whose checksum it knows.
             write_text(marker, str(time.time_ns()))

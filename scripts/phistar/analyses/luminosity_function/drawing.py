@@ -110,7 +110,7 @@ def baseline(result: LuminosityResult) -> tuple[str, Model]:
 
 def redshift_label(bounds: tuple[float, float]) -> str:
     """A redshift range as mathtext, for a legend."""
-    return rf"${bounds[0]:g} < z \leq {bounds[1]:g}$"
+    return rf"${bounds[0]:.3g} < z \leq {bounds[1]:.3g}$"
 
 
 def _frame_ratios(axes: Any, ratios: Floats) -> None:
