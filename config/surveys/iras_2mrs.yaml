@@ -35,7 +35,7 @@ analyses:
     fiducial: {r0: 2.52}  # the paper's 3.5 Mpc, for H0 = 100
     bias_scale: 2.16
     galaxy_bootstraps: 25
-    # Warm galaxies are nearly twice as dense at z < 0.007 as their selection function predicts.
+    # Warm galaxies at z < 0.007 are over 1.5 times as many as their selection function predicts.
     radial: observed
     samples:
       near: {redshift: [0.003, 0.03]}

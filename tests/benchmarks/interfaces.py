@@ -77,6 +77,13 @@ def write_catalogue(path, keys):
 
 
 def measure(arguments, keys):
+    try:
+        return "{:.1f} s, {:.0f} MB".format(*resources(arguments, keys))
+    except RuntimeError as error:
+        return f"failed: {error}"
+
+
+def resources(arguments, keys):
     """Wall seconds in an empty folder, and the megabytes of the largest process."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as terminal:
         Path(folder, "survey.yaml").write_text(yaml.safe_dump(keys))
@@ -88,8 +95,8 @@ def measure(arguments, keys):
         seconds = time.perf_counter() - start
         terminal.seek(0)
         if status:
-            return f"failed: {terminal.read().strip().splitlines()[-1]}"
-    return f"{seconds:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+            raise RuntimeError(terminal.read().strip().splitlines()[-1])
+    return seconds, usage.ru_maxrss / 1024
 
 
 def rows(box):
