@@ -1,10 +1,11 @@
-"""The exceptions whose message is meant for the user, in one line."""
+"""The exceptions and warnings whose message is meant for the user, in one line."""
 
+import warnings
 from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from typing import Any
 
-FAULT_PREFIX = "phistar: error: "
+FAULT_PREFIX, NOTICE_PREFIX = "phistar: error: ", "phistar: notice: "
 
 
 class PhistarError(ValueError):
@@ -17,6 +18,19 @@ class FitError(PhistarError):
 
 class NotDefinedError(FitError):
     """An estimator would be biased under this selection, so it is left out."""
+
+
+class Notice(UserWarning):
+    """Something suspicious, with what it may mean and what to try. `name` is its summary's key."""
+
+    name = "notice"
+
+
+def notify(name: str, text: str) -> None:
+    """Warn with a `Notice`, which the workflow takes to the terminal, summary and report."""
+    notice = Notice(text[0].upper() + text[1:] if text.startswith("the ") else text)
+    notice.name = name
+    warnings.warn(notice, stacklevel=2)
 
 
 def attempt[Result](

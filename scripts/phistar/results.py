@@ -39,6 +39,19 @@ def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measuremen
             yield from leaves(branch, f"{prefix}{name}.")
 
 
+def notices_in(summary: Summary) -> list[str]:
+    """Each notice of a survey's `summary` as a sentence, which names any population."""
+    found = []
+    for path, leaf in leaves(summary):
+        owner, is_notice, _ = f".{path}".rpartition(".notices.")
+        if is_notice and isinstance(leaf.value, str):
+            found.append(
+                f"{owner.replace('.populations.', 'Population ', 1)}: " * bool(owner)
+                + f"{leaf.value}."
+            )
+    return found
+
+
 def merge(*summaries: Summary) -> Summary:
     """One tree that holds the branches of all `summaries`. Of two at one leaf, the later wins."""
     merged: dict[str, Measurement | Summary] = {}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from phistar.analyses.sample import cuts_table, summarise_sample
 from phistar.io.result_tables import write_table
-from phistar.io.summary import write_summary
 from phistar.settings.sample import SampleSettings
 from phistar.survey.cuts import select
 from phistar.workflow.job import Job, load, save
+from phistar.workflow.outputs import write_job_summary
 
 job = Job()
 settings = SampleSettings.model_validate(job.params.settings)
@@ -16,4 +16,4 @@ selected = select(Path(job.input.catalogue), settings, seds=seds)
 save(job.output.sample, selected.sample)
 save(job.output.rows, selected.rows)
 write_table(job.output.cuts, cuts_table(selected.cuts), job.origin)
-write_summary(job.output.summary, summarise_sample(len(selected.rows), selected.sample))
+write_job_summary(job, summarise_sample(len(selected.rows), selected.sample, selected.corrections))

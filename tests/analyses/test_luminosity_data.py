@@ -34,7 +34,11 @@ def fitted(sample, name):
 
 
 def iras_sample(*, masked=True, both_limits=True):
+    """As those fits took it: with no weights for missing redshifts, and a limit of just 1.2 Jy."""
     survey = bundled_survey("iras_2mrs")
+    survey = survey.model_copy(
+        update={"columns": survey.columns.model_copy(update={"weight": "1"})}
+    )
     if not both_limits:
         survey = survey.model_copy(update={"other_limits": [], "skip_checks": ["redshift_limit"]})
     require_data(*survey.paths())
@@ -42,6 +46,7 @@ def iras_sample(*, masked=True, both_limits=True):
         footprint = survey.footprint.model_copy(update={"hole_files": []})
         survey = survey.model_copy(update={"footprint": footprint})
     catalogue = match_iras_to_2mrs(*map(read_catalogue, survey.archive.files.values()))
+    catalogue["S60"] += np.linspace(0, 1e-5, len(catalogue["S60"]))  # so that it is not rounded
     return make_sample(catalogue, survey)
 
 

@@ -93,7 +93,7 @@ def from_file_to_report(sizes, repeats):
 
 
 def import_pydftools():
-    """It was written for attrs 17 and NumPy 1, and imports a plotting library that the fit does not use."""
+    """It was written for attrs 17 and NumPy 1, and imports an unneeded plotting library."""
     import attr
 
     field = attr.ib
@@ -115,7 +115,9 @@ def mass_functions(sizes):
     def theirs(x, error, volume):
         selection = peer.selection.SelectionVeffPoints(xval=x, veff=volume)
         model = peer.model.Schechter(p0=(-2, np.median(x), -1))
-        fit = peer.dffit.DFFit(data=peer.dffit.Data(x=x, x_err=error), selection=selection, model=model)
+        fit = peer.dffit.DFFit(
+            data=peer.dffit.Data(x=x, x_err=error), selection=selection, model=model
+        )
         return fit.fit.p_best
 
     for size in sizes:

@@ -6,9 +6,9 @@ import yaml
 from astropy.table import Table
 
 from phistar.cli.draft import draft, init
-from phistar.cli.edges import roundest, sharp_limit
 from phistar.io.catalogue import Catalogue
 from phistar.io.tables import read_catalogue
+from phistar.statistics.edges import roundest, sharp_limit
 from phistar.survey import load_survey, make_sample
 
 

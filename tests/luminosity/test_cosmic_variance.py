@@ -1,10 +1,13 @@
 """The error from structure that regions share, against direct sums and simulated fields."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from tests.studies.luminosity import Scenario, evolution, sty
 from tests.studies.luminosity_mocks import ClusteredField, Mock
+from tests.studies.selection_mocks import LineWidths
 
 from phistar.luminosity import cosmic_variance as module
 from phistar.luminosity.cosmic_variance import estimate_from_influence
@@ -48,3 +51,16 @@ def test_errors_hold_in_a_field_smaller_than_its_structure():
     recoveries = Scenario(field, [sty, evolution]).recover(30)
     for name in ("log_phi_star", "P"):
         assert 0.7 < recoveries[name].scatter_in_errors < 1.5
+
+
+def test_peculiar_velocities_do_not_lower_the_cosmic_variance():
+    """In a shallow survey they are as large as its shells are thick."""
+    sample = LineWidths().sample(skip_checks=["flux_limit", "redshift_limit", "empty_footprint"])
+    moved = sample.redshift + np.random.default_rng(1).normal(0, 400 / 299792, len(sample))
+    errors = [
+        estimate_from_influence(1, each, each.regions(32), each.weight).error_from(
+            "cosmic_variance"
+        )[0]
+        for each in (sample, replace(sample, redshift=np.abs(moved)))
+    ]
+    assert errors[1] == pytest.approx(errors[0], rel=0.1)

@@ -22,7 +22,8 @@ from phistar.luminosity import (
 )
 from phistar.validation.recovery import measure_recovery
 
-SEEDS = range(200)
+# The errors were developed on others.
+SEEDS = range(200, 350)
 
 
 def estimates(case, sample):

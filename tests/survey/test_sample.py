@@ -147,13 +147,21 @@ def doubled(rows):
 @pytest.mark.parametrize(
     ("changes", "edit", "cause"),
     [
-        ({"footprint": {"boxes": [{"ra": [0, 5], "dec": [0, 5]}]}}, dict, "outside the footprint"),
+        (
+            {"footprint": {"boxes": [{"glon": [0, 5], "glat": [0, 5]}]}},
+            dict,
+            "outside the footprint",
+        ),
         (
             {"footprint": {"boxes": [{"ra": [355, 15], "dec": [0, 5]}]}},
             dict,
             "footprint's .* empty",
         ),
-        ({"limits": {"magnitude": [16, 19.3], "redshift": [0.01, 0.5]}}, dict, "end near 18.9"),
+        (
+            {"limits": {"magnitude": [16, 19.3], "redshift": [0.01, 0.5]}},
+            dict,
+            "fainter than 19 mag",
+        ),
         ({"limits": {"magnitude": [16, 19], "redshift": [0.6, 0.7]}}, dict, "sample is empty"),
         ({}, lambda rows: rows | {"z": rows["z"] * 3e5}, "declare velocities"),
         ({}, lambda rows: rows | {"dec": rows["dec"] + 90}, "beyond ±90"),
@@ -161,7 +169,7 @@ def doubled(rows):
         (columns(id="id"), doubled, "repeats 100 ids"),
         ({"cuts": ["z < 0.3"]}, dict, "no galaxies at z = 0.3 to 0.5"),
         ({"cuts": ["z > 0.2"]}, dict, "no galaxies at z = 0.01 to 0.2"),
-        ({"cuts": ["m > 17"]}, dict, "no galaxies brighter than 17.00 mag"),
+        ({"cuts": ["m > 17"]}, dict, "no galaxies brighter than 17 mag"),
         ({"completeness": {"flux_bins": 5}}, dict, "every target has a redshift"),
         (columns(weight="1 / id"), dict, "infinite in 1 rows"),
         (columns(weight="k0"), dict, "'k0' is negative in 2000 rows"),
@@ -172,19 +180,21 @@ def test_mistakes_are_refused_before_any_fit(changes, edit, cause):
         make_sample(edit(galaxies()), survey(**changes))
 
 
-def test_a_check_can_be_skipped_on_purpose():
-    half = survey(
-        footprint={"boxes": [{"ra": [0, 5], "dec": [0, 5]}]}, skip_checks=["outside_footprint"]
-    )
+def test_a_footprint_may_choose_a_part_of_the_catalogue():
+    half = survey(footprint={"boxes": [{"ra": [0, 5], "dec": [0, 5]}]})
     assert len(make_sample(galaxies(), half)) == np.sum(galaxies()["ra"] > 0)
+    few = {"footprint": {"boxes": [{"ra": [0, 1], "dec": [0, 0.5]}]}}
+    with pytest.raises(PhistarError, match="outside the footprint"):
+        make_sample(galaxies(), survey(**few))
+    assert len(make_sample(galaxies(), survey(**few, skip_checks=["outside_footprint"]))) < 30
 
 
 @pytest.mark.parametrize(
     ("where", "cause"),
     [
         ("sample_redshift < 0.3", "no galaxies at z = 0.3 to 0.5"),
-        ("m < 18", "no galaxies fainter than 18.00 mag"),
-        ("dec > 2.5", "of the sky empty"),
+        ("m < 18", "no galaxies fainter than 18 mag"),
+        ("dec > 2.5", "of the footprint's .* empty"),
     ],
 )
 def test_a_population_keeps_to_the_selection_unless_it_uses_no_volume(where, cause):

@@ -60,3 +60,18 @@ def test_targets_whose_jobs_are_found_one_after_another(field):
     targets = "results/field/luminosity_function/sty.ecsv", "results/field/jswml/summary.json"
     planned = jobs_run(snakemake(field, *targets, "--dry-run", *FIELD))
     assert planned["luminosity_function"] == planned["jswml_fit"] == 1
+
+
+def test_a_notice_reaches_the_terminal_the_summary_and_the_top_of_the_report(field):
+    table = Table.read(field / "galaxies.csv")
+    table[(table["MAG"] < 16.6) | (np.arange(len(table)) % 3 == 0)].write(
+        field / "galaxies.csv", overwrite=True
+    )
+    keys = yaml.safe_load((field / "field.yaml").read_text())
+    (field / "field.yaml").write_text(
+        yaml.safe_dump(keys | {"analyses": {"luminosity_function": {}}})
+    )
+    for finished in (snakemake(field, *FIELD), phistar(field, "run", "field.yaml")):
+        assert finished.stderr.count("phistar: notice: field: T_c is -") == 1
+    assert "near the flux limit" in summary_of(field, "field")["notices.completeness"].value
+    assert "T_c is -" in (field / "results/field/report.html").read_text().partition("<section")[0]

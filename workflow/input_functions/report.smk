@@ -4,6 +4,7 @@ import time
 from functools import cache
 
 from phistar.report.failures import failures_since
+from phistar.report.notices import print_notices
 from phistar.workflow.digest import LIBRARY
 from phistar.workflow.locks import claim
 from phistar.workflow.outdated import rewrite_overview, set_aside

@@ -65,7 +65,7 @@ def population_choice(wildcards):
 
 
 def skipped_checks(wildcards):
-    return survey_of(wildcards).skip_checks
+    return survey_of(wildcards).skipped_anywhere
 
 
 def public_paths(wildcards):

@@ -16,13 +16,17 @@ def cuts_table(cuts: list[tuple[str, int]]) -> ResultTable:
     return ResultTable("The rows lost at each cut, in order.", columns)
 
 
-def summarise_sample(count: int, sample: Sample | None) -> Summary:
+def summarise_sample(
+    count: int, sample: Sample | None, corrections: dict[str, str] | None = None
+) -> Summary:
     """The `sample` branch of summary.json, for `count` galaxies.
 
     Unless `sample` is None, as in a survey file that gives no `limits`, it also holds the area and
-    effective area in deg², the median redshift and the mean weight.
+    effective area in deg², the median redshift, the mean weight and any `corrections`.
     """
-    measured = {"count": Measurement(count)}
+    measured: dict[str, Measurement | Summary] = {"count": Measurement(count)}
+    if corrections:
+        measured["corrections"] = {name: Measurement(text) for name, text in corrections.items()}
     if sample is not None:
         footprint = sample.selection.footprint
         measured |= {

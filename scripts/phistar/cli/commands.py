@@ -1,10 +1,13 @@
 """What `phistar check`, `run`, `validate` and `schema` do."""
 
 import json
+import sys
+import warnings
 from pathlib import Path
 
 from phistar.cli.launcher import find_survey, snakemake
-from phistar.errors import PhistarError
+from phistar.errors import NOTICE_PREFIX, PhistarError
+from phistar.report.notices import print_notices
 from phistar.settings.survey import Survey, load_survey
 from phistar.workflow.launch import is_dry_run
 from phistar.workflow.outdated import set_aside_refused
@@ -25,6 +28,7 @@ def run(name: str, options: list[str]) -> int:
         raise
     code = snakemake(file, options)
     if code == 0 and page.exists() and not is_dry_run(options):
+        print_notices(page.parent)
         print(f"The report is {page}")
     return code
 
@@ -67,8 +71,11 @@ def check(name: str) -> int:
     needs_building = catalogue not in survey.paths()
     if needs_building and (code := snakemake(file, [str(catalogue), "--cores", "1"])):
         return code
+    warnings.showwarning = _show_warning
     selected = select(catalogue, survey)
     print(origin_of(survey), describe_sample(selected.cuts, selected.sample), sep="\n\n")
+    for correction in selected.corrections.values():
+        print(f"Corrected: {correction}")
     for population in (None, *survey.populations):
         rows = selected.rows
         if population:
@@ -80,6 +87,10 @@ def check(name: str) -> int:
             for label, pair in block.pairs.items():
                 print(f"  Pair {label}: {len(read_pair(rows, pair, block).x):,} with both values")
     return 0
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"{NOTICE_PREFIX}{message}.", file=sys.stderr)
 
 
 def schema() -> int:

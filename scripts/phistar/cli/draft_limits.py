@@ -6,11 +6,11 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.cli.draft_lines import UNKNOWN, noted, quoted, unsettled, written
-from phistar.cli.edges import commonest, roundest, sharp_limit
 from phistar.cli.guesses import HIGHEST_LIKELY_REDSHIFT, Guesses
 from phistar.io.units import Unit
 from phistar.resampling.regions import equal_area_regions
 from phistar.settings.measurements import HIGHEST_REDSHIFT
+from phistar.statistics.edges import commonest, roundest, sharp_limit
 from phistar.survey.cosmology import LIGHT_SPEED
 from phistar.survey.shapes import Positions
 

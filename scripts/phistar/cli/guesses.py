@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.cli.edges import sharp_limit
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.io.units import Unit
 from phistar.settings.measurements import Column, Columns
+from phistar.statistics.edges import sharp_limit
 from phistar.survey.observables import read_positions
 
 MOST_CANDIDATES = 60

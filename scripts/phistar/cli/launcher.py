@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from phistar.errors import FAULT_PREFIX, PhistarError, suggestion
+from phistar.errors import FAULT_PREFIX, NOTICE_PREFIX, PhistarError, suggestion
 from phistar.workflow.digest import LIBRARY
 
 # A wheel carries the workflow inside the package; a checkout has it two folders up.
@@ -100,7 +100,10 @@ def _handling(number: signal.Signals, action: Callable[[], None]) -> Iterator[No
 
 
 def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
-    """Progress, until a job names its cause; Snakemake's account of the failure adds nothing."""
+    """Progress, until a job names its cause; Snakemake's account of the failure adds nothing.
+
+    Notices are left to the command, which prints them last, and even if nothing had to be done.
+    """
     causes: set[str] = set()
     for line in lines:
         line = f"{FAULT_PREFIX}{STOPPED}\n" if _STOPPING.match(line) else line
@@ -108,5 +111,5 @@ def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
             if line not in causes:
                 yield line
             causes.add(line)
-        elif not causes and not _CHATTER.match(line):
+        elif not (causes or _CHATTER.match(line) or line.startswith(NOTICE_PREFIX)):
             yield line

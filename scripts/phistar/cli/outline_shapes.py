@@ -4,8 +4,8 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Flags, Floats
-from phistar.cli.edges import SPACINGS, roundest
 from phistar.resampling.regions import widest_gap
+from phistar.statistics.edges import SPACINGS, roundest
 from phistar.survey.frames import angles, convert, unit_vectors
 from phistar.survey.shapes import Cells, Positions, Shape
 

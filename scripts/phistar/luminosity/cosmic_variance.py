@@ -20,6 +20,8 @@ from phistar.survey.sample import Sample
 # As a multiple of the typical ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
 STRONGEST = 3**1.8
 SHELLS = 32
+# In h⁻¹ Mpc: several times the pairwise velocity dispersion.
+PROJECTED_DEPTH = 20
 ANGLES = 24
 TRACERS = 200
 # Any more sectors are taken as independent, since the cost goes as the square of their number.
@@ -90,7 +92,7 @@ def cell_covariance(sample: Sample, region: Integers) -> tuple[Integers, Floats]
         shells = _Shells.of(sample.ra[here], sample.dec[here], distance[here], region[here])
         cell[here] += shells.shell
         within, across = _mean_correlation(shells, shells)
-        amplitude = _amplitude(shells.shell, region[here], sample.weight[here], within, across)
+        amplitude = _amplitude(shells, region[here], sample.weight[here], within, across)
         covariance[sector, :, sector] = amplitude * across
         for place, (other, its_amplitude) in known.items() if sectors <= MOST_SECTORS else ():
             between = np.sqrt(amplitude * its_amplitude) * _mean_correlation(shells, other)[1]
@@ -126,16 +128,22 @@ class _Shells(NamedTuple):
 
 
 def _amplitude(
-    shell: Integers, region: Integers, weight: Floats, within: Floats, across: Floats
+    shells: _Shells, region: Integers, weight: Floats, within: Floats, across: Floats
 ) -> float:
-    """The multiple of the typical ξ that makes the regions' counts differ as much as they do."""
-    regions = int(region.max()) + 1
-    counts = sum_by_region(region, shell, weight, regions=regions, bins=SHELLS)
-    total = counts.sum(axis=0)
-    shot_noise = (1 - 1 / regions) * np.bincount(shell, weight**2, SHELLS)
-    excess = (regions * counts.var(axis=0) - shot_noise) / np.where(total > 0, total, np.inf)
-    expected = total @ np.diag(within - (within + across) / regions)
-    return float(np.clip(excess.sum() / expected, 0, STRONGEST)) if expected > 0 else 0.0
+    """The multiple of the typical ξ that makes the regions' counts differ as much as they do.
+
+    Peculiar velocities move galaxies between shells, so neighbouring ones are summed, as for w_p.
+    """
+    regions = shells.regions
+    counts = sum_by_region(region, shells.shell, weight, regions=regions, bins=SHELLS)
+    root = np.sqrt(counts.sum(axis=0))
+    departures = (counts - counts.mean(axis=0)) / np.where(root > 0, root, np.inf)
+    shot_noise = (1 - 1 / regions) * np.bincount(shells.shell, weight**2, SHELLS)
+    window = np.exp(-0.5 * ((shells.middle[:, None] - shells.middle) / PROJECTED_DEPTH) ** 2)
+    excess = np.sum(window * (departures.T @ departures))
+    excess -= np.sum(shot_noise / np.where(root > 0, root**2, np.inf))
+    expected = root @ (window * (within - (within + across) / regions)) @ root
+    return float(np.clip(excess / expected, 0, STRONGEST)) if expected > 0 else 0.0
 
 
 def _angles(first: _Shells, second: _Shells) -> tuple[Floats, Floats]:

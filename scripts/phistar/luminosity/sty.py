@@ -1,12 +1,11 @@
 """Parametric luminosity functions by maximum likelihood, whatever the density field (STY)."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError, attempt
+from phistar.errors import FitError, attempt, notify
 from phistar.luminosity.binned import bin_index
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.debiasing import EddingtonBias
@@ -91,8 +90,8 @@ def fit_sty(
     likelihood: StyLikelihood | VolumeLikelihood
     if sample.beyond_common_limit:
         volumes = volumes or attempt(CorrectedVolumes, sample)
-        if isinstance(volumes, FitError):
-            warnings.warn(f"the fit takes the density as uniform, since {volumes}", stacklevel=2)
+        if isinstance(volumes, FitError) and errors:
+            notify("uniform_density", f"the fit takes the density as uniform, since {volumes}")
         volume = sample.vmax if isinstance(volumes, FitError) else volumes.volume
         likelihood = sample_likelihood(sample, volume, bounds)
         normalisation = by_counts(likelihood)

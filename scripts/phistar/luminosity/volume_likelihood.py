@@ -16,13 +16,13 @@ from phistar.errors import FitError
 from phistar.luminosity.eddington import ErrorKernel
 from phistar.luminosity.models import Model
 from phistar.luminosity.parametric import FEWEST_GALAXIES
+from phistar.statistics.calibration import ln_calibration
 from phistar.survey.sample import Sample
 
 STEP = 0.01  # dex
 # A finer V_ref would follow its own galaxies, and so bias φ by more than this part of its error.
 TOLERATED_BIAS = 0.1
 MOST_PIECES = 60
-NEWTON_STEPS = 50
 
 
 class VolumeLikelihood:
@@ -127,33 +127,13 @@ def _on_grid(below: Integers, above: Floats, values: Floats, nodes: int) -> Floa
 
 
 def _effective_volume(number: Floats, first: Floats, second: Floats, *, count: int) -> Floats:
-    """ln V_ref at the nodes, from their Σ w, Σ w/V and Σ w/V².
+    """ln V_ref at the nodes, from their Σ w, Σ w/V and Σ w/V², such that V_ref / V averages 1.
 
     If V_ref / V has the variance v, each linear piece biases the amplitude by v / N, beside an
     error of √[(1 + v) / N]. So the more V scatters at a given x, the fewer pieces there are.
     """
     most = int(np.clip(np.sqrt(count) / 2, 1, MOST_PIECES))
-    fine = _harmonic_mean(number, first, most)
+    fine = ln_calibration(number, first, most, spread=number)
     variance = max(float(second @ np.exp(2 * fine) / number.sum()) - 1, 1e-9)
     pieces = max(int(TOLERATED_BIAS * np.sqrt(count * (1 + variance)) / variance), 2)
-    return fine if pieces >= most else _harmonic_mean(number, first, pieces)
-
-
-def _harmonic_mean(number: Floats, first: Floats, pieces: int) -> Floats:
-    """The piecewise linear ln V_ref for which V_ref / V averages 1 about each knot."""
-    filled = np.flatnonzero(number > 1e-9 * number.max())
-    # Knots at these quantiles lie closer in the tails, where the volume changes fastest.
-    quantiles = (1 - np.cos(np.linspace(0, np.pi, pieces + 1))) / 2
-    cumulative = np.cumsum(number[filled]) / number.sum()
-    knots = np.unique(filled[np.minimum(np.searchsorted(cumulative, quantiles), len(filled) - 1)])
-    basis = np.transpose(
-        [np.interp(np.arange(len(number)), knots, at) for at in np.eye(len(knots))]
-    )
-    values = np.log((number @ basis) / (first @ basis))
-    for _ in range(NEWTON_STEPS):
-        weights = first * np.exp(basis @ values)
-        step = np.linalg.solve((basis.T * weights) @ basis, (number - weights) @ basis)
-        values += step / max(np.abs(step).max(), 1)
-        if np.abs(step).max() < 1e-6:
-            break
-    return np.asarray(basis @ values)
+    return fine if pieces >= most else ln_calibration(number, first, pieces, spread=number)

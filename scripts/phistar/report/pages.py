@@ -16,7 +16,7 @@ from phistar.io.files import write_text
 from phistar.io.summary import read_summary
 from phistar.report.provenance import Provenance
 from phistar.report.published import Comparison, Paper, Published, compare, read_paper
-from phistar.results import Measurement, leaves
+from phistar.results import Measurement, leaves, notices_in
 
 _INPUT_SUFFIX = "_input"
 
@@ -71,6 +71,11 @@ class Built:
         return dict(leaves(read_summary(self.folder / "summary.json")))
 
     @property
+    def notices(self) -> list[str]:
+        """What its checks found suspicious."""
+        return notices_in(read_summary(self.folder / "summary.json"))
+
+    @property
     def settings(self) -> str:
         """The survey's settings, as YAML text."""
         settings = self.provenance.settings
@@ -89,7 +94,11 @@ class Built:
         sections: dict[str, tuple[list[Row], list[Picture]]] = {}
         for path, leaf in self.leaves.items():
             heading, name = _section_of(path.split("."))
-            if heading != "survey" and not path.endswith(_INPUT_SUFFIX):
+            if (
+                heading != "survey"
+                and "notices" not in path.split(".")[-2:-1]
+                and not path.endswith(_INPUT_SUFFIX)
+            ):
                 row = Row(".".join(name), leaf, self.leaves.get(path + _INPUT_SUFFIX))
                 sections.setdefault(heading, ([], []))[0].append(row)
         for file in self.provenance.results:

@@ -104,6 +104,11 @@ class SampleSettings(Settings):
         return {name: self._in_field(name) for name in self.fields} or {"": self}
 
     @property
+    def skipped_anywhere(self) -> list[Check]:
+        """The checks that any field skips, which a part of the sample then skips too."""
+        return sorted({check for part in self.parts.values() for check in part.skip_checks})
+
+    @property
     def expressions(self) -> list[str]:
         """Every column, condition and expression that selecting the sample may use."""
         blocks = {"columns", "cuts", "limits", "other_limits", "quantity", "reliable_redshift"}

@@ -156,7 +156,7 @@ class Survey(SampleSettings):
         block = self.analyses.clustering
         is_clustered = block and population in (each.population for each in block.samples.values())
         uses_volumes = is_clustered or self.analyses_of(population).using_volumes
-        skipped = self.skip_checks if uses_volumes else list(get_args(Check))
+        skipped = self.skipped_anywhere if uses_volumes else list(get_args(Check))
         choice = self.populations[population].model_dump(
             mode="json", exclude={"analyses"}, exclude_defaults=True
         )

@@ -90,8 +90,17 @@ class Estimate:
 
     @staticmethod
     def joined(parts: Sequence[Estimate]) -> Estimate:
-        """One vector from several whose modes come from the same disturbances, row by row."""
-        modes = {key: np.hstack([part.modes[key] for part in parts]) for key in parts[0].modes}
+        """One vector from several whose modes come from the same disturbances, row by row.
+
+        A part with fewer rows, as when its last regions are empty, is not moved by the others.
+        """
+        modes = {}
+        for key in parts[0].modes:
+            known = [part.modes.get(key, np.empty((0, len(part.value)))) for part in parts]
+            rows = max(map(len, known))
+            modes[key] = np.hstack(
+                [np.pad(each, ((0, rows - len(each)), (0, 0))) for each in known]
+            )
         return Estimate(np.concatenate([part.value for part in parts]), modes, parts[0].resamples)
 
     @property

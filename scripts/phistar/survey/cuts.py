@@ -1,6 +1,5 @@
 """The one step that turns a catalogue into a sample."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phistar.errors import PhistarError, require_known
+from phistar.errors import PhistarError, notify, require_known
 from phistar.io.catalogue import Catalogue
 from phistar.io.stacking import stack
 from phistar.io.tables import read_catalogue
@@ -21,7 +20,7 @@ from phistar.survey.quantity import read_quantity, with_known_complete
 from phistar.survey.sample import Sample
 from phistar.survey.sectors import is_placed
 from phistar.survey.sed_fit import SedFits
-from phistar.survey.unstated_cuts import check_limits_filled
+from phistar.survey.unstated_cuts import check_selection
 
 MAX_FRACTION_WITHOUT_VOLUME = 0.01
 
@@ -40,11 +39,14 @@ class Selected:
         The same galaxies in the same order, or None if the survey has no `limits`.
     cuts
         The description of each cut in order, with the number of rows left after it.
+    corrections
+        What was corrected without being asked for, in words, by name.
     """
 
     rows: Catalogue
     sample: Sample | None
     cuts: list[tuple[str, int]]
+    corrections: dict[str, str]
 
 
 def select(
@@ -63,8 +65,10 @@ def select(
         W = min(w / (C_im C_z), cap),
 
     where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
-    success rate. If the survey has no `limits`, only its `cuts` apply. Each of its `fields` is cut
-    on its own, and they are then joined.
+    success rate. If the survey gives none of these, C_z is measured against flux and on the sky.
+    The limit of rounded magnitudes or fluxes is moved to the edge of the last value's cell. If the
+    survey has no `limits`, only its `cuts` apply. Each of its `fields` is cut on its own, and they
+    are then joined.
 
     Parameters
     ----------
@@ -118,13 +122,19 @@ def select(
             checks.check_ids(part, rows, part.columns.id)
         log += cuts.log
     if not found:
-        return Selected(rows, None, log)
+        return Selected(rows, None, log, {})
     if settings.fields:
         _check_fields(found, sharing)
     rows, sample = _joined(deepest_first(found), distances, log)
     checks.check_repeated_rows(settings, rows.source, sample)
-    check_limits_filled(sample, f"{rows.source}: the sample", settings.skip_checks)
-    return Selected(rows, sample, log)
+    by_field = {name: part.skip_checks for name, part in parts.items()}
+    check_selection(sample, f"{rows.source}: the sample", settings.skip_checks, by_field)
+    corrections = {
+        "_".join(filter(None, [key, name.replace(".", "_")])): text
+        for name, each in found.items()
+        for key, text in each.corrections.items()
+    }
+    return Selected(rows, sample, log, corrections)
 
 
 def make_sample(
@@ -166,15 +176,9 @@ def _opened(table: Any, settings: SampleSettings) -> Catalogue:
 
 
 def _check_fields(found: dict[str, FieldGalaxies], sharing: list[str]) -> None:
-    """Refuse galaxies that lie in no footprint, or that two fields of bare area both hold."""
-    for name, field in found.items():
-        others = [found[each] for each in sharing if each != name] if name in sharing else []
-        ra, dec = field.outside
-        elsewhere = [
-            each.footprint.contains(ra, dec) for each in others if is_placed(each.footprint)
-        ]
-        inside = np.r_[np.ones(len(field.rows), bool), np.any([*elsewhere, ra != ra], axis=0)]
-        checks.check_mostly_inside(field.settings, f"{field.rows.source}, field {name}", inside)
+    """Refuse galaxies that two fields both hold, if one of them has only an area."""
+    for name in sharing:
+        field, others = found[name], [found[each] for each in sharing if each != name]
         if not is_placed(field.footprint) and any(
             np.any(field.kept & each.kept) for each in others
         ):
@@ -200,7 +204,7 @@ def _joined(
         )
         if is_pinned.sum() > MAX_FRACTION_WITHOUT_VOLUME * len(kept) + 1:
             raise PhistarError(f"{cause}; check the limits")
-        warnings.warn(f"{cause}; they are left out", stacklevel=3)
+        notify("no_volume", f"{cause}; they are left out")
         kept &= ~is_pinned
         log.append(("with a volume", int(kept.sum())))
     measured = [

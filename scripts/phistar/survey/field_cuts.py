@@ -7,13 +7,11 @@ import numpy as np
 from phistar.arrays import Flags, Floats
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
+from phistar.settings.checks import refuse
 from phistar.settings.sample import SampleSettings
 from phistar.survey import checks, observables
 from phistar.survey.completeness import (
     check_imaging_table,
-    imaging_completeness,
-    redshift_completeness,
-    sky_completeness,
 )
 from phistar.survey.cosmology import Distances
 from phistar.survey.detection import Detection
@@ -29,12 +27,15 @@ from phistar.survey.limits import (
 )
 from phistar.survey.masks import make_footprint
 from phistar.survey.measures import band_scale
+from phistar.survey.rounding import unrounded_limit
 from phistar.survey.scale import FluxScale
 from phistar.survey.sectors import BareArea
 from phistar.survey.sed_bands import K_COLUMN
 from phistar.survey.sed_fit import SedFits, fit_seds
+from phistar.survey.weights import Targets, weigh
 
 MAX_FRACTION_UNDETECTABLE = 0.05
+FEWEST_TO_SHOW_INTENT = 30
 
 
 class Cuts:
@@ -71,8 +72,8 @@ class FieldGalaxies:
         That table, and what it is a function of.
     kept
         Which rows of the catalogue these are.
-    outside
-        The ra and dec of the rows that were within the limits, but outside the footprint.
+    corrections
+        What was corrected without being asked for, in words, by name.
     """
 
     settings: SampleSettings
@@ -90,7 +91,7 @@ class FieldGalaxies:
     redshift_range: tuple[float, float]
     detection: tuple[Detection, Measure] | None
     kept: Flags
-    outside: tuple[Floats, Floats]
+    corrections: dict[str, str]
 
 
 def select_field(
@@ -115,13 +116,26 @@ def select_field(
     conditions = conditions_of(settings, catalogue)
     if settings.has_positions:
         cuts.require("with a position", np.isfinite(ra + dec))
+    corrections = {}
+    if rounded := unrounded_limit(log_flux, cuts.kept, conditions[0].faint, band):
+        limit, log_flux = rounded
+        if limit != conditions[0].faint:
+            corrections["rounding"] = (
+                f"The values are rounded, so the limit is {band.to_user(limit):.6g} {band.unit}"
+            )
+            conditions[0] = conditions[0]._replace(faint=limit)
     _cut_in_flux(catalogue, settings, cuts, conditions, log_flux, band)
-    before = cuts.kept
     footprint = _cut_to_footprint(settings, cuts, ra, dec)
-    outside = before & ~cuts.kept
-    uncapped, footprint = _weights(
-        catalogue, settings, cuts, footprint, (ra, dec, redshift, log_flux)
+    among = cuts.kept
+    targets = Targets(
+        catalogue.subset(among),
+        ra[among],
+        dec[among],
+        log_flux[among],
+        np.isfinite(redshift[among]),
     )
+    uncapped = np.zeros(len(catalogue))
+    uncapped[among], footprint, reweighted = weigh(targets, settings, footprint)
 
     near, far = settings.redshift_range
     assert settings.limits is not None
@@ -181,7 +195,7 @@ def select_field(
         redshift_range=(float(near), float(far)),
         detection=detection,
         kept=kept,
-        outside=(ra[outside], dec[outside]),
+        corrections=corrections | reweighted,
     )
 
 
@@ -194,16 +208,13 @@ def _cut_in_flux(
     band: FluxScale,
 ) -> None:
     """Make the cuts that need no redshift."""
-    name, common = settings.measure.replace("_", " "), conditions[0]
+    name = settings.measure.replace("_", " ")
     cuts.require(f"with {'an' if band.is_absolute else 'a'} {name}", np.isfinite(log_flux))
-    cuts.require(f"within the {name} limits", common.holds(log_flux))
+    cuts.require(f"within the {name} limits", conditions[0].holds(log_flux))
     for each in conditions[1:]:
         if not each.measure.is_absolute:
             values = each.measure.log_flux(catalogue, settings, log_flux)
             cuts.require(f"within the limits of {each.measure}", each.holds(values))
-    # Under any further condition, the counts may rightly end short of this limit.
-    if len(conditions) == 1 and not (settings.completeness.detection or band.is_absolute):
-        checks.check_counts_at_limit(settings, cuts.source, log_flux[cuts.kept], common.faint, band)
 
 
 def _cut_to_footprint(settings: SampleSettings, cuts: Cuts, ra: Floats, dec: Floats) -> Footprint:
@@ -214,39 +225,17 @@ def _cut_to_footprint(settings: SampleSettings, cuts: Cuts, ra: Floats, dec: Flo
     footprint = make_footprint(settings.footprint, (ra[cuts.kept], dec[cuts.kept]))
     inside = np.zeros(len(ra), dtype=bool)
     inside[cuts.kept] = footprint.contains(ra[cuts.kept], dec[cuts.kept])
-    if not inside.any() or not cuts.is_field:
-        checks.check_mostly_inside(settings, cuts.source, inside[cuts.kept])
-    cuts.require("inside the footprint", inside)
-    checks.check_footprint_filled(settings, cuts.source, footprint, ra[inside], dec[inside])
-    return footprint
-
-
-def _weights(
-    catalogue: Catalogue,
-    settings: SampleSettings,
-    cuts: Cuts,
-    footprint: Footprint,
-    observed: tuple[Floats, Floats, Floats, Floats],
-) -> tuple[Floats, Footprint]:
-    """The uncapped weights, and the footprint with any completeness measured on the targets."""
-    ra, dec, redshift, log_flux = observed
-    targets, has_redshift = cuts.kept, np.isfinite(redshift)
-    if settings.completeness.is_measured and has_redshift[targets].all():
-        raise PhistarError(
-            f"{cuts.source}: every target has a redshift, so `completeness` has no loss to measure."
-            " Keep the failures in the catalogue, and mark them by `reliable_redshift`, not `cuts`"
+    # A footprint may choose a part of the catalogue, if enough galaxies show that they fill it.
+    outside = np.count_nonzero(cuts.kept & ~inside)
+    if inside.sum() < min(outside, FEWEST_TO_SHOW_INTENT) and not (cuts.is_field and inside.any()):
+        cause = f"{cuts.source}: {outside} of {cuts.kept.sum()} galaxies lie outside the footprint"
+        refuse(
+            settings.skip_checks,
+            "outside_footprint",
+            f"{cause}; check its frame and the columns' units",
         )
-    success = np.full(len(catalogue), np.nan)
-    success[targets] = redshift_completeness(
-        settings.completeness, catalogue.subset(targets), log_flux[targets], has_redshift[targets]
-    )
-    completeness = success * imaging_completeness(settings.completeness, catalogue)
-    stated = observables.read_weights(catalogue, settings.columns, targets & has_redshift)
-    if nside := settings.completeness.sky_nside:
-        restored = np.where(has_redshift, 1 / np.maximum(success, 1e-300), 0)[targets]
-        sky_map = sky_completeness(nside, ra[targets], dec[targets], np.nan_to_num(restored))
-        footprint = footprint.with_map(sky_map)
-    return stated / np.maximum(completeness, 1e-300), footprint
+    cuts.require("inside the footprint", inside)
+    return footprint
 
 
 def _k_curves(

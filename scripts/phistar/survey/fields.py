@@ -83,11 +83,14 @@ class Photometry:
     k_basis, k_coefficients
         K(z) in mag is `k_basis @ k_coefficients[galaxy]`, with a row of the basis for each node of
         REDSHIFTS. A single row of coefficients is common to all galaxies.
+    label
+        What it is, for messages.
     """
 
     log_flux: Floats
     k_basis: Floats
     k_coefficients: Floats
+    label: str = ""
 
     def subset(self, chosen: Flags | Integers) -> Self:
         """The galaxies that are `chosen`, by flag or by index."""

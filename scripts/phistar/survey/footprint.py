@@ -74,12 +74,17 @@ class Footprint(ABC):
     def regions(self, count: int) -> Regions:
         """`count` compact jackknife regions of equal area, with area weighted by completeness."""
         if count not in self._regions:
-            ra, dec = self.even_points(_POINTS_PER_REGION * max(count, 32))
-            completeness = self.completeness(ra, dec)
-            # Keeping a point whenever the running total passes an integer thins without noise.
-            kept = np.diff(np.floor(np.cumsum(completeness / completeness.max())), prepend=0) > 0
-            self._regions[count] = equal_area_regions(ra[kept], dec[kept], count)
+            ra, dec = self.even_weighted_points(_POINTS_PER_REGION * max(count, 32))
+            self._regions[count] = equal_area_regions(ra, dec, count)
         return self._regions[count]
+
+    def even_weighted_points(self, count: int) -> Positions:
+        """As `even_points`, thinned so that their density follows the completeness."""
+        ra, dec = self.even_points(count)
+        completeness = self.completeness(ra, dec)
+        # Keeping a point whenever the running total passes an integer thins without noise.
+        kept = np.diff(np.floor(np.cumsum(completeness / completeness.max())), prepend=0) > 0
+        return ra[kept], dec[kept]
 
     def with_map(self, sky_map: SkyMap) -> Self:
         """This footprint with its completeness multiplied by `sky_map`, and its areas updated.

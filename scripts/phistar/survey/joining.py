@@ -57,12 +57,14 @@ def join_fields(fields: Mapping[str, FieldGalaxies], distances: Distances) -> tu
 
     footprint, sector, is_first = parts[0].footprint, None, np.ones(len(redshift), dtype=bool)
     conditions = [Field(limits=stated[0].limits[1:], detection=stated[0].detection)]
+    names = list(fields)
     if len(parts) > 1:
         sky = divide_sky([each.footprint for each in parts])
         footprint, conditions = sky.footprint, _without_overlaps(stated, sky)
         sector = np.concatenate(
             [sky.label(own, each.ra, each.dec) for own, each in enumerate(parts)]
         )
+        names = [names[min(covering)] for covering in sky.areas]
         own = np.repeat(np.arange(len(parts)), [len(each.redshift) for each in parts])
         for place, field in enumerate(stated):
             is_covered = np.array([place in covering for covering in sky.areas])[sector]
@@ -73,6 +75,7 @@ def join_fields(fields: Mapping[str, FieldGalaxies], distances: Distances) -> tu
         faint=min(each.limits[0].faint for each in stated),
         bright=max(each.limits[0].bright for each in stated),
         fields=tuple(conditions),
+        sector_names=tuple(names),
         band=parts[0].band,
         scale=parts[0].band.luminosity,
         distances=distances,
@@ -112,7 +115,7 @@ def _photometry(
     is_missing = np.isnan(found.log_flux)
     if is_missing.mean() > MAX_FRACTION_UNMEASURED:
         raise PhistarError(f"fields: {advice}, and {is_missing.sum()} have none")
-    return replace(found, log_flux=np.where(is_missing, UNSEEN, found.log_flux))
+    return replace(found, log_flux=np.where(is_missing, UNSEEN, found.log_flux), label=str(measure))
 
 
 def _joined(parts: Sequence[Photometry]) -> Photometry:
@@ -129,7 +132,7 @@ def _joined(parts: Sequence[Photometry]) -> Photometry:
     for rows, part, start in zip(np.split(coefficients, ends), parts, starts, strict=True):
         rows[:, start : start + part.k_basis.shape[1]] = part.k_coefficients
     log_flux = np.concatenate([part.log_flux for part in parts])
-    return Photometry(log_flux, basis, shared_if_equal(coefficients).copy())
+    return Photometry(log_flux, basis, shared_if_equal(coefficients).copy(), parts[0].label)
 
 
 def _as_field(part: FieldGalaxies, measures: list[Measure]) -> Field:

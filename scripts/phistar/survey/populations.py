@@ -1,6 +1,5 @@
 """Named parts of a sample, such as red galaxies, or the sample in another magnitude."""
 
-import warnings
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -8,16 +7,19 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from phistar.errors import PhistarError
+from phistar.arrays import Floats
+from phistar.errors import PhistarError, notify
 from phistar.io.catalogue import Catalogue
 from phistar.settings.base import first_fault
 from phistar.settings.checks import Check
 from phistar.settings.sample import PopulationChoice
+from phistar.statistics.edges import borders
 from phistar.survey.quantity import read_other_band, read_quantity, with_known_complete
 from phistar.survey.sample import Sample
-from phistar.survey.unstated_cuts import check_limits_filled, check_sky_filled, luminosity_cut
+from phistar.survey.unstated_cuts import check_selection
 
 MAX_FRACTION_UNMEASURED = 0.01
+VALUES_AT_EDGE, MOST_MISSING = 10, 25
 _DERIVED_NAMES = {"M": "absolute_magnitude", "log_L": "log_luminosity", "log_x": "log_x"}
 
 
@@ -89,14 +91,29 @@ def select_population(
     part = replace(sample.subset(chosen).as_population(), row=np.arange(chosen.sum()))
     if choice.volume_fraction:  # it is not expected to fill the survey
         skip_checks = {*skip_checks, "empty_footprint", "redshift_limit"}
-    check_sky_filled(part, sample, what, skip_checks)
-    check_limits_filled(part, what, skip_checks)
+    if choice.where:
+        check_selection(part, what, skip_checks)
     selection = replace(
         part.selection,
-        luminosity_cut=luminosity_cut(part, sample),
+        luminosity_cut=_luminosity_cut(part.log_luminosity, sample.log_luminosity),
         volume_fraction=choice.volume_fraction or 1.0,
     )
     return rows.subset(chosen), replace(part, selection=selection)
+
+
+def _luminosity_cut(part: Floats, whole: Floats) -> tuple[float, float]:
+    """Where the log luminosities of a `part` end sharply, and the `whole`'s go on; else ∓∞."""
+    cuts = []
+    for sign in (1, -1):
+        own, every = sign * part, sign * whole
+        inner = np.sort(own)[min(VALUES_AT_EDGE, len(own)) - 1]
+        edge = float(borders(own)[0])
+        share = np.count_nonzero(own <= inner) / np.count_nonzero(
+            (every >= edge) & (every <= inner)
+        )
+        is_cut = share * np.count_nonzero(every < edge) > MOST_MISSING
+        cuts.append(sign * edge if is_cut else -sign * np.inf)
+    return cuts[0], cuts[1]
 
 
 def _measured(
@@ -112,8 +129,8 @@ def _measured(
             f"{rows.source}: the population is empty: no galaxy has its magnitude or flux"
         )
     if (lacking := np.mean(~is_known)) > MAX_FRACTION_UNMEASURED:
-        warnings.warn(
+        notify(
+            "unmeasured",
             f"{lacking:.0%} of the sample lack what this population measures, and are left out",
-            stacklevel=3,
         )
     return rows.subset(is_known), with_known_complete(sample.with_quantity(*found), choice.quantity)

@@ -1,13 +1,12 @@
 """What is measured in place of the selection band's luminosity: a quantity, or another band's."""
 
-import warnings
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.errors import PhistarError
+from phistar.errors import PhistarError, notify
 from phistar.io.catalogue import Catalogue
 from phistar.io.units import Unit
 from phistar.settings.measurements import Band, Column, Quantity
@@ -128,9 +127,9 @@ def _selection_k(
         )
     offset = 2.5 * abs(np.nanmedian(log_flux - sample.log_flux))
     if offset > LARGEST_APERTURE_OFFSET:
-        warnings.warn(
+        notify(
+            "k_correction",
             f"{name} is {offset:.2f} mag from the selection band, whose K-correction it takes. "
             "If it is another band, give the population its `k_correction`",
-            stacklevel=2,
         )
     return k

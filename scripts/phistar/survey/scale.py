@@ -158,6 +158,10 @@ class FluxScale:
         """`log_flux` as a magnitude, or as a flux in `unit`."""
         return -2.5 * log_flux if self.is_magnitude else 10**log_flux
 
+    def from_user(self, value: Floats) -> Floats:
+        """The `log_flux` of each magnitude, or of each flux in `unit`."""
+        return np.asarray(-0.4 * value if self.is_magnitude else np.log10(value))
+
     def apparent(self, log_flux: float) -> str:
         """`log_flux` as text for a message: a magnitude or a flux, with its unit."""
         return f"{self.to_user(log_flux):{'.2f' if self.is_magnitude else '.3g'}} {self.unit}"

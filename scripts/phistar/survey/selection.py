@@ -34,6 +34,8 @@ class Selection:
         The limits in the selection band, as its `log_flux`; infinite where there is none.
     fields
         Any further conditions, each with the area over which it holds.
+    sector_names
+        The name of the deepest field in each of `sectors`; empty text in a survey without fields.
     luminosity_cut
         The lowest and highest `log_luminosity` that a population's condition admits.
     known_complete
@@ -61,6 +63,7 @@ class Selection:
     faint: float
     bright: float = np.inf
     fields: tuple[Field, ...] = (Field(),)
+    sector_names: tuple[str, ...] = ("",)
     luminosity_cut: tuple[float, float] = (-np.inf, np.inf)
     known_complete: tuple[float, float] | None = None
     band: FluxScale

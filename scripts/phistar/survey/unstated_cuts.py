@@ -1,171 +1,325 @@
-"""Detection of cuts that a sample's selection does not state, which would bias every volume.
+"""One comparison of a sample with what its stated selection predicts, in flux, redshift and sky.
 
-In the checks, `what` names the galaxies in the PhistarError, and `skipped` are the checks to omit.
+A mistake leaves some part of the survey all but empty. It is refused if neither chance nor
+clustering could have done that, and if it would move a result by more than its error. A gradual
+loss gets a
+notice.
 """
 
-from collections.abc import Callable, Collection
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from phistar.arrays import Floats
-from phistar.resampling.regions import equal_area_regions
+from phistar.arrays import Floats, Integers
+from phistar.errors import notify
 from phistar.settings.checks import Check, refuse
-from phistar.survey.footprint import Positions
+from phistar.statistics.edges import SPACINGS, borders, roundest, sharp_limit
+from phistar.survey.fields import Limit
+from phistar.survey.footprint import SQUARE_DEGREES
+from phistar.survey.prediction import Prediction, in_units, spread_of
 from phistar.survey.sample import Sample
 
-MAX_FRACTION_EMPTY = 0.2
-MAX_MISSING, MAX_FRACTION_MISSING = 25, 0.01
-# Real surveys fade a little at their faint limit, which T_c reports.
-MAX_FRACTION_MISSING_FAINT = 0.1
-# In h⁻³ Mpc³. A smaller volume may be empty because it is a void.
-LARGEST_VOID = 50_000
-GALAXIES_TRIED = 4000
-GALAXIES_PER_REGION, MOST_REGIONS = 50, 24
-VALUES_AT_EDGE = 10
+FEWEST_GALAXIES = 10
+# "All but empty": the part of the predicted galaxies that strays may make up.
+EMPTY = 0.1
+STRAY_FRACTION = 0.005
+# A part that is less likely than this to be so empty is a mistake. The chances on the sky are
+# overstated, and those in redshift are understated, since the emptiest of many ranges is taken.
+UNLIKELY_IN_FLUX, UNLIKELY_DEPTH, UNLIKELY_HOLES, UNLIKELY_GAP = 3e-5, 1e-3, 1e-2, 3e-4
+# M galaxies missing at a flux limit move the fit's shape by about M / (1.2 √N) errors.
+HARM_IN_FLUX = 1.2
+# Next to a cut, galaxies have at least this part of their predicted density; a tail has less.
+SHARP, NEIGHBOURS = 0.15, 30
+GRADUAL_SIGMAS = 4
+# Shallow regions are among those compared with, which can shrink a loss by this factor.
+DILUTION = 4
+# Faint galaxies may be this many times rarer in one environment than on average.
+ENVIRONMENT = 1.3
 
 
-def check_limits_filled(sample: Sample, what: str, skipped: Collection[Check]) -> None:
-    """Refuse a sample that ends sharply short of its limit in redshift or flux.
+class Mistake(NamedTuple):
+    """What a `check` found: the `cause` in words, with the line that mends it."""
 
-    The galaxies' own Vmax must predict over 25 more beyond the edge, and over 1% of the sample
-    (10% at the faint limit). A gap in redshift must also be larger than a void.
-    """
-    if gap := _redshift_gap(sample):
-        cause = (
-            f"{what} has no galaxies at z = {gap[0]:.3g} to {gap[1]:.3g}. Volumes follow "
-            "`limits.redshift`: narrow that, or replace the cut by an analysis's `redshift`"
-        )
-        refuse(skipped, "redshift_limit", cause)
-    if beyond := _flux_gap(sample):
-        cause = (
-            f"{what} has no galaxies {beyond}. Volumes follow the survey's `limits`: narrow those, "
-            "or leave out the cut that does this"
-        )
-        refuse(skipped, "flux_limit", cause)
+    check: Check
+    cause: str
 
 
-def luminosity_cut(part: Sample, whole: Sample) -> tuple[float, float]:
-    """The lowest and highest `log_luminosity` at which `part` ends sharply and `whole` goes on.
-
-    An end without such a cut is −∞ or +∞.
-    """
-    cuts = []
-    for sign, edge in zip((-1, 1), edges_of(part.log_luminosity), strict=True):
-        expected = (float(np.sum(sign * (whole.log_luminosity - at) > 0)) for at in edge[:2])
-        cuts.append(edge.outer if edge.missing(*expected) > MAX_MISSING else sign * np.inf)
-    return cuts[0], cuts[1]
-
-
-def check_sky_filled(part: Sample, whole: Sample, what: str, skipped: Collection[Check]) -> None:
-    """Refuse a `part` that leaves over 20% of the sky of the `whole` sample all but empty."""
-    if np.isnan(whole.ra).any():
-        return
-    some = slice(None, None, len(whole) // GALAXIES_TRIED + 1)
-    regions = min(len(part) // GALAXIES_PER_REGION, MOST_REGIONS)
-    if empty := fraction_left_empty((whole.ra[some], whole.dec[some]), regions, part.ra, part.dec):
-        cause = f"{what} leaves {empty:.0%} of the sky empty: give a field as the `footprint`"
-        refuse(skipped, "empty_footprint", cause)
-
-
-def fraction_left_empty(tracers: Positions, regions: int, ra: Floats, dec: Floats) -> float:
-    """The fraction of `regions` with under 5% of the mean number of galaxies at `ra`, `dec` (deg).
-
-    The regions hold equal numbers of `tracers`, (ra, dec) in degrees. A fraction of 0.2 or less,
-    which voids could explain, is returned as 0.
-    """
-    if regions < 2:
-        return 0.0
-    filled = np.bincount(equal_area_regions(*tracers, regions).label(ra, dec), minlength=regions)
-    empty = float(np.mean(filled < 0.05 * filled.mean()))
-    return empty if empty > MAX_FRACTION_EMPTY else 0.0
-
-
-def _redshift_gap(sample: Sample) -> tuple[float, float] | None:
-    selection = sample.selection
-    near, far = selection.redshift_range
-    first, last = edges_of(sample.redshift, within=(near, far))
-    void = LARGEST_VOID * (100 / selection.distances.H0) ** 3
-    for gap, is_cut in (
-        ((near, first.outer), _is_cut(sample, first, lambda z: {"redshift_range": (z, far)})),
-        ((last.outer, far), _is_cut(sample, last, lambda z: {"redshift_range": (near, z)})),
-    ):
-        if is_cut and np.diff(selection.volume(gap))[0] > void:
-            return gap
-    return None
-
-
-def _flux_gap(sample: Sample) -> str | None:
-    selection = sample.selection
-    faint, bright = edges_of(sample.log_flux, within=(selection.faint, selection.bright))
-    if _is_cut(sample, faint, lambda flux: {"faint": flux}, MAX_FRACTION_MISSING_FAINT):
-        return f"fainter than {selection.band.apparent(faint.outer)}"
-    if _is_cut(sample, bright, lambda flux: {"bright": flux}):
-        return f"brighter than {selection.band.apparent(bright.outer)}"
-    return None
-
-
-def _is_cut(
+def check_selection(
     sample: Sample,
-    edge: Edge,
-    limits_at: Callable[[float], dict[str, Any]],
-    tolerated: float = MAX_FRACTION_MISSING,
-) -> bool:
-    """Judged by the Vmax that galaxies with the mean K(z) lose if a limit moves to the edge."""
-    selection = sample.selection
-    some = sample.subset(np.arange(0, len(sample), len(sample) // GALAXIES_TRIED + 1))
-    some = replace(some, k_coefficients=selection.mean_k_coefficients[None])
-    whole = some.with_selection(selection).vmax
+    what: str,
+    skipped: Collection[Check],
+    by_field: Mapping[str, Collection[Check]] | None = None,
+) -> None:
+    """Refuse a `sample`, which messages call `what`, if it contradicts its selection.
 
-    def expected_past(at: float) -> float:
-        left = some.with_selection(replace(selection, **limits_at(at))).vmax
-        return len(sample) * float(np.mean((whole - left) / np.where(whole > 0, whole, np.inf)))
-
-    missing = edge.missing(expected_past(edge.outer), expected_past(edge.inner))
-    return missing > max(MAX_MISSING, tolerated * len(sample))
-
-
-class Edge(NamedTuple):
-    """The strip at one end of a distribution that holds its outermost values.
-
-    Attributes
-    ----------
-    outer, inner
-        The strip's bounds, in the unit of the values. No value lies beyond `outer`.
-    number
-        How many values it holds.
+    The checks that are `skipped` are not made; `by_field` replaces them in the fields that it
+    names.
     """
-
-    outer: float
-    inner: float
-    number: int
-
-    def missing(self, past_outer: float, past_inner: float) -> float:
-        """The number of galaxies missing beyond the edge, given those expected past each bound.
-
-        It is `past_outer`, scaled down if the strip holds fewer than `past_inner` − `past_outer`:
-        evolution and voids deplete the strip too, whereas a cut leaves it full.
-        """
-        return past_outer * self.number / max(past_inner - past_outer, self.number)
-
-
-def borders(values: Floats) -> Floats:
-    """Bin edges midway between the distinct `values`, and half a gap beyond the first and last."""
-    padded = np.pad(np.unique(values), 1, mode="reflect", reflect_type="odd")
-    return np.asarray((padded[1:] + padded[:-1]) / 2)
+    for sector, field in enumerate(sample.selection.sector_names):
+        own = (by_field or {}).get(field, skipped)
+        comparisons = [each for name, each in _COMPARISONS if name not in own]
+        if not comparisons or np.count_nonzero(sample.sector == sector) < FEWEST_GALAXIES:
+            continue
+        prediction, subject = Prediction(sample, sector), f"{what}, in {field}," if field else what
+        for compare in comparisons:
+            for check, cause in compare(prediction):
+                refuse(own, check, f"{subject} {cause}")
+        if "flux_limit" not in own:
+            _notice_gradual_loss(prediction, subject)
 
 
-def edges_of(values: Floats, within: tuple[float, float] = (-np.inf, np.inf)) -> tuple[Edge, Edge]:
-    """The strips that hold the ten lowest and the ten highest `values`, with any ties.
+def _depth_over_sky(prediction: Prediction) -> Iterator[Mistake]:
+    """At a given redshift, each region's faintest galaxies should be as faint as the others'."""
+    some, fields = prediction.on_sky, prediction.sample.selection.all_fields
+    if prediction.cell is None or any(each.detection or each.limits[1:] for each in fields):
+        return
+    order = np.argsort(some.log_flux)
+    shell = prediction.shell(min(len(some) // 100 + 1, 20))[order]
+    galaxies = some.log_flux[order], some.weight[order], shell
+    for regions, fraction in product((32, 8, 4), (0, STRAY_FRACTION)):
+        if 2 * regions > prediction.cells or 0 < fraction * len(some) < regions:
+            continue
+        region = prediction.coarser(regions)[order]
+        expected, seen = _fainter_than_regions(*galaxies, region, fraction)
+        # By chance, each region's first galaxy lies one galaxy in.
+        by_chance = (seen + 1).sum()
+        missing = (expected.sum() - by_chance) / len(some) * prediction.total
+        if DILUTION * missing < HARM_IN_FLUX * prediction.noise:
+            continue
+        if scipy.special.gammaincc(by_chance, expected.sum() / ENVIRONMENT) < UNLIKELY_DEPTH:
+            is_shallow = expected - seen > (expected - seen).max() / 3
+            line = _limits_line(prediction, galaxies[0][is_shallow[region]])[1]
+            yield Mistake(
+                "flux_limit",
+                f"is less deep over about {is_shallow.mean():.0%} of its area than elsewhere. "
+                "Describe each part under `fields`, as in "
+                f"`fields: {{shallow: {{footprint: …, {line}}}, deep: {{footprint: …}}}}`",
+            )
 
-    Their bounds are clipped to `within`, in the unit of the values.
+
+def _fainter_than_regions(
+    log_flux: Floats, weight: Floats, shell: Integers, region: Integers, strays: float
+) -> Floats:
+    """The galaxies expected and seen in each region, beyond all of its own but that part, `strays`.
+
+    The galaxies run from faint to bright, and each redshift `shell` is compared with itself.
     """
-    ordered, between = np.sort(values), np.clip(borders(values), *within)
-    last = min(VALUES_AT_EDGE, len(values))
-    low = between[1:][np.searchsorted(between[1:-1], ordered[last - 1])]
-    high = between[np.searchsorted(between[1:-1], ordered[-last])]
-    return (
-        Edge(float(between[0]), float(low), max(int(np.sum(values < low)), last)),
-        Edge(float(between[-1]), float(high), max(int(np.sum(values > high)), last)),
+    found = np.zeros((2, region.max() + 1))
+    in_shell = np.maximum(np.bincount(shell, weight), 1e-300)
+    for each in np.unique(region):
+        own = np.flatnonzero(region == each)
+        seen = int(strays * len(own))
+        fainter = slice(np.searchsorted(log_flux, log_flux[own[seen]]))
+        part = np.bincount(shell[fainter], weight[fainter], len(in_shell)) / in_shell
+        found[:, each] = weight[own] @ part[shell[own]] / weight[own[: seen + 20]].mean(), seen
+    return found
+
+
+def _ends_in_flux(prediction: Prediction) -> Iterator[Mistake]:
+    """Galaxies should reach each limit, as often as their volumes do."""
+    sample = prediction.sample
+    limits = [limit for field in sample.selection.all_fields for limit in field.limits]
+    for band in sorted({limit.band for limit in limits}):
+        log_flux = sample.bands[band].log_flux
+        ends = [(1, 0), (1, int(STRAY_FRACTION * len(sample))), (-1, 0)][: 2 if band else 3]
+        for sign, strays in dict.fromkeys(ends):
+            last = min(strays + 20, len(sample) - 1)
+            outer = np.argpartition(sign * log_flux, last)[: last + 1]
+            edge = _beyond(sign * log_flux, strays)
+            limit = Limit(band, faint=edge) if sign > 0 else Limit(band, bright=-edge)
+            missing = prediction.scaled(prediction.fraction_beyond(limit))
+            expected = missing / sample.weight[outer].mean()
+            is_empty = expected > max(-np.log(UNLIKELY_IN_FLUX), (strays + 1) / EMPTY)
+            if is_empty and missing > HARM_IN_FLUX * prediction.noise:
+                yield Mistake("flux_limit", _flux_cause(prediction, band, sign, strays, missing))
+
+
+def _beyond(values: Floats, strays: int) -> float:
+    """The least of the `values` but for some `strays`, less a step if they are rounded."""
+    edge = float(np.partition(values, strays)[strays])
+    larger = values[values > edge]
+    is_rounded = np.count_nonzero(values == edge) > 1 and len(larger)
+    return 2 * edge - float(larger.min()) if is_rounded else edge
+
+
+def _flux_cause(prediction: Prediction, band: int, sign: int, strays: int, missing: float) -> str:
+    sample, count = prediction.sample, f"where its limits predict {missing:,.0f}"
+    if band:
+        name = sample.bands[band].label
+        return f"has no galaxies near its limit in {name}, {count}. Narrow that limit to the data"
+    end, line = _limits_line(prediction, sample.log_flux, sign, strays)
+    amount, side = "almost no" if strays else "no", "fainter" if sign > 0 else "brighter"
+    other = (
+        ", or give a deeper part under `fields`"
+        if strays
+        else ", or leave out a cut that does this"
     )
+    return f"has {amount} galaxies {side} than {end}, {count}. Write `{line}`{other}"
+
+
+def _limits_line(
+    prediction: Prediction, log_flux: Floats, sign: int = 1, strays: int = 0
+) -> tuple[str, str]:
+    """Where `log_flux` ends on the faint (`sign` 1) or bright side, and the line that says so."""
+    selection = prediction.sample.selection
+    band, is_upper = selection.band, selection.band.is_magnitude == (sign > 0)
+    ordered = band.to_user(sign * np.sort(sign * log_flux)[strays:])
+    end = sharp_limit(band.to_user(log_flux), upper=is_upper, is_sparse=sign < 0)
+    if end is None or abs(end - ordered[0]) > abs(ordered[len(ordered) // 4] - ordered[0]):
+        near = min(20, len(ordered) - 1)
+        end = roundest(ordered[0], SPACINGS * (ordered[0] - ordered[near]) / near / 2)
+    own = selection.all_fields[0].limits[0]
+    other = own.bright if sign > 0 else own.faint
+    unit = "" if band.is_magnitude else f" {band.unit}"
+    pair = [
+        f"{end:.6g}{unit}",
+        f"{band.to_user(other):.6g}{unit}" if np.isfinite(other) else "null",
+    ]
+    key = "absolute_magnitude" if band.is_absolute else "magnitude" if band.is_magnitude else "flux"
+    return (
+        f"{end:.6g} {band.unit}",
+        f"limits: {{{key}: [{', '.join(pair[:: -1 if is_upper else 1])}]}}",
+    )
+
+
+def _holes_in_sky(prediction: Prediction) -> Iterator[Mistake]:
+    """No more cells should be empty, at any size, than clustering empties."""
+    some, cells = prediction.on_sky, prediction.cells
+    while prediction.cell is not None and cells >= 4:
+        counts = in_units(prediction.coarser(cells), some.weight, cells)
+        typical, variance = spread_of(counts)
+        empty = np.count_nonzero(counts <= EMPTY * typical)
+        # Cells on the border are only partly empty, and add about half as much again.
+        if 1.5 * empty / cells > prediction.amplitude_error:
+            # What all cells have in common empties none of them.
+            own, common = (
+                prediction.typical_variance(some.distance, part) for part in (1 / cells, 1)
+            )
+            modelled = prediction.clustering[1] * (own - common)
+            each = _chance_of_void(EMPTY * typical, typical, max(1.5 * variance, modelled))
+            # Voids span neighbouring cells, so only every second one counts.
+            if (
+                scipy.special.betainc((empty + 1) / 2, (cells - empty) / 2 + 1, each)
+                < UNLIKELY_HOLES
+            ):
+                area, filled = prediction.footprint.area * SQUARE_DEGREES, counts.mean() / typical
+                filled = min(filled, 1 - empty / cells)
+                yield Mistake(
+                    "empty_footprint",
+                    f"leaves about {1 - filled:.0%} of the footprint's {area:.5g} deg² empty. Give "
+                    "the sky that was observed as the `footprint`: `phistar init` drafts it, and "
+                    f"`footprint: {{area: {filled * area:.3g} deg2}}` is roughly its area",
+                )
+                return
+        cells //= 2
+
+
+def _gaps_in_redshift(prediction: Prediction) -> Iterator[Mistake]:
+    """No range of redshift should be emptier than a void of its size can be."""
+    sample = prediction.sample
+    near, far = sample.selection.redshift_range
+    z = np.r_[near, np.sort(sample.redshift), far]
+    predicted, steps = prediction.within(z) * len(sample) / prediction.total, np.diff(z)
+    # Redshifts that are rounded leave gaps of one step.
+    narrowest = 3 * np.median(steps[steps > 0])
+    for strays in dict.fromkeys((0, int(STRAY_FRACTION * len(sample)))):
+        gaps = predicted[strays + 1 :] - predicted[: -strays - 1]
+        for first in dict.fromkeys((0, len(gaps) - 1, 1 + int(gaps[1:-1].argmax()))):
+            last, side = first + strays + 1, NEIGHBOURS + strays
+            before, after = max(first - side, 0), min(last + side, len(z) - 1)
+            beside = predicted[after] - predicted[before] - gaps[first]
+            contrast = (after - before - strays - 1) / max(beside, 1e-9)
+            is_harmful = gaps[first] > len(sample) * prediction.amplitude_error
+            if not is_harmful or contrast < SHARP or z[last] - z[first] < narrowest:
+                continue
+            expected = gaps[first] * min(contrast, len(sample) / max(len(sample) - gaps[first], 1))
+            if after == len(z) - 1:
+                expected = min(expected, _tail_beyond(predicted[: first + 1], side))
+            places = np.interp(np.linspace(predicted[first], predicted[last], 32), predicted, z)
+            variance = (
+                prediction.radial_variance(sample.selection.distances.comoving(places)) + 1 / side
+            )
+            if (
+                strays < EMPTY * expected
+                and _chance_of_void(strays, expected, variance) < UNLIKELY_GAP
+            ):
+                yield Mistake("redshift_limit", _redshift_cause(sample, z, first, last, expected))
+
+
+def _tail_beyond(predicted: Floats, side: int) -> float:
+    """The galaxies that would lie beyond the last, if their density went on falling exponentially.
+
+    `predicted` is the number predicted within each galaxy. The slope is that from the last 5 ×
+    `side` galaxies to the last `side`.
+    """
+    inner, middle, outer = predicted[
+        np.maximum(len(predicted) - 1 - np.array([5 * side, side, 0]), 0)
+    ]
+    wider = min(4 * side, len(predicted) - 1 - side)
+    if middle <= inner or (fall := wider / (middle - inner) * (outer - middle) / side) <= 1:
+        return np.inf
+    return float(side / np.expm1(np.log(fall) * 2 * (outer - middle) / (outer - inner)))
+
+
+def _redshift_cause(sample: Sample, z: Floats, first: int, last: int, expected: float) -> str:
+    distances = sample.selection.distances
+    key, name, values = "redshift", "z", z
+    if distances.is_euclidean:
+        key, name, values = "distance", "D/Mpc", distances.comoving(z)
+    low, high = _last_of(values[: first + 1]), -_last_of(-values[last:][::-1])
+    nearer, farther = f"[{values[0]:.6g}, {low:.6g}]", f"[{high:.6g}, {values[-1]:.6g}]"
+    line = (
+        f"fields: {{near: {{limits: {{{key}: {nearer}}}}}, far: {{limits: {{{key}: {farther}}}}}}}"
+    )
+    if first == 0 or last == len(z) - 1:
+        line = f"limits: {{{key}: {nearer if first else farther}}}"
+    return (
+        f"has {'almost no' if last > first + 1 else 'no'} galaxies at {name} = {low:.6g} to "
+        f"{high:.6g}, where its limits predict {expected:,.0f}. Write `{line}`, or replace a cut "
+        "that does this by an analysis's `redshift`"
+    )
+
+
+def _last_of(ascending: Floats) -> float:
+    """The roundest number at which the values may have been cut; if they tie, half a step on."""
+    last = ascending[-20:]
+    if len(last) > 1 and last[-1] == last[-2]:
+        return float(borders(ascending)[-1])
+    return roundest(last[-1], SPACINGS * (last[-1] - last[0]) / len(last))
+
+
+def _chance_of_void(seen: float, expected: float, variance: float) -> float:
+    """P(count ≤ `seen`) for a density of that relative `variance`: the negative binomial."""
+    shape = 1 / max(variance, 1e-9)
+    return float(scipy.special.betainc(shape, np.floor(seen) + 1, shape / (shape + expected)))
+
+
+def _notice_gradual_loss(prediction: Prediction, subject: str) -> None:
+    some, band = prediction.predicting, prediction.sample.selection.band
+    levels = np.unique(some.log_flux)
+    if len(levels) < 2 * FEWEST_GALAXIES:
+        return
+    place = np.clip(np.searchsorted(levels, np.quantile(some.log_flux, 0.1)), 1, len(levels) - 1)
+    edge = float(levels[place - 1 : place + 1].mean())
+    fraction = np.nan_to_num(prediction.fraction_beyond(Limit(0, faint=edge)))
+    is_faint = some.log_flux < edge
+    seen, expected = some.weight @ is_faint, some.weight @ fraction
+    if expected - seen > GRADUAL_SIGMAS * np.sqrt(expected * some.weight[is_faint].mean()):
+        notify(
+            "gradual_loss",
+            f"{subject} has {1 - seen / expected:.0%} fewer galaxies fainter than "
+            f"{band.apparent(edge)} than its brighter ones predict. It may be incomplete near its "
+            "limit, which makes the faint slope too shallow. Try a brighter limit, or describe the "
+            "loss under `completeness`",
+        )
+
+
+_COMPARISONS = (
+    ("flux_limit", _depth_over_sky),
+    ("flux_limit", _ends_in_flux),
+    ("empty_footprint", _holes_in_sky),
+    ("redshift_limit", _gaps_in_redshift),
+)

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from phistar.errors import FAULT_PREFIX, PhistarError
+from phistar.errors import FAULT_PREFIX, Notice, PhistarError
 from phistar.io.files import outdated_name, replacing
 from phistar.results import Origin
 from phistar.workflow import locks
@@ -24,8 +24,8 @@ SECONDS_BETWEEN_REPORTS = 10
 class Job:
     """The running Snakemake job's `input`, `output`, `params`, `wildcards` and `threads`.
 
-    Creating it sends warnings and errors to the job's log. If the script then succeeds, the job's
-    `Record` is written at exit.
+    Creating it sends warnings and errors to the job's log, and keeps its `notices`. If the script
+    then succeeds, the job's `Record` is written at exit.
     """
 
     def __init__(self) -> None:
@@ -35,6 +35,7 @@ class Job:
         self.params: Any = snakemake.params
         self.wildcards: Any = snakemake.wildcards
         self.threads: int = snakemake.threads
+        self.notices: dict[str, str] = {}
         self._log = Path(snakemake.log[0])
         self._reported = time.monotonic()
         self._subject = self.wildcards.get("sample") or self.wildcards.get("survey")
@@ -85,6 +86,9 @@ class Job:
         self, message: Warning | str, category: type[Warning], *_: Any, **__: Any
     ) -> None:
         self.log(f"{category.__name__}: {message}")
+        if isinstance(message, Notice):
+            known = self.notices.get(message.name)
+            self.notices[message.name] = f"{known}. {message}" if known else str(message)
 
     def _report_failure(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None

@@ -5,7 +5,7 @@ from typing import Any
 
 from phistar.io.result_tables import write_table
 from phistar.io.summary import write_summary
-from phistar.results import Analysis, ResultTable
+from phistar.results import Analysis, Measurement, ResultTable, Summary, merge
 from phistar.workflow.job import Job, save
 
 
@@ -19,4 +19,10 @@ def write_analysis(job: Job, analysis: Analysis[Any]) -> None:
     """Write an analysis's tables, and the job's outputs `result` (a pickle) and `summary`."""
     save(job.output.result, analysis.result)
     write_tables(job, analysis.tables)
-    write_summary(job.output.summary, analysis.summary)
+    write_job_summary(job, analysis.summary)
+
+
+def write_job_summary(job: Job, summary: Summary) -> None:
+    """Write the job's output `summary`, with any notices that were given on the way to it."""
+    notices = {name: Measurement(text) for name, text in job.notices.items()}
+    write_summary(job.output.summary, merge({"notices": notices}, summary) if notices else summary)

@@ -63,7 +63,7 @@ def estimate(
     for population in {each.population for each in settings.samples.values()}:
         if population and survey and rows is not None:
             parents[population] = select_population(rows, sample, **survey.choice_of(population))
-    skipped = survey.skip_checks if survey else ()
+    skipped = survey.skipped_anywhere if survey else ()
     replicates = range(settings.galaxy_bootstraps)
     results = {}
     for name, choice in settings.samples.items():

@@ -18,9 +18,10 @@ from phistar.luminosity.sty import fit_sty
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.checks import Check
 from phistar.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.statistics.edges import borders
 from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
-from phistar.survey.unstated_cuts import borders, check_limits_filled, check_sky_filled
+from phistar.survey.unstated_cuts import check_selection
 
 FEWEST_GALAXIES = 20
 # A small sample still needs random pairs in its smallest bins.
@@ -49,8 +50,7 @@ def prepare(
     those that `where` has made no cut in position, redshift or flux.
     """
     if rows is not None and settings.where:
-        whole, parent = parent, parent.subset(rows.where(settings.where)[parent.row])
-        check_sky_filled(parent, whole, f"clustering's {settings.where}", skip_checks)
+        parent = parent.subset(rows.where(settings.where)[parent.row])
     sample = parent.sliced(choice.redshift)
     if choice.volume_limited:
         sample = sample.volume_limited(choice.volume_limited)
@@ -59,8 +59,11 @@ def prepare(
             f"the clustering sample {choice.model_dump(exclude_none=True) or 'of all galaxies'} "
             f"has {len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
         )
-    if settings.where and settings.radial != "observed":
-        check_limits_filled(sample, f"clustering's {settings.where}", skip_checks)
+    if settings.where:
+        radial: list[Check] = (
+            ["flux_limit", "redshift_limit"] if settings.radial == "observed" else []
+        )
+        check_selection(sample, f"clustering's {settings.where}", [*skip_checks, *radial])
     if settings.radial == "observed":
         profile = _observed(sample)
     elif choice.volume_limited:

@@ -1,12 +1,11 @@
 """The `density_evolution` analysis: P, and the Q that could replace it, by slice and cosmology."""
 
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.errors import FitError
+from phistar.errors import FitError, notify
 from phistar.luminosity.density_evolution import (
     density_contrast,
     fit_density_evolution,
@@ -157,7 +156,7 @@ def _fit(sample: Sample, regions: int) -> EvolutionRow:
     try:
         luminosity = fit_luminosity_evolution(sample, region=region)
     except FitError as error:
-        warnings.warn(f"Q is left out: {error}", stacklevel=2)
+        notify("Q", f"Q is left out: {error}")
         luminosity = Estimate(np.full(1, np.nan))
     selection = sample.selection
     return EvolutionRow(

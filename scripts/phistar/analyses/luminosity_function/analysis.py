@@ -1,6 +1,5 @@
 """The `luminosity_function` analysis: every estimator on one sample, in slices, and its checks."""
 
-import warnings
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +15,7 @@ from phistar.analyses.luminosity_function.fit import (
     fit_within_cuts,
     quoted_parameters,
 )
+from phistar.analyses.luminosity_function.notices import give_notices
 from phistar.analyses.luminosity_function.references import reference_models
 from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult, SliceLF
 from phistar.analyses.luminosity_function.tables import (
@@ -131,8 +131,6 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         if isinstance(volumes, FitError)
         else volumes.luminosity_function(edges, region),
     }
-    if isinstance(volumes, FitError):
-        warnings.warn(f"JSWML is left out: {volumes}", stacklevel=2)
     redshift_edges = np.linspace(
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
     )
@@ -156,6 +154,7 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         references=references,
     )
 
+    give_notices(result, fit, uniform)
     checks, limit = result.completeness, completeness_limit(main, result.complete)
     outcomes = binned | {"T_c": checks.t_c}
     left_out = {name: str(each) for name, each in outcomes.items() if isinstance(each, FitError)}

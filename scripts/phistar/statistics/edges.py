@@ -86,3 +86,9 @@ def commonest(values: Floats) -> float:
     count = len(ordered) // 5
     first = np.argmin(ordered[count:] - ordered[: len(ordered) - count])
     return float(ordered[first + count // 2])
+
+
+def borders(values: Floats) -> Floats:
+    """Bin edges midway between the distinct `values`, and half a gap beyond the first and last."""
+    padded = np.pad(np.unique(values), 1, mode="reflect", reflect_type="odd")
+    return np.asarray((padded[1:] + padded[:-1]) / 2)
