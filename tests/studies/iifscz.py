@@ -64,7 +64,7 @@ def recover(survey, count):
     truth = {
         path: value
         for path, value in simulated_truth(survey).items()
-        if path.startswith(("luminosity_function", "density_evolution"))
+        if path.startswith(("luminosity_function", "density_evolution")) and ".poisson." not in path
     }
     found = validate(run_mocks([SimulatedTrial(survey, truth)], range(count), seed=1)).recoveries
     rows = {path.rpartition(".")[2]: recovery for path, recovery in found.items()}

@@ -19,8 +19,7 @@ def unrounded_limit(
     With magnitudes to 0.1, a limit of 17.7 admits all up to 17.75, unless the catalogue was cut
     before it was rounded. How full the last value's cell is among the `targets` tells which. If it
     was cut first, the limit stands, and those galaxies are moved to the middle of what is left of
-    their
-    cell.
+    their cell.
     """
     values = log_flux[targets & is_within(log_flux, stated, np.inf)]
     if np.isinf(stated) or len(values) < LEVELS * FEWEST_TIES:

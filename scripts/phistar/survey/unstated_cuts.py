@@ -2,8 +2,7 @@
 
 A mistake leaves some part of the survey all but empty. It is refused if neither chance nor
 clustering could have done that, and if it would move a result by more than its error. A gradual
-loss gets a
-notice.
+loss gets a notice.
 """
 
 from collections.abc import Collection, Iterator, Mapping
