@@ -93,3 +93,27 @@ alfalfa/a40.csv:
   url: https://raw.githubusercontent.com/rcburnet/S16work/de1df9f32dd18cfd15f7cebaf291ca4616a80629/SAMI/a40.datafile1.csv
   sha256: e68b4512212c8feaf54067de833c48f6367b1c44e4eee9db1ac7190a628c0905
   credit: The ALFALFA α.40 catalogue (Haynes et al. 2011)
+quasars/sdss_sample.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Data_new/dr7z2p2_sample.dat
+  sha256: e7a8e6b63db582eb6885d3e36e909fa56467c934e8790d83a8303e5f33a35763
+  credit: SDSS DR7 quasars (Schneider et al. 2010; Richards et al. 2006), as compiled by Kulkarni, Worseck & Hennawi (2019)
+quasars/sdss_detection.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Selmaps_with_tiles/dr7z2p2_selfunc.dat
+  sha256: 08701b5c0e8154c96e9f5332f5b9c8ec466e2a87cc359fae33ad006984eacadd
+  credit: SDSS DR7 quasars (Schneider et al. 2010; Richards et al. 2006), as compiled by Kulkarni, Worseck & Hennawi (2019)
+quasars/2slaq_ngp_sample.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Data_new/croom09ngp_sample.dat
+  sha256: 7db1c4261875ec130e2b5a2101131f111c0db7fdfb65f911bc20b49df18d150d
+  credit: 2SLAQ (Croom et al. 2009), as compiled by Kulkarni, Worseck & Hennawi (2019)
+quasars/2slaq_ngp_detection.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Selmaps_with_tiles/croom09ngp_selfunc.dat
+  sha256: 65f826b0b741ec98746a08a8e2edd33a9539e3c74f9c593e20ed112c2b920e7d
+  credit: 2SLAQ (Croom et al. 2009), as compiled by Kulkarni, Worseck & Hennawi (2019)
+quasars/2slaq_sgp_sample.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Data_new/croom09sgp_sample.dat
+  sha256: 2b3aa67b1c184c9697143faa75bd25700e66aa152466e02e3f1e2bfcd3d34169
+  credit: 2SLAQ (Croom et al. 2009), as compiled by Kulkarni, Worseck & Hennawi (2019)
+quasars/2slaq_sgp_detection.dat:
+  url: https://raw.githubusercontent.com/gkulkarni/QLF/77c2a80da35458bc461424cce13946211d3718be/Selmaps_with_tiles/croom09sgp_selfunc.dat
+  sha256: 2b48e7987d544d011a8ed5df917a3285eb2f27576e60e3b7d5d158779de46b94
+  credit: 2SLAQ (Croom et al. 2009), as compiled by Kulkarni, Worseck & Hennawi (2019)

@@ -83,7 +83,9 @@ dependencies:
       - astropy-healpix==2.0.1
       - astropy-iers-data==0.2026.12.28.0.32.20
       - contourpy==1.4.0
+      - corner==2.3.0
       - cycler==0.12.1
+      - emcee==3.1.6
       - fonttools==4.69.1
       - fsspec==2026.9.0
       - healsparse==1.16.0

@@ -14,6 +14,8 @@ dependencies:
   - pip:
       - astropy==8.0.3
       - astropy-healpix==2.0.1
+      - corner==2.3.0
+      - emcee==3.1.6
       - healsparse==1.16.0
       - kcorrect==5.1.9
       - matplotlib==3.11.2

@@ -13,7 +13,9 @@ from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
 LAYERS = [
     {"errors.py", "arrays.py"},
     {"resampling", "results.py"},
-    {"statistics", "settings"},
+    {"statistics"},
+    {"models"},
+    {"settings"},
     {"io"},
     {"survey", "figures.py"},
     {"luminosity", "clustering", "bivariate"},

@@ -2,10 +2,10 @@
 
 from phistar.analyses.jswml.figures import populations_figure
 from phistar.figures import save_figure
-from phistar.workflow.job import Job, load
+from phistar.workflow.job import Job, load_by_name
 
 job = Job()
 functions = {
-    name: load(path)[0] for name, path in zip(job.params.names, job.input.drawn, strict=True)
+    name: each[0] for name, each in load_by_name(job.params.names, job.input.drawn).items()
 }
 save_figure(job.output.figure, job.origin, populations_figure, functions)

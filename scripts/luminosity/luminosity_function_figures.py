@@ -6,11 +6,11 @@ from phistar.analyses.luminosity_function.figures import (
     slices_figure,
 )
 from phistar.figures import save_figure
-from phistar.workflow.job import Job, load
+from phistar.workflow.job import Job, load, load_unless_failed
 
 job = Job()
 result = load(job.input.result)
-selection = load(job.input.selection) if job.input.selection else None
+selection = load_unless_failed(job.input.selection) if job.input.selection else None
 save_figure(job.output.estimators, job.origin, estimators_figure, result, selection)
 save_figure(job.output.slices, job.origin, slices_figure, result)
 save_figure(job.output.completeness, job.origin, completeness_figure, result)

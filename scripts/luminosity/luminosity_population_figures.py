@@ -6,10 +6,10 @@ from phistar.analyses.luminosity_function.population_figures import (
     slices_figure,
 )
 from phistar.figures import save_figure
-from phistar.workflow.job import Job, load
+from phistar.workflow.job import Job, load_by_name
 
 job = Job()
-populations = dict(zip(job.params.names, map(load, job.input.results), strict=True))
+populations = load_by_name(job.params.names, job.input.results)
 save_figure(job.output.functions, job.origin, functions_figure, populations)
 save_figure(job.output.slices, job.origin, slices_figure, populations)
 save_figure(job.output.redshifts, job.origin, redshifts_figure, populations)

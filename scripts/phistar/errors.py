@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 FAULT_PREFIX, NOTICE_PREFIX = "phistar: error: ", "phistar: notice: "
+FAILURE_PREFIX = "phistar: failed: "
 
 
 class PhistarError(ValueError):
@@ -18,6 +19,12 @@ class FitError(PhistarError):
 
 class NotDefinedError(FitError):
     """An estimator would be biased under this selection, so it is left out."""
+
+
+class StepFailedError(FitError):
+    """What stands for the result of a failed step of the workflow, which is called `step`."""
+
+    step = ""
 
 
 class Notice(UserWarning):

@@ -39,6 +39,16 @@ def leaves(summary: Summary, prefix: str = "") -> Iterator[tuple[str, Measuremen
             yield from leaves(branch, f"{prefix}{name}.")
 
 
+def as_key(text: str) -> str:
+    """`text` with its decimal points as `p`, since a full stop would split a path in a summary."""
+    return text.replace(".", "p")
+
+
+def slice_key(redshift: tuple[float, float]) -> str:
+    """A redshift slice's name in a summary, such as `z0p1_0p3`."""
+    return as_key("z{:g}_{:g}".format(*redshift))
+
+
 def notices_in(summary: Summary) -> list[str]:
     """Each notice of a survey's `summary` as a sentence, which names any population."""
     found = []
@@ -50,6 +60,26 @@ def notices_in(summary: Summary) -> list[str]:
                 + f"{leaf.value}."
             )
     return found
+
+
+def failure(name: str, cause: Exception, *, is_requested: bool) -> Summary:
+    """The record that the fit or step `name` failed, and whether the survey file named it."""
+    record = {"cause": Measurement(str(cause)), "requested": Measurement(is_requested)}
+    return {"failures": {name: record}}
+
+
+def failures_in(summary: Summary) -> dict[str, bool]:
+    """Each failure of a survey's `summary` as a sentence, with whether it was requested by name."""
+    every = dict(leaves(summary, "."))
+    found: dict[object, tuple[str, bool]] = {}
+    for path, leaf in every.items():
+        owner, is_failure, rest = path.rpartition(".failures.")
+        if is_failure and rest.endswith(".cause"):
+            name, population = rest.removesuffix(".cause"), owner.removeprefix(".populations.")
+            sentence = f"Population {population}: " * bool(owner) + f"{name}: {leaf.value}."
+            is_requested = bool(every[path.removesuffix("cause") + "requested"].value)
+            found.setdefault((owner, leaf.value), (sentence, is_requested))  # once for each cause
+    return dict(found.values())
 
 
 def merge(*summaries: Summary) -> Summary:

@@ -9,7 +9,7 @@ from phistar.survey.cuts import select
 from phistar.workflow.job import Job, load, save
 from phistar.workflow.outputs import write_job_summary
 
-job = Job()
+job = Job(is_essential=True)
 settings = SampleSettings.model_validate(job.params.settings)
 seds = load(job.input.sed_fit) if job.input.sed_fit else None
 selected = select(Path(job.input.catalogue), settings, seds=seds)

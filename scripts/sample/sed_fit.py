@@ -5,7 +5,7 @@ from phistar.settings.sample import SampleSettings
 from phistar.survey.sed_fit import fit_seds
 from phistar.workflow.job import Job, save
 
-job = Job()
+job = Job(is_essential=True)
 settings = SampleSettings.model_validate(job.params.settings)
 catalogue = read_catalogue(job.input.catalogue, settings.expressions, table=settings.table)
 save(job.output.columns, fit_seds(catalogue, settings))

@@ -6,6 +6,6 @@ from phistar.figures import save_figure
 from phistar.validation.figures import recovery_figure
 from phistar.workflow.job import Job, load
 
-job = Job()
+job = Job(is_essential=True)
 origin = replace(job.origin, simulated=True)
 save_figure(job.output.figure, origin, recovery_figure, load(job.input.validation))

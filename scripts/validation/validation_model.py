@@ -6,7 +6,7 @@ from phistar.validation.fitted_trials import fitted_trials
 from phistar.validation.trials import simulated_trial
 from phistar.workflow.job import Job, load, save
 
-job = Job()
+job = Job(is_essential=True)
 survey = Survey.model_validate(job.params.survey)
 settings = ValidationSettings.model_validate(job.params.settings)
 if survey.simulation:

@@ -6,7 +6,7 @@ from phistar.io.result_tables import write_table
 from phistar.validation.run_mocks import recovery_table, validate
 from phistar.workflow.job import Job, load, save
 
-job = Job()
+job = Job(is_essential=True)
 validation = validate([mock for batch in job.input.mocks for mock in load(batch)])
 save(job.output.validation, validation)
 table = recovery_table(validation, fitted=not job.origin.simulated)

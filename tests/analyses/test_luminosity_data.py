@@ -13,9 +13,9 @@ from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.luminosity import jswml_lf, mean_v_over_vmax, vmax_lf
 from phistar.luminosity.density_evolution import fit_density_evolution
-from phistar.luminosity.models import Saunders
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.sty_likelihood import StyLikelihood
+from phistar.models.standard import Saunders
 from phistar.papers.iifscz.iras_2mrs import match_iras_to_2mrs
 from phistar.survey import make_sample, read_catalogue
 

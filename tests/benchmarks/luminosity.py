@@ -12,11 +12,11 @@ from tests.studies.luminosity_mocks import K_SLOPE, Mock
 
 from phistar.luminosity.completeness import rauzy_tc
 from phistar.luminosity.density_evolution import fit_density_evolution, fit_luminosity_evolution
-from phistar.luminosity.models import Schechter
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.models.standard import Schechter
 
 LIMIT = 17.5
 MAGNITUDE_EDGES = np.linspace(-24, -15, 37)

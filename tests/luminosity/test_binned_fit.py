@@ -6,7 +6,7 @@ from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import fit_binned
 from phistar.luminosity.jswml.smoothed import smoothed_lf
-from phistar.luminosity.models import DoubleSchechter, Schechter
+from phistar.models.standard import DoubleSchechter, Schechter
 from phistar.statistics.estimate import Estimate
 
 EDGES = np.linspace(5.5, 9.3, 20)
@@ -26,7 +26,7 @@ def binned(*components, count=100):
 
 def test_wide_bins_do_not_bias_the_fit():
     lf = binned((0.01, -1.23))
-    fit = fit_binned(lf, Schechter.guess(7.5))
+    fit = fit_binned(lf, Schechter.guesses(7.5)[0])
     np.testing.assert_allclose(fit.model.vector, [-2, 8.3, -1.23], atol=1e-6)
     # Raising φ by 1% everywhere moves the amplitude alone.
     np.testing.assert_allclose(fit.response @ (0.01 * lf.phi), [0.01 / np.log(10), 0, 0], atol=1e-7)
@@ -34,17 +34,17 @@ def test_wide_bins_do_not_bias_the_fit():
 
 def test_a_double_schechter_function_is_recovered():
     lf = binned((0.01, -0.4), (0.001, -1.6))
-    fit = fit_binned(lf, DoubleSchechter.guess(8.0))
+    fit = fit_binned(lf, DoubleSchechter.guesses(8.0)[0])
     np.testing.assert_allclose(fit.model.vector, [-2, 8.3, -0.4, -1, -1.6], atol=1e-5)
-    assert fit_binned(lf, Schechter.guess(8.0)).chi2 > 100
+    assert fit_binned(lf, Schechter.guesses(8.0)[0]).chi2 > 100
 
 
 def test_fits_that_the_data_do_not_determine_are_refused():
     lf = binned((0.01, -1.23))
     with pytest.raises(FitError, match="does not determine"):
-        fit_binned(lf, DoubleSchechter.guess(8.0))
+        fit_binned(lf, DoubleSchechter.guesses(8.0)[0])
     with pytest.raises(FitError, match="there are 0"):
-        fit_binned(binned((0.01, -1.23), count=2), Schechter.guess(8.0))
+        fit_binned(binned((0.01, -1.23), count=2), Schechter.guesses(8.0)[0])
 
 
 def test_smoothing_equals_a_direct_sum_and_keeps_a_flat_function_flat():

@@ -4,7 +4,7 @@ from astropy.modeling.powerlaws import Schechter1D
 from scipy.special import gamma
 
 from phistar.errors import PhistarError
-from phistar.luminosity.models import MODELS, Saunders, Schechter, model_from_user
+from phistar.models.standard import MODELS, Saunders, Schechter, model_from_user
 
 
 def test_schechter_equals_astropys():
@@ -36,7 +36,7 @@ def test_luminosity_density_scales_as_the_hubble_constant():
 @pytest.mark.parametrize("magnitudes", [True, False])
 @pytest.mark.parametrize("name", MODELS)
 def test_quoted_parameters_give_the_model_back(name, magnitudes):
-    model = MODELS[name].guess(8.3)
+    model = MODELS[name].guesses(8.3)[0]
     again = model_from_user(name, model.to_user(magnitudes=magnitudes))
     assert again.vector == pytest.approx(model.vector)
 

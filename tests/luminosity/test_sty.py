@@ -7,9 +7,9 @@ from scipy.optimize import minimize
 from tests.studies.luminosity_mocks import ALPHA, M_STAR, Mock, schechter
 
 from phistar.errors import FitError, PhistarError
-from phistar.luminosity.models import DoubleSchechter, Schechter
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.vmax import vmax_lf
+from phistar.models.standard import DoubleSchechter, Schechter
 from phistar.resampling.replicates import jackknife_error
 
 BOUNDS = (6.0, 9.6)

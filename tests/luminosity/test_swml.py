@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from tests.studies.luminosity_mocks import Mock
 
-from phistar.luminosity.models import Schechter
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.models.standard import Schechter
 
 EDGES = np.linspace(6.6, 9.0, 9)
 

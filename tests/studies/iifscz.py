@@ -11,11 +11,11 @@ import numpy as np
 import yaml
 from tests.studies.recovery_table import recovery_table
 
-from phistar.luminosity.models import Saunders
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.models.standard import Saunders
 from phistar.papers.iifscz import simulate as iifscz
 from phistar.resampling.replicates import replicate_rng
 from phistar.simulate import catalogue, laws

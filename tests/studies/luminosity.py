@@ -13,11 +13,11 @@ from tests.studies.recovery_table import recovery_table
 from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.luminosity.completeness import rauzy_tc
-from phistar.luminosity.models import Schechter
 from phistar.luminosity.selection_function import stepwise_selection
 from phistar.luminosity.sty import fit_sty
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
+from phistar.models.standard import Schechter
 from phistar.settings.luminosity import DensityEvolutionSettings, LuminosityFunctionSettings
 from phistar.validation.recovery import measure_recovery
 

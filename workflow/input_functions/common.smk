@@ -62,6 +62,7 @@ wildcard_constraints:
     sample=any_of(sample for name in PLAN.surveys for sample in PLAN.samples(name)),
     population=NAME_PATTERN,
     batch=r"\d+-\d+",
+    chain=r"\d+",
 
 
 def sample_name(wildcards):

@@ -19,6 +19,10 @@ def photometric_batches(wildcards):
     return outputs_of(rules.photometric_realisations, sample=wildcards.sample, batch=batches)
 
 
+def id_column(wildcards):
+    return next(iter(survey_of(wildcards).parts.values())).columns.id
+
+
 def selection_result(wildcards):
     """The selection function adds an estimate to the figure, if it assumes the same evolution."""
     analyses, held = analyses_of(wildcards), survey_of(wildcards).evolution.Q
@@ -38,7 +42,9 @@ def lf_populations(survey):
 
 @targets_of("luminosity_function")
 def luminosity_function_files(sample, block):
-    extra = [rules.photometric_scatter] if block.photometric_redshifts else []
+    extra = further_fits(block) + (
+        [rules.photometric_scatter] if block.photometric_redshifts else []
+    )
     return outputs_of(
         rules.luminosity_function_figures, rules.luminosity_function, *extra, sample=sample
     )

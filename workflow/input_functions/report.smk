@@ -4,7 +4,7 @@ import time
 from functools import cache
 
 from phistar.report.failures import failures_since
-from phistar.report.notices import print_notices
+from phistar.report.notices import REQUESTED_FIT_FAILED, print_failures, print_notices
 from phistar.workflow.digest import LIBRARY
 from phistar.workflow.locks import claim
 from phistar.workflow.outdated import rewrite_overview, set_aside
@@ -74,6 +74,17 @@ def start_run():
     except PhistarError as error:
         refuse(error)
     set_aside(RERUNS.folders, RERUNS.outdated(), PAPERS)
+
+
+def finish_run():
+    """End with what was left out, what is suspicious, and the fits that failed."""
+    folders = sorted(RERUNS.folders - {RESULTS})
+    for line in PLAN.left_out():
+        print(line, file=sys.stderr)
+    for folder in folders:
+        print_notices(folder)
+    if any([print_failures(folder) for folder in folders]):
+        sys.exit(REQUESTED_FIT_FAILED)
 
 
 def report_failures():

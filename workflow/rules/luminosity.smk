@@ -1,6 +1,7 @@
 rule luminosity_function:
     input:
         sample="results/{sample}/work/sample.pickle",
+        rows="results/{sample}/work/rows.pickle",
         recipe=recipe("luminosity_function"),
     output:
         result="results/{sample}/work/luminosity_function.pickle",
@@ -8,6 +9,7 @@ rule luminosity_function:
         poisson=table("results/{sample}/luminosity_function/poisson"),
         binned=table("results/{sample}/luminosity_function/binned"),
         slices=table("results/{sample}/luminosity_function/slices"),
+        outliers=table("results/{sample}/luminosity_function/outliers"),
         completeness=table("results/{sample}/luminosity_function/completeness"),
         sensitivity=table("results/{sample}/luminosity_function/sensitivity"),
         summary="results/{sample}/luminosity_function/summary.json",
@@ -18,7 +20,11 @@ rule luminosity_function:
     resources:
         mem_mb=memory(10),
     params:
-        settings=settings("luminosity_function", exclude={"photometric_redshifts"}),
+        settings=settings(
+            "luminosity_function",
+            exclude={"photometric_redshifts", "posterior", "compare", "shared"},
+        ),
+        id_column=id_column,
         origin=origin,
     script:
         "../../scripts/luminosity/luminosity_function.py"

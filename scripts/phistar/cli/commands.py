@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phistar.cli.launcher import find_survey, snakemake
 from phistar.errors import NOTICE_PREFIX, PhistarError
-from phistar.report.notices import print_notices
+from phistar.report.notices import REQUESTED_FIT_FAILED, print_failures, print_notices
 from phistar.settings.survey import Survey, load_survey
 from phistar.workflow.launch import is_dry_run
 from phistar.workflow.outdated import set_aside_refused
@@ -29,7 +29,8 @@ def run(name: str, options: list[str]) -> int:
     code = snakemake(file, options)
     if code == 0 and page.exists() and not is_dry_run(options):
         print_notices(page.parent)
-        print(f"The report is {page}")
+        print(f"The report is {page}", flush=True)
+        return REQUESTED_FIT_FAILED if print_failures(page.parent) else 0
     return code
 
 

@@ -12,7 +12,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from phistar.errors import FAULT_PREFIX, NOTICE_PREFIX, PhistarError, suggestion
+from phistar.errors import FAILURE_PREFIX, FAULT_PREFIX, NOTICE_PREFIX, PhistarError, suggestion
+from phistar.report.notices import REQUESTED_FIT_FAILED
 from phistar.workflow.digest import LIBRARY
 
 # A wheel carries the workflow inside the package; a checkout has it two folders up.
@@ -71,7 +72,8 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
         for line in _worth_showing(messages):
             with suppress(OSError):
                 print(line, end="", file=sys.stderr, flush=True)
-    return process.returncode
+    # Such a run has made all its files, and the commands judge those for themselves.
+    return 0 if process.returncode == REQUESTED_FIT_FAILED else process.returncode
 
 
 def with_bundled_profile(options: list[str]) -> list[str]:
@@ -102,7 +104,7 @@ def _handling(number: signal.Signals, action: Callable[[], None]) -> Iterator[No
 def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
     """Progress, until a job names its cause; Snakemake's account of the failure adds nothing.
 
-    Notices are left to the command, which prints them last, and even if nothing had to be done.
+    Notices and failed fits are left to the command, which prints them even if nothing was done.
     """
     causes: set[str] = set()
     for line in lines:
@@ -111,5 +113,7 @@ def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
             if line not in causes:
                 yield line
             causes.add(line)
-        elif not (causes or _CHATTER.match(line) or line.startswith(NOTICE_PREFIX)):
+        elif not (
+            causes or _CHATTER.match(line) or line.startswith((NOTICE_PREFIX, FAILURE_PREFIX))
+        ):
             yield line

@@ -52,7 +52,7 @@ def main(arguments: list[str] | None = None) -> int:
     """Run the `phistar` command with `arguments`, by default those of the command line.
 
     Returns the exit code: 0 on success, 1 for an error that is printed in one line, 2 without a
-    command, 130 if interrupted, or else Snakemake's.
+    command, 3 if a fit that was asked for failed, 130 if interrupted, or else Snakemake's.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack ≤ or µ

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from phistar.settings.measurements import Angle, Column
 
 NULL_CODES = (-99, -99.9, -99.99, -99.999, -999, -999.9, -999.99, -9999, -9999.9, -99999)
+ROW_NUMBERS = "(row)"
 FAINTEST_MAGNITUDE = 90
 """A magnitude such as 99 or 99.99 stands for no detection."""
 
@@ -150,6 +151,12 @@ class Catalogue:
         rows = np.arange(len(self)) if self.stored_rows is None else self.stored_rows
         columns = {name: array[chosen] for name, array in self.columns.items()}
         return replace(self, columns=columns, stored_rows=rows[chosen], tables=())
+
+    @property
+    def row_numbers(self) -> Integers:
+        """Each row's place in its own table, counted from 1."""
+        rows = np.arange(len(self)) if self.stored_rows is None else self.stored_rows
+        return self.columns.get(ROW_NUMBERS, rows + 1)
 
     def with_columns(self, added: Mapping[str, NDArray[Any]]) -> Self:
         """This catalogue with the `added` columns, which replace any of the same names."""

@@ -20,7 +20,7 @@ from phistar.arrays import Flags
 from phistar.errors import PhistarError
 from phistar.io.cells import LARGEST_EXACT, Texts
 
-MAX_LENGTH = 500
+MAX_LENGTH = 1000
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -94,7 +94,9 @@ def parse(expression: str) -> ast.expr:
     """The syntax tree of an expression, in which backticks quote a name that is not a word."""
     if len(expression) > MAX_LENGTH:
         raise PhistarError(f"an expression may have {MAX_LENGTH} characters: {expression:.40}…")
-    quoted = re.sub(r"`([^`]*)`", lambda name: f"column({name[1]!r})", expression.strip())
+    quoted = re.sub(
+        r"`([^`]*)`", lambda name: f"column({name[1]!r})", expression.strip().replace("\n", " ")
+    )
     return ast.parse(quoted, mode="eval").body
 
 

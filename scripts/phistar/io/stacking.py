@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phistar.io import cells
-from phistar.io.catalogue import Catalogue
+from phistar.io.catalogue import ROW_NUMBERS, Catalogue
 from phistar.io.stored import StoredTable
 
 
@@ -24,7 +24,7 @@ def stack(parts: Sequence[Catalogue]) -> Catalogue:
     read = partial(_read, parts)
     columns = read([name for name in shared if all(name in part.columns for part in parts)])
     return Catalogue(
-        columns or {"field": np.repeat(np.arange(len(parts)), [len(part) for part in parts])},
+        columns | {ROW_NUMBERS: np.concatenate([part.row_numbers for part in parts])},
         {name: str(*units[name]) for name in shared if units[name]},
         " and ".join(dict.fromkeys(part.source for part in parts)),
         tuple({code for part in parts for code in part.null_values}),

@@ -9,6 +9,8 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import PhistarError
 from phistar.statistics.estimate import Estimate
 
+FARTHEST_EDGE, WIDEST_RANGE = 3, 100  # dex
+
 # The Poisson mean that gives no counts 15.87% of the time: a one-sided 1σ limit.
 EMPTY_BIN_COUNT = 1.841
 POINTS_PER_BIN = 16
@@ -60,6 +62,23 @@ class BinnedLF:
     def width(self) -> Floats:
         """The width of each bin's visible part, in dex."""
         return self.upper - self.lower
+
+
+def require_in_measure(edges: Floats | tuple[float, float], x: Floats) -> None:
+    """Refuse bin `edges` or bounds that do not ascend, or cannot be in the dex of `x`."""
+    if len(edges) < 2 or not np.all(np.diff(edges) > 0):
+        raise PhistarError(
+            "Bins and bounds need at least two edges, in ascending order of log luminosity. "
+            "`Scale.edges` converts magnitudes to that"
+        )
+    low, high = x.min(initial=np.inf, where=x > -np.inf), x.max(initial=-np.inf)
+    is_apart = edges[0] > high + FARTHEST_EDGE or edges[-1] < low - FARTHEST_EDGE
+    if low <= high and (is_apart or WIDEST_RANGE < edges[-1] - edges[0] < np.inf):
+        raise PhistarError(
+            f"The range {edges[0]:.4g} to {edges[-1]:.4g} is in the wrong measure: the galaxies "
+            f"lie at {low:.4g} to {high:.4g}, in −0.4 M or log₁₀ of the luminosity or quantity. "
+            "`sample.selection.scale.edges` and `.from_user` convert to that"
+        )
 
 
 def bin_index(values: Floats, edges: Floats) -> Integers:
@@ -120,8 +139,7 @@ def binned_lf(
     ----------
     Schmidt (1968).
     """
-    if len(edges) < 2 or not np.all(np.diff(edges) > 0):
-        raise PhistarError("The luminosity bins need at least two edges, in ascending order.")
+    require_in_measure(edges, log_luminosity)
     bins = len(edges) - 1
     edges = np.clip(edges, *visible)
     lower, upper = edges[:-1], edges[1:]

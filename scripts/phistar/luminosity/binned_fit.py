@@ -9,7 +9,7 @@ from phistar.arrays import Floats
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.debiasing import EddingtonBias
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
 
 # With fewer galaxies, a bin's error is itself too noisy to serve as a weight.
 FEWEST_IN_BIN = 5
@@ -69,7 +69,7 @@ def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) ->
     FitError
         If there are no more usable bins than parameters, or the bins do not constrain the model.
     """
-    name = type(start).__name__
+    name = start.title
     used = lf.count >= FEWEST_IN_BIN
     freedom = int(used.sum()) - len(start.vector)
     if freedom < 1:
@@ -81,7 +81,7 @@ def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) ->
     phi, sigma = lf.phi[used], lf.estimate.sampling_error[used]
 
     def predicted(vector: Floats) -> Floats:
-        model, bins = type(start)(*vector), (lf.lower[used], lf.upper[used])
+        model, bins = start.with_vector(vector), (lf.lower[used], lf.upper[used])
         return model.bin_average(*bins) * (bias.factor(*bins, model) if bias else 1)
 
     # φ spans many decades, so a fit in the logarithm comes first: it converges from far away.
@@ -100,4 +100,4 @@ def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) ->
 
     response = np.zeros((len(found.x), len(used)))
     response[:, used] = (right.T / singular) @ left.T / sigma
-    return BinnedFit(type(start)(*map(float, found.x)), 2 * float(found.cost), freedom, response)
+    return BinnedFit(start.with_vector(found.x), 2 * float(found.cost), freedom, response)

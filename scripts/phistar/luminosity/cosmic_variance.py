@@ -20,6 +20,7 @@ from phistar.survey.sample import Sample
 # As a multiple of the typical ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
 STRONGEST = 3**1.8
 SHELLS = 32
+FEWEST_IN_SECTOR = 2 * SHELLS
 # In h⁻¹ Mpc: several times the pairwise velocity dispersion.
 PROJECTED_DEPTH = 20
 ANGLES = 24
@@ -56,10 +57,15 @@ def with_cosmic_variance(
         return estimate.with_modes("cosmic_variance", np.zeros((size, size)))
     cell, covariance = cell_covariance(sample, region)
     if influence.ndim == 2:
-        sums = np.transpose([np.bincount(cell, row, len(covariance)) for row in influence])
-    else:
-        sums = sum_by_region(cell, np.mod(of, size), influence, regions=len(covariance), bins=size)
+        return estimate.with_modes("cosmic_variance", cosmic_modes(cell, covariance, influence))
+    sums = sum_by_region(cell, np.mod(of, size), influence, regions=len(covariance), bins=size)
     return estimate.with_modes("cosmic_variance", modes_of(sums.T @ covariance @ sums))
+
+
+def cosmic_modes(cell: Integers, covariance: Floats, influence: Floats) -> Floats:
+    """The modes of values with these rows of `influence`, given the result of `cell_covariance`."""
+    sums = np.transpose([np.bincount(cell, row, len(covariance)) for row in influence])
+    return modes_of(sums.T @ covariance @ sums)
 
 
 def estimate_from_influence(
@@ -87,7 +93,11 @@ def cell_covariance(sample: Sample, region: Integers) -> tuple[Integers, Floats]
     for sector in range(sectors):
         here = np.flatnonzero(sample.sector == sector) if sectors > 1 else slice(None)
         cell[here] = sector * SHELLS
-        if len(region[here]) < 2 * SHELLS or not region[here].any() or np.isnan(sample.ra[here][0]):
+        if (
+            len(region[here]) < FEWEST_IN_SECTOR
+            or not region[here].any()
+            or np.isnan(sample.ra[here][0])
+        ):
             continue
         shells = _Shells.of(sample.ra[here], sample.dec[here], distance[here], region[here])
         cell[here] += shells.shell

@@ -6,9 +6,10 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.luminosity.binned import POINTS_PER_BIN, BinnedLF
-from phistar.luminosity.models import Model
-from phistar.luminosity.parametric import ADAPTATIONS
+from phistar.luminosity.likelihood import EVERYTHING
+from phistar.luminosity.maximum import ADAPTATIONS
 from phistar.luminosity.volume_likelihood import VolumeLikelihood
+from phistar.models.base import Model
 from phistar.survey.sample import Sample
 
 
@@ -22,30 +23,31 @@ class EddingtonBias:
     sample
         The galaxies. If they have no errors, the factor is 1.
     model
-        A fit that allows for the errors, such as that of `fit_sty`.
+        A fit that allows for the errors, such as that of `fit_sty`. With None, the factor is 1.
 
     References
     ----------
     Eddington (1913).
     """
 
-    def __init__(self, sample: Sample, model: Model) -> None:
+    def __init__(self, sample: Sample, model: Model | None) -> None:
         self._model, self._kernel = model, None
-        if sample.log_luminosity_error is not None:
-            likelihood = VolumeLikelihood.of(sample, sample.vmax, (-np.inf, np.inf))
+        if model and sample.log_luminosity_error is not None:
+            likelihood = VolumeLikelihood.of(sample, sample.vmax, EVERYTHING)
             for _ in range(ADAPTATIONS):
-                likelihood.adapt(model)
+                likelihood.adapt(model.ln_density(likelihood.x))
             self._kernel = likelihood.errors
 
     def factor(self, lower: Floats, upper: Floats, model: Model | None = None) -> Floats:
         """The factor in bins from `lower` to `upper` (dex), for the fit or another `model`."""
-        if self._kernel is None:
+        if self._kernel is None or (model := model or self._model) is None:
             return np.ones(len(lower))
-        model, nodes = model or self._model, self._kernel.nodes
+        nodes = self._kernel.nodes
         steps = (np.arange(POINTS_PER_BIN) + 0.5) / POINTS_PER_BIN
         points = np.clip(lower[:, None] + (upper - lower)[:, None] * steps, nodes[0], nodes[-1])
-        observed = np.exp(np.interp(points, nodes, self._kernel.ln_observed(model)))
-        true = np.exp(np.clip(model.ln_density(points), -300, 300))
+        ln_observed = self._kernel.ln_observed(model.ln_density(self._kernel.true_nodes))
+        observed = np.exp(np.interp(points, nodes, ln_observed))
+        true = np.exp(np.clip(model.ln_density(points), -500, 300))
         return np.asarray(observed.sum(axis=1) / true.sum(axis=1))
 
     def corrected(self, binned: BinnedLF) -> BinnedLF:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy
+from numpy.lib.stride_tricks import sliding_window_view
 
 from phistar.arrays import Floats, Integers
-from phistar.luminosity.models import LN10, Model
+from phistar.models.base import LN10
 from phistar.resampling.replicates import sum_by_region
 
 # In dex. The upper bound, one magnitude, keeps a few wild errors from smearing the whole model.
@@ -77,6 +78,7 @@ class ErrorKernel:
 
     `nodes` are even steps of x. Each galaxy has a `nearest_node`, a 1σ `error` in dex, a `weight`
     that is in proportion to its number density among those of its x, and perhaps a `redshift`.
+    The grid may have several `rows` of those nodes, one after another. φ is needed at `true_nodes`.
 
     Within a class the noise is Gaussian in u = ∫ dx / σ(x), as in `scattering_matrix`, with
     κ = −∂ln σ/∂x at a fixed redshift. The classes' proportions follow x. Large errors are commoner
@@ -90,8 +92,9 @@ class ErrorKernel:
         error: Floats,
         weight: Floats,
         redshift: Floats | None,
+        rows: int = 1,
     ) -> None:
-        self.nodes, self._step = nodes, nodes[1] - nodes[0]
+        self.nodes, self._step, self._rows = nodes, nodes[1] - nodes[0], rows
         error = np.clip(error, SMALLEST_ERROR, LARGEST_QUANTITY_ERROR)
         # Errors below a step scatter nothing, so they share a class.
         rank = (np.log(error.max() / np.maximum(error, self._step)) / np.log(CLASS_RATIO)).clip(0)
@@ -99,52 +102,48 @@ class ErrorKernel:
         kind = (np.cumsum(np.bincount(rank) > 0) - 1)[rank]
         self._sigmas = np.sqrt(np.bincount(kind, error**2) / np.bincount(kind))
         self._counts = sum_by_region(
-            kind, nearest_node, weight, regions=len(self._sigmas), bins=len(nodes)
+            kind, nearest_node, weight, regions=len(self._sigmas), bins=rows * len(nodes)
         )
+        margin = int(MARGIN_IN_SIGMAS * self._sigmas.max() / self._step) + 1
+        self._offset = self._step * np.arange(-margin, margin + 1)  # true less observed
+        self.true_nodes = nodes[0] + self._step * np.arange(-margin, len(nodes) + margin)
         some = slice(None, None, len(error) // GALAXIES_FOR_TREND + 1)
-        terms = [np.ones(len(error[some])), nodes[nearest_node[some]]]
+        terms = [np.ones(len(error[some])), nodes[nearest_node[some] % len(nodes)]]
         terms += [] if redshift is None else [np.log(redshift[some])]
         self._trend = np.transpose(terms), np.log(error[some]), weight[some]
         self._trend_cells = kind[some], nearest_node[some]
         self._mix(np.ones(self._counts.shape))
 
-    def ln_observed(self, model: Model) -> Floats:
-        """ln φ after the errors, at the `nodes`."""
-        return np.asarray(np.log((self._fractions * self._by_class(model)[1]).sum(axis=0)))
+    def ln_observed(self, ln_true: Floats) -> Floats:
+        """ln φ after the errors at the `nodes`, from ln φ at the `true_nodes` on the last axis."""
+        observed = np.vecdot(self._windows(ln_true), self._mixture)
+        return np.asarray(np.log(observed).reshape(*ln_true.shape[:-1], -1))
 
-    def adapt(self, model: Model) -> bool:
-        """Take out of the classes what a `model` has scatter in. Returns whether that matters."""
+    def adapt(self, ln_true: Floats) -> bool:
+        """Take out of the classes what this ln φ has scatter in. Returns whether that matters."""
         if len(self._sigmas) > 1:
-            true, observed = self._by_class(model)
-            self._mix(true / observed)
+            true = self._windows(ln_true).reshape(-1, len(self._offset))
+            self._mix(true[:, len(self._offset) // 2] / (self._kernels @ true.T))
         return len(self._sigmas) > 1
 
-    def _by_class(self, model: Model) -> tuple[Floats, Floats]:
-        margin, count = len(self._kernels[0]) // 2, len(self.nodes)
-        x = self.nodes[0] + self._step * np.arange(-margin, count + margin)
-        true = np.exp(np.clip(model.ln_density(x), -300, 300))
-        starts = (margin - len(kernel) // 2 for kernel in self._kernels)
-        observed = [
-            np.correlate(true[start : len(true) - start], kernel)
-            for start, kernel in zip(starts, self._kernels, strict=True)
-        ]
-        return true[margin : margin + count], np.array(observed)
+    def _windows(self, ln_true: Floats) -> Floats:
+        true = np.exp(np.clip(ln_true, -500, 300)).reshape(*ln_true.shape[:-1], self._rows, -1)
+        return sliding_window_view(true, len(self._offset), axis=-1)
 
     def _mix(self, kept: Floats) -> None:
-        counts = self._counts * kept
+        counts = (self._counts * kept).reshape(len(kept), self._rows, -1)
         smooth = scipy.ndimage.gaussian_filter1d(counts, SMOOTHING / self._step, mode="constant")
         # Where galaxies are few, the proportions tend to those of the whole sample.
-        overall = counts.sum(axis=1, keepdims=True) / counts.sum()
+        overall = counts.sum(axis=(1, 2), keepdims=True) / counts.sum()
         smooth += PRIOR_GALAXIES * overall * self._step / (np.sqrt(2 * np.pi) * SMOOTHING)
-        self._fractions = smooth / smooth.sum(axis=0)
 
         terms, ln_error, weight = self._trend
         root = np.sqrt(weight * kept[self._trend_cells])
         slope = np.linalg.lstsq(terms * root[:, None], ln_error * root)[0][1]
         rise = float(np.clip(-slope, -1, LN10)) or 1e-12
-        self._kernels = []
-        for sigma in self._sigmas:
-            margin = int(MARGIN_IN_SIGMAS * sigma / self._step) + 1
-            offset = self._step * np.arange(-margin, margin + 1)  # true less observed
-            chance = np.exp(-0.5 * (np.expm1(rise * offset) / (rise * sigma)) ** 2)
-            self._kernels.append(chance / (chance @ np.exp(rise * offset)))
+        offset, sigmas = self._offset, self._sigmas[:, None]
+        exponent = -0.5 * (np.expm1(rise * offset) / (rise * sigmas)) ** 2
+        is_near = np.abs(offset) <= MARGIN_IN_SIGMAS * sigmas + self._step
+        chance = np.where(is_near, np.exp(np.maximum(exponent, -100)), 0)
+        self._kernels = chance / (chance @ np.exp(rise * offset))[:, None]
+        self._mixture = np.tensordot(smooth / smooth.sum(axis=0), self._kernels, (0, 0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import FitError
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
 from phistar.survey.completeness_limit import complete_range, volume_at
 from phistar.survey.sample import Sample
 
@@ -46,7 +46,8 @@ def require_uncut(
     `within`, the density-weighted volume out to a redshift. `advice` ends the error's message.
     """
     x, scale = sample.log_luminosity, sample.selection.scale
-    low, high = bounds or (-np.inf, x.max() + 1)
+    low, high = bounds or (-np.inf, np.inf)
+    high = high if np.isfinite(high) else x.max() + 1
     fitted = np.flatnonzero((x >= low) & (x <= high))
     # The margin keeps the outermost galaxies within a range that is made from these.
     ends = np.array([x[fitted].min() - 1e-6, x[fitted].max() + 1e-6])

@@ -1,26 +1,173 @@
-"""The maximum of a likelihood for a model's shape, its amplitude, and each galaxy's influence."""
+"""A parametric fit from any of the likelihoods: outliers, the maximum, and its errors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Protocol
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
-import scipy
+from numpy.typing import ArrayLike
 
-from phistar.arrays import Flags, Floats, Integers
-from phistar.errors import FitError, PhistarError
-from phistar.luminosity.models import LN10, Model
+from phistar.arrays import Floats, Integers
+from phistar.errors import PhistarError
+from phistar.luminosity.cosmic_variance import FEWEST_IN_SECTOR, cell_covariance, cosmic_modes
+from phistar.luminosity.jswml.corrected import CorrectedVolumes
+from phistar.luminosity.likelihood import EVERYTHING, Likelihood, fitted_range
+from phistar.luminosity.maximum import Maximum, climb
+from phistar.luminosity.objective import Objective, Part
+from phistar.luminosity.outliers import IMPOSSIBLE, SIGMAS, isolated, short_of
+from phistar.luminosity.own_model import Kind, form_of
+from phistar.models.base import Model
+from phistar.models.forms import Form
+from phistar.settings.models import Prior
 from phistar.statistics.derivatives import jacobian
 from phistar.statistics.estimate import Estimate
+from phistar.survey.sample import Sample
 
-FEWEST_GALAXIES = 10
-# A slope, or an L* in dex, with a larger error than this has not been measured.
-LARGEST_USEFUL_ERROR = 3.0
-ADAPTATIONS = 2
+Bounds = tuple[float, float]
 
-Normalisation = tuple[Floats, Callable[[Model], float]]
-"""What each galaxy adds to a total, and the total that a model predicts."""
+
+class Summit(NamedTuple):
+    """Where `climb` ended, in an `objective` whose `bounds` leave the `outliers` out."""
+
+    objective: Objective
+    vector: Floats
+    bounds: Bounds
+    outliers: Integers
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FitData:
+    """Galaxies as a fit takes them.
+
+    Attributes
+    ----------
+    likelihood
+        Makes their likelihood, within any bounds in dex.
+    x, error, volume, redshift
+        Each one's value and its error in dex, Vmax in Mpc³, and redshift.
+    knee
+        The `Scale.knee` of their measure.
+    sample, region
+        Their sample, and each one's jackknife region, as far as those are known.
+    volumes
+        The radial density, if the likelihood is corrected for it.
+    is_conditional
+        Whether the likelihood is conditional on redshift, so that density moves only the count.
+    """
+
+    likelihood: Callable[[Bounds], Likelihood]
+    x: Floats
+    error: Floats | None
+    volume: Floats
+    redshift: Floats | None = None
+    knee: str
+    sample: Sample | None = None
+    region: Integers | None = None
+    volumes: CorrectedVolumes | None = None
+    is_conditional: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        sample: Sample,
+        likelihood: Callable[[Bounds], Likelihood],
+        region: Integers | None,
+        *,
+        volumes: CorrectedVolumes | None = None,
+        is_conditional: bool = False,
+    ) -> Self:
+        """The galaxies of a `sample`. Regions without positions would only add noise."""
+        return cls(
+            likelihood=likelihood,
+            x=sample.log_luminosity,
+            error=sample.log_luminosity_error,
+            volume=sample.vmax,
+            redshift=sample.redshift,
+            knee=sample.selection.scale.knee,
+            sample=sample,
+            region=None if np.isnan(sample.ra[:1]).all() else region,
+            volumes=volumes,
+            is_conditional=is_conditional,
+        )
+
+    def form(self, kind: Kind, bounds: Bounds | None) -> Form:
+        """The form of a `kind` of model, with starts that suit the galaxies within `bounds`."""
+        used = fitted_range(self.x, self.volume > 0, bounds or EVERYTHING)[0]
+        return form_of(kind, self.knee, self.x[used])
+
+    def climb(
+        self,
+        form: Form,
+        bounds: Bounds | None,
+        fixed: Mapping[str, float] | None,
+        priors: Mapping[str, Prior] | None = None,
+    ) -> Summit:
+        """The best parameters of a `form`, with any outliers set aside."""
+        low, high = bounds = bounds or EVERYTHING
+
+        def without(outliers: Integers) -> Summit:
+            narrowed = short_of(self.x, outliers, bounds)
+            objective = Objective([Part(self.likelihood(narrowed), form)], fixed, priors)
+            return Summit(objective, climb(objective), narrowed, outliers)
+
+        within = np.flatnonzero((self.x >= low) & (self.x <= high))
+        trial = without(suspects := within[isolated(self.x[within])])
+        if not len(suspects):
+            return trial
+        x, model = self.x[suspects], form.model(trial.objective.values(trial.vector))
+        if self.error is not None:
+            reach = SIGMAS * self.error[suspects]
+            x = np.clip(np.median(self.x), x - reach, x + reach)
+        model = model if self.redshift is None else model.at(self.redshift[suspects])
+        with np.errstate(over="ignore"):
+            is_possible = model(x) * self.volume[suspects] > IMPOSSIBLE
+        if not is_possible.any():
+            return trial
+        kept = np.append(self.x[suspects[is_possible]], np.median(self.x[within]))
+        return without(suspects[(self.x[suspects] < kept.min()) | (self.x[suspects] > kept.max())])
+
+    def influences(self, likelihood: Likelihood, by_node: Floats, mean: Floats) -> Floats:
+        """What each galaxy adds to some values; and the part of that which cosmic variance scales.
+
+        `by_node` is what a unit weight adds, by value and node, and `mean` is its expected value.
+        """
+        both = np.zeros((1 + self.is_conditional, len(by_node), len(self.x)))
+        for row, values in zip(both[0], by_node, strict=True):
+            row[likelihood.used] = likelihood.weight * values[likelihood.nearest_node]
+        if self.is_conditional:
+            weight = np.zeros(len(self.x))
+            weight[likelihood.used] = likelihood.weight
+            np.outer(mean, weight, out=both[1])
+        return self.volumes.with_density(both[0])[None] if self.volumes else both
+
+    def estimate(self, value: Floats, influences: Floats) -> Estimate:
+        """The `value`s with their errors from each source, given their `influences`."""
+        estimate = Estimate.from_influence(value, influences[0], self.region)
+        if self.sample is None:
+            return estimate
+        modes = np.zeros((len(value),) * 2)
+        if self.region is not None:
+            modes = cosmic_modes(*self._cells, influences[-1])
+        return estimate.with_modes("cosmic_variance", modes)
+
+    @property
+    def has_cosmic_variance(self) -> bool:
+        """Whether some part of the sky has the regions and the galaxies to measure it."""
+        if self.sample is None or self.region is None or not self.region.any():
+            return False
+        return bool(np.bincount(self.sample.sector).max() >= FEWEST_IN_SECTOR)
+
+    @cached_property
+    def _cells(self) -> tuple[Integers, Floats]:
+        assert self.sample is not None and self.region is not None
+        return cell_covariance(self.sample, self.region)
+
+    def on_parameters(self, maximum: Maximum, part: Part, slopes: Floats) -> Floats:
+        """The `influences` on values that change with the free parameters at these `slopes`."""
+        score, mean = maximum.objective.scores(part, maximum.vector)
+        response = slopes @ maximum.covariance / maximum.objective.mean_weight
+        return self.influences(part.likelihood, response @ score, response @ mean)
 
 
 @dataclass(frozen=True)
@@ -30,155 +177,84 @@ class ParametricFit:
     Attributes
     ----------
     model
-        The best fit, which gives φ in Mpc⁻³ dex⁻¹.
+        The best fit, which gives φ in Mpc⁻³ dex⁻¹. One that evolves gives it `at` any redshift.
     uncertainty
         `model.vector` with its errors. A fixed parameter has zero error.
     count
         The number of galaxies in the likelihood.
     ln_likelihood
         Σ w ln p at the maximum, for p per dex.
+    outliers
+        The indices of the galaxies that were set aside as all but impossible.
+    bounds
+        The range that was fitted, in dex, which ends short of any outliers.
     """
 
     model: Model
     uncertainty: Estimate
     count: int
     ln_likelihood: float
+    outliers: Integers
+    bounds: Bounds
+    data: FitData = field(repr=False)
+    maximum: Maximum = field(repr=False)
+
+    def through(self, function: Callable[[Model], ArrayLike]) -> Estimate:
+        """Any `function` of the model, with its errors, to first order."""
+        vector = self.model.vector
+        # Steps of a fixed size would not suit a parameter such as a φ* of 10⁻⁶.
+        error = np.nan_to_num(self.uncertainty.error)
+        unit = np.where(error > 0, np.minimum(100 * error, 1), 0)
+
+        def shifted(shift: Floats) -> Floats:
+            return np.atleast_1d(function(self.model.with_vector(vector + shift * unit)))
+
+        origin = np.zeros(len(vector))
+        slopes = jacobian(shifted, origin) / np.where(unit > 0, unit, 1)
+        return self.uncertainty.mapped(slopes, shifted(origin))
+
+    @property
+    def parameters(self) -> dict[str, tuple[float, float]]:
+        """Each parameter as papers quote it, with its 1σ error."""
+        found = self.through(lambda model: list(model.quoted(self.data.knee).values()))
+        pairs = zip(found.value.tolist(), found.error.tolist(), strict=True)
+        return dict(zip(self.model.quoted(self.data.knee), pairs, strict=True))
 
 
-class Likelihood(Protocol):
-    """Σ weight × ln p over the `used` galaxies, on a grid, for the shape of a model.
+def vector_slopes(maximum: Maximum, form: Form) -> Floats:
+    """∂(the model's `vector`)/∂(the free parameters) at the `maximum`."""
+    objective = maximum.objective
 
-    `VolumeLikelihood` describes each member.
-    """
+    def vector(shift: Floats) -> Floats:
+        return form.model(objective.values(maximum.vector + shift * objective.unit)).vector
 
-    used: Flags
-    weight: Floats
-    nearest_node: Integers
-    typical: float
-
-    def __call__(self, model: Model) -> float: ...
-
-    def ln_probability(self, model: Model) -> Floats: ...
-
-    def adapt(self, model: Model) -> bool: ...
+    return np.round(jacobian(vector, np.zeros(len(objective.unit))) / objective.unit, 9)
 
 
-@dataclass(frozen=True, eq=False)
-class Shape:
-    """The best shape under a `likelihood`, from `fit_shape`.
-
-    Attributes
-    ----------
-    model
-        The fit, with an arbitrary amplitude.
-    free
-        Which elements of its `vector` were fitted.
-    inverse_curvature
-        Of −ln L, for those elements.
-    """
-
-    likelihood: Likelihood
-    model: Model
-    free: Flags
-    inverse_curvature: Floats
-
-    def normalised(self, normalisation: Normalisation) -> Model:
-        """The model whose amplitude meets the `normalisation`."""
-        contributions, predict = normalisation
-        return self.model.scaled(contributions.sum() / predict(self.model))
-
-    def influence(self, normalisation: Normalisation, known: Floats | None = None) -> Floats:
-        """What each galaxy (column) adds to each element of the normalised model's vector (row).
-
-        If the influences under another normalisation are `known`, those on the shape are kept.
-        """
-        likelihood, (contributions, predict) = self.likelihood, normalisation
-        with_shape, shape = (
-            partial(_with_shape, self.model, self.free),
-            self.model.vector[self.free],
-        )
-        influence = (
-            np.zeros((len(self.free), len(likelihood.used))) if known is None else known.copy()
-        )
-        if known is None:
-            score = jacobian(lambda shape: likelihood.ln_probability(with_shape(shape)), shape)
-            by_nodes = self.inverse_curvature @ score.T
-            for row, by_node in zip(np.flatnonzero(self.free), by_nodes, strict=True):
-                influence[row, likelihood.used] = (
-                    likelihood.weight * by_node[likelihood.nearest_node]
-                )
-        slope = np.zeros(len(self.free))
-        slope[self.free] = jacobian(lambda shape: np.log(predict(with_shape(shape))), shape)
-        influence[0] = (contributions / contributions.sum() - slope @ influence) / LN10
-        return influence
-
-    def result(self, model: Model, uncertainty: Estimate) -> ParametricFit:
-        """The fit, from the normalised `model` and its `uncertainty`."""
-        return ParametricFit(
-            model, uncertainty, len(self.likelihood.weight), self.likelihood(model)
-        )
+def finish(data: FitData, summit: Summit, *, errors: bool = True) -> ParametricFit:
+    """The fit at a `summit`, with its `errors` if wanted. Raises `FitError` if undetermined."""
+    maximum = Maximum.near(summit.objective, summit.vector)
+    [part] = maximum.objective.parts
+    model = part.form.model(maximum.values)
+    uncertainty = Estimate(model.vector)
+    if errors:
+        influences = data.on_parameters(maximum, part, vector_slopes(maximum, part.form))
+        uncertainty = data.estimate(model.vector, influences)
+    count, ln_likelihood = len(part.likelihood.weight), part.likelihood(model)
+    return ParametricFit(
+        model, uncertainty, count, ln_likelihood, summit.outliers, summit.bounds, data, maximum
+    )
 
 
-def fit_shape(
-    likelihood: Likelihood, form: type[Model], fixed: Mapping[str, float] | None, knee: str
-) -> Shape:
-    """Maximise the `likelihood` for a model of this `form`.
-
-    `fixed` holds parameters by their quoted names, among which the characteristic value is `knee`.
-    """
-    model, free = _hold(form.guess(likelihood.typical), fixed or {}, knee)
-    with_shape = partial(_with_shape, model, free)
-    shape, inverse_curvature = _maximise(likelihood, with_shape, model.vector[free])
-    for _ in range(ADAPTATIONS):
-        if likelihood.adapt(with_shape(shape)):
-            shape, inverse_curvature = _maximise(likelihood, with_shape, shape)
-    return Shape(likelihood, with_shape(shape), free, inverse_curvature)
-
-
-def _with_shape(model: Model, free: Flags, shape: Floats) -> Model:
-    vector = model.vector
-    vector[free] = shape
-    return type(model)(*vector.tolist())
-
-
-def _hold(guess: Model, fixed: Mapping[str, float], knee: str) -> tuple[Model, Flags]:
-    """The starting model with the fixed values put in, and which of its `vector` is free."""
-    quoted, magnitudes = guess.quoted(knee), knee == "M_star"
-    depends_on = dict(zip(quoted, guess.user_jacobian(magnitudes=magnitudes) != 0, strict=True))
-    shape_names = [name for name, fields in depends_on.items() if not fields[0]]
-    free = np.arange(len(guess.vector)) > 0
-    for name in fixed:
-        if name not in shape_names:
-            raise PhistarError(f"{name} cannot be fixed: choose from {', '.join(shape_names)}")
-        free &= ~depends_on[name]
-    if not free.any():
-        raise PhistarError("every parameter of the shape is fixed: leave at least one free")
-    return guess.from_user(quoted | dict(fixed)), free
-
-
-def _maximise(
-    likelihood: Likelihood, with_shape: Callable[[Floats], Model], start: Floats
-) -> tuple[Floats, Floats]:
-    """The best shape, and the inverse of the likelihood's curvature there."""
-    total = likelihood.weight.sum()
-
-    def cost(shape: Floats) -> float:
-        return float(-likelihood(with_shape(shape)) / total)
-
-    gradient = partial(jacobian, cost)
-    with np.errstate(over="ignore"):
-        shape = scipy.optimize.minimize(
-            cost, start, jac=gradient, method="BFGS", options={"gtol": 1e-7}
-        ).x
-        curvature = total * jacobian(gradient, shape)
-    mean_weight = (likelihood.weight**2).sum() / total
-    if not np.linalg.eigvalsh(curvature).min() > mean_weight / LARGEST_USEFUL_ERROR**2:
-        raise FitError(
-            f"{len(likelihood.weight)} galaxies do not determine the luminosity function's shape:"
-            " hold a parameter with `fixed`, or choose another `model`"
-        )
-    covariance = np.linalg.inv(curvature)
-    slope = total * gradient(shape)
-    if slope @ covariance @ slope > 0.01 * mean_weight:
-        raise FitError("the fit of the luminosity function did not converge: check its `range`")
-    return shape, covariance
+def fit_unevolving(
+    data: FitData,
+    kind: Kind,
+    bounds: Bounds | None,
+    fixed: Mapping[str, float] | None,
+    *,
+    errors: bool = True,
+) -> ParametricFit:
+    """Fit a `kind` of model that is the same at every redshift."""
+    if (form := data.form(kind, bounds)).evolves:
+        raise PhistarError("this model depends on z, so fit it with `fit_evolving`")
+    return finish(data, data.climb(form, bounds, fixed), errors=errors)

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
 from phistar.errors import FitError, PhistarError
-from phistar.luminosity.cosmic_variance import with_cosmic_variance
-from phistar.luminosity.models import KNEES, Model
-from phistar.luminosity.parametric import Normalisation, ParametricFit, fit_shape
+from phistar.luminosity.jswml.corrected import CorrectedVolumes
+from phistar.luminosity.own_model import Kind, OwnModel
+from phistar.luminosity.parametric import Bounds, FitData, ParametricFit, fit_unevolving
 from phistar.luminosity.volume_likelihood import VolumeLikelihood
-from phistar.statistics.estimate import Estimate
+from phistar.models.base import KNEES
 from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
 
@@ -20,7 +20,7 @@ LEAST_COMPLETE = 0.1
 
 def fit_poisson(
     sample: Sample,
-    form: type[Model],
+    form: Kind,
     *,
     bounds: tuple[float, float] | None = None,
     fixed: Mapping[str, float] | None = None,
@@ -53,18 +53,13 @@ def fit_poisson(
     ----------
     Marshall et al. (1983); Obreschkow et al. (2018).
     """
-    likelihood = sample_likelihood(sample, sample.vmax, bounds)
-    shape = fit_shape(likelihood, form, fixed, sample.selection.scale.knee)
-    normalisation = by_counts(likelihood)
-    model, influence = shape.normalised(normalisation), shape.influence(normalisation)
-    uncertainty = Estimate.from_influence(model.vector, influence, region)
-    return shape.result(model, with_cosmic_variance(uncertainty, sample, region, influence))
+    return fit_unevolving(uniform_data(sample, region), form, bounds, fixed)
 
 
 def fit_with_volumes(
     x: ArrayLike,
     volume: ArrayLike,
-    form: type[Model],
+    form: Kind,
     *,
     weight: ArrayLike = 1.0,
     error: ArrayLike | None = None,
@@ -83,7 +78,7 @@ def fit_with_volumes(
     volume
         Each galaxy's Vmax, in Mpc³, which may include a detection probability or a density.
     form
-        The class of the model, such as `Schechter`.
+        The class of the model, such as `Schechter`; or an `OwnModel`.
     weight
         The number of galaxies that each represents.
     error
@@ -92,7 +87,7 @@ def fit_with_volumes(
         The range of x to fit, which should end where the sample stops being complete. By default
         it holds all galaxies.
     fixed
-        Shape parameters to hold, such as `alpha` or `log_x_star`.
+        Parameters to hold, such as `alpha` or `log_x_star`.
     region
         Each galaxy's equal-area jackknife region. Without it the errors are Poisson only.
 
@@ -120,35 +115,43 @@ def fit_with_volumes(
         return np.broadcast_to(given, values.shape)
 
     volumes, weights = floats(volume, "Mpc3"), floats(weight)
-    likelihood = VolumeLikelihood(
-        checked("x", values, True),
-        checked("volume", volumes, volumes > 0),
-        checked("weight", weights, weights >= 0),
-        bounds or (-np.inf, np.inf),
-        None if error is None else checked("error", floats(error), floats(error) >= 0),
+    values, volumes = checked("x", values, True), checked("volume", volumes, volumes > 0)
+    weights = checked("weight", weights, weights >= 0)
+    errors = None if error is None else checked("error", floats(error), floats(error) >= 0)
+    named = ["M_star"] if isinstance(form, OwnModel) and form.magnitudes else list(fixed or ())
+    data = FitData(
+        likelihood=lambda ends: VolumeLikelihood(values, volumes, weights, ends, errors),
+        x=values,
+        error=errors,
+        volume=volumes,
+        knee=next((name for name in KNEES if name in named), "log_x_star"),
+        region=region,
     )
-    knee = next((name for name in KNEES if name in (fixed or {})), "log_x_star")
-    shape, normalisation = fit_shape(likelihood, form, fixed, knee), by_counts(likelihood)
-    model, influence = shape.normalised(normalisation), shape.influence(normalisation)
-    return shape.result(model, Estimate.from_influence(model.vector, influence, region))
+    return fit_unevolving(data, form, bounds, fixed)
 
 
-def sample_likelihood(
-    sample: Sample, volume: Floats, bounds: tuple[float, float] | None
-) -> VolumeLikelihood:
-    """The likelihood of a `sample` with each `volume` (Mpc³), where `bounds` (dex) are complete."""
+def uniform_data(
+    sample: Sample, region: Integers | None, volumes: CorrectedVolumes | None = None
+) -> FitData:
+    """The galaxies with the likelihood of `fit_poisson`, in their Vmax or corrected `volumes`."""
+    volume, within = (volumes.volume, volumes.density.volume_within) if volumes else (sample.vmax, None)
+    return FitData.of(
+        sample,
+        lambda ends: VolumeLikelihood.of(sample, volume, where_complete(sample, ends), within),
+        region,
+        volumes=volumes,
+    )
+
+
+def where_complete(sample: Sample, bounds: Bounds) -> Bounds:
+    """The part of the `bounds` (dex) within which a `sample` is complete."""
     x, (faint, bright) = sample.log_luminosity, complete_range(sample)
     if (count := np.count_nonzero((x >= faint) & (x <= bright))) < LEAST_COMPLETE * len(x):
         raise FitError(
             f"only {count} of {len(x)} galaxies lie where every kind could be seen. If the "
             "function is meant for those that can be, give its range as the quantity's `complete`"
         )
-    low, high = np.clip(bounds or (faint, bright), faint, bright)
-    return VolumeLikelihood.of(sample, volume, (low, high))
-
-
-def by_counts(likelihood: VolumeLikelihood) -> Normalisation:
-    """The amplitude at which the `likelihood` is greatest: Σ c = ∫ φ V_ref dx."""
-    contributions = np.zeros(len(likelihood.used))
-    contributions[likelihood.used] = likelihood.weight
-    return contributions, likelihood.expected_count
+    low, high = np.clip(bounds, faint, bright)
+    if low >= high:
+        raise FitError("the sample is complete nowhere in the luminosity `range`")
+    return low, high

@@ -1,29 +1,32 @@
 """Parametric luminosity functions by maximum likelihood, whatever the density field (STY)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError, attempt, notify
+from phistar.errors import FitError, PhistarError, attempt, notify
 from phistar.luminosity.binned import bin_index
-from phistar.luminosity.cosmic_variance import with_cosmic_variance
 from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.luminosity_cut import require_uncut
-from phistar.luminosity.models import LN10, Model
-from phistar.luminosity.parametric import Normalisation, ParametricFit, fit_shape
-from phistar.luminosity.poisson import by_counts, sample_likelihood
+from phistar.luminosity.own_model import Kind
+from phistar.luminosity.parametric import FitData, ParametricFit, fit_unevolving, vector_slopes
+from phistar.luminosity.poisson import uniform_data
 from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.luminosity.vmax import number_densities, vmax_lf
-from phistar.luminosity.volume_likelihood import VolumeLikelihood
+from phistar.models.base import LN10, Model
+from phistar.models.standard import StandardModel
+from phistar.statistics.derivatives import jacobian
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
 
 
 def fit_sty(
     sample: Sample,
-    form: type[Model],
+    form: Kind,
     *,
     bounds: tuple[float, float] | None = None,
     fixed: Mapping[str, float] | None = None,
@@ -47,16 +50,19 @@ def fit_sty(
     K-correction by type. The likelihood is then that of `fit_poisson`, with each Vmax corrected for
     the density that JSWML finds, and the errors include that density's.
 
+    Galaxies that lie far from all others, where the model makes them all but impossible, are set
+    aside as `outliers`.
+
     Parameters
     ----------
     sample
         The galaxies.
     form
-        The class of the model, such as `Schechter` or `Saunders`.
+        The class of the model, such as `Schechter` or `Saunders`; or an `OwnModel`.
     bounds
         The range of log luminosity to fit, in dex, faint end first. By default, all galaxies.
     fixed
-        Shape parameters to hold, with the names and units of `Model.to_user`.
+        Parameters to hold, with the names and units of `Model.quoted`. Saunders' C is `log_C`.
     vmax_edges
         Bin edges in log luminosity (dex). If given, the amplitude is instead the χ² fit to the
         1/Vmax estimate in those bins (Wang & Rowan-Robinson 2010, Eq. 22).
@@ -79,7 +85,7 @@ def fit_sty(
         If fewer than ten galaxies are usable, the fit does not converge or constrain the shape, or
         the sample appears to be cut in luminosity within `bounds` (`CutOffError`).
     PhistarError
-        If `fixed` names anything but a shape parameter, or leaves none free.
+        If `fixed` names an unknown parameter or leaves none free, or `bounds` are not in dex.
 
     References
     ----------
@@ -87,39 +93,65 @@ def fit_sty(
     Wang & Rowan-Robinson (2010), Eqs. 2 and 3.
     Cole (2011) and Obreschkow et al. (2018), beyond one band.
     """
-    likelihood: StyLikelihood | VolumeLikelihood
-    if sample.beyond_common_limit:
-        volumes = volumes or attempt(CorrectedVolumes, sample)
-        if isinstance(volumes, FitError) and errors:
-            notify("uniform_density", f"the fit takes the density as uniform, since {volumes}")
-        volume = sample.vmax if isinstance(volumes, FitError) else volumes.volume
-        likelihood = sample_likelihood(sample, volume, bounds)
-        normalisation = by_counts(likelihood)
-    else:
-        likelihood, volumes = StyLikelihood(sample, bounds), None
-        normalisation = sample.weight * likelihood.in_bounds, likelihood.expected_count
-    shape = fit_shape(likelihood, form, fixed, sample.selection.scale.knee)
-    model = shape.normalised(normalisation)
-    within = volumes.density.volume_within if isinstance(volumes, CorrectedVolumes) else None
-    require_uncut(sample, model, bounds, advice="end the range of the fit there", within=within)
-    by_vmax = None if vmax_edges is None else _vmax_normalisation(sample, model, vmax_edges)
-    model = shape.normalised(by_vmax) if by_vmax else model
+    data = density_free_data(sample, region, volumes, is_quiet=not errors)
+    fit = fit_unevolving(data, form, bounds, fixed, errors=errors and vmax_edges is None)
+    within = data.volumes.density.volume_within if data.volumes else None
+    advice = "end the range of the fit there"
+    require_uncut(sample, fit.model, fit.bounds, advice=advice, within=within)
+    return fit if vmax_edges is None else _normalised_to_vmax(fit, sample, vmax_edges, errors)
+
+
+def density_free_data(
+    sample: Sample,
+    region: Integers | None,
+    volumes: CorrectedVolumes | FitError | None = None,
+    *,
+    is_quiet: bool = False,
+) -> FitData:
+    """The galaxies with the likelihood of `fit_sty`, whose arguments these are."""
+    if not sample.beyond_common_limit:
+        return FitData.of(sample, partial(StyLikelihood, sample), region, is_conditional=True)
+    volumes = volumes or attempt(CorrectedVolumes, sample)
+    if not isinstance(volumes, FitError):
+        return uniform_data(sample, region, volumes)
+    if not is_quiet:
+        notify("uniform_density", f"the fit takes the density as uniform, since {volumes}")
+    return uniform_data(sample, region)
+
+
+def has_free_amplitude(fit: ParametricFit) -> bool:
+    """Whether a `fit` is of a named model that can be scaled, as no amplitude is held."""
+    is_held = {"log_phi_star", "log_phi_star_2", "log_C"} & set(fit.maximum.objective.fixed)
+    return isinstance(fit.model, StandardModel) and not is_held
+
+
+def _normalised_to_vmax(
+    fit: ParametricFit, sample: Sample, edges: Floats, errors: bool
+) -> ParametricFit:
+    maximum, data, model = fit.maximum, fit.data, fit.model
+    if not (isinstance(model, StandardModel) and has_free_amplitude(fit)):
+        raise PhistarError("the vmax normalisation needs a named model, whose amplitude is free")
+    contributions, predict = _vmax_normalisation(sample, model, edges)
+    model = model.scaled(contributions.sum() / predict(model))
     if not errors:
-        return shape.result(model, Estimate(model.vector))
-
-    influence = shape.influence(normalisation)
-    if isinstance(volumes, CorrectedVolumes):
-        influence = volumes.with_density(influence)
-    if by_vmax:
-        normalisation, influence = by_vmax, shape.influence(by_vmax, influence)
-    uncertainty = Estimate.from_influence(model.vector, influence, region)
-    if isinstance(likelihood, StyLikelihood):  # only the amplitude depends on the density
-        influence = normalisation[0] / normalisation[0].sum() / LN10
-    return shape.result(model, with_cosmic_variance(uncertainty, sample, region, influence))
+        return replace(fit, model=model, uncertainty=Estimate(model.vector))
+    [part] = maximum.objective.parts
+    slopes = vector_slopes(maximum, part.form)
+    slopes[0] -= (
+        jacobian(lambda at: np.log10(predict(model.with_vector(at))), model.vector) @ slopes
+    )
+    influences = data.on_parameters(maximum, part, slopes)
+    influences[:, 0] += contributions / contributions.sum() / LN10
+    return replace(fit, model=model, uncertainty=data.estimate(model.vector, influences))
 
 
-def _vmax_normalisation(sample: Sample, model: Model, edges: Floats) -> Normalisation:
-    """C = Σ φ_obs φ_model / σ² over Σ φ_model² / σ², with the model averaged over each bin."""
+def _vmax_normalisation(
+    sample: Sample, model: Model, edges: Floats
+) -> tuple[Floats, Callable[[Model], float]]:
+    """C = Σ φ_obs φ_model / σ² over Σ φ_model² / σ², with the model averaged over each bin.
+
+    Returns what each galaxy adds to the first sum, and the second as a function of the model.
+    """
     binned, bias = vmax_lf(sample, edges), EddingtonBias(sample, model)
     filled = np.flatnonzero(binned.error > 0)
     lower, upper = binned.lower[filled], binned.upper[filled]

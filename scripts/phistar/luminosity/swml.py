@@ -7,9 +7,9 @@ import scipy
 
 from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import FitError, NotDefinedError
-from phistar.luminosity.binned import BinnedLF, bin_index
+from phistar.luminosity.binned import BinnedLF, bin_index, require_in_measure
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
 from phistar.resampling.replicates import sum_by_region
 from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.completeness_limit import complete_range, volume_at
@@ -84,6 +84,7 @@ def swml_lf(
     """
     if reason := sample.beyond_common_limit:
         raise NotDefinedError(f"SWML is biased with {reason}; JSWML is not")
+    require_in_measure(edges, sample.log_luminosity)
     shape: Model | Interpolated | None = within
     for _ in range(0 if within else SHAPE_ROUNDS):  # flat steps overstate H_ik where φ is steep
         first = _stepwise(sample, edges, shape)

@@ -7,45 +7,34 @@ the harmonic mean of the V_i near x: the effective volume of Obreschkow et al. (
 depends on x alone, this is the Poisson likelihood of Marshall et al. (1983).
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
-from phistar.errors import FitError
 from phistar.luminosity.eddington import ErrorKernel
-from phistar.luminosity.models import Model
-from phistar.luminosity.parametric import FEWEST_GALAXIES
+from phistar.luminosity.likelihood import Likelihood, fitted_range
 from phistar.statistics.calibration import ln_calibration
+from phistar.survey.completeness_limit import is_seen_alike, volume_at
 from phistar.survey.sample import Sample
 
 STEP = 0.01  # dex
+# An exact volume may have steps, so it is sampled this many times more finely.
+FINER = 5
 # A finer V_ref would follow its own galaxies, and so bias φ by more than this part of its error.
 TOLERATED_BIAS = 0.1
 MOST_PIECES = 60
 
 
-class VolumeLikelihood:
-    """ln L at its best amplitude: Σ c ln[φ(x) V_ref(x) / ∫ φ V_ref dx], with c = w V_ref / V.
+class VolumeLikelihood(Likelihood):
+    """λ = φ(x) V_ref(x), with c = w V_ref / V.
 
     `x` is in dex and `volume` in Mpc³. Only the `bounds` (dex) count, and the fit starts at the
     faintest galaxy if that is within them. With an `error` of x in dex, φ is convolved with the
-    errors; if they are those of the selection flux, `redshift` tells how they depend on it. The
-    weights are assigned to a grid of x, so one evaluation costs the same for any number of
-    galaxies.
-
-    Attributes
-    ----------
-    used
-        Which galaxies enter the likelihood.
-    weight, nearest_node
-        Each used galaxy's c, and its index in the result of `ln_probability`.
-    typical
-        Their median x.
-    nodes
-        The grid of x.
-    errors
-        The scatter by errors of measurement, or None.
+    errors, which `errors` then holds; if they are those of the selection flux, `redshift` tells how
+    they depend on it. If the volume depends on x alone, `exact` gives it, and it is V_ref.
     """
 
     def __init__(
@@ -56,69 +45,65 @@ class VolumeLikelihood:
         bounds: tuple[float, float],
         error: Floats | None = None,
         redshift: Floats | None = None,
+        exact: Callable[[Floats], Floats] | None = None,
     ) -> None:
-        low, high = bounds
-        self.used = (x >= low) & (x <= high) & (weight > 0) & (volume > 0)
-        if (count := self.used.sum()) < FEWEST_GALAXIES or np.ptp(x[self.used]) < 5 * STEP:
-            raise FitError(f"only {count} of {len(x)} galaxies lie in the luminosity `range`")
-        if x.min() >= low:  # a galaxy that sets the end of the range is no random draw within it
-            low, self.used[x.argmin()] = x.min(), False
+        self.used, low, high = fitted_range(x, (weight > 0) & (volume > 0), bounds)
         x, volume, weight = x[self.used], volume[self.used], weight[self.used]
-        high = min(high, x.max() + 1)
-        self.nodes, step = np.linspace(low, high, int((high - low) / STEP) + 2, retstep=True)
-        self.typical = float(np.median(x))
+        nodes, step = np.linspace(low, high, int((high - low) / STEP) + 2, retstep=True)
 
-        place = (x - low) / step
-        below = np.minimum(place.astype(np.intp), len(self.nodes) - 2)
-        above = place - below
-        sums = [_on_grid(below, above, weight / volume**n, len(self.nodes)) for n in range(3)]
-        self._ln_reference = _effective_volume(*sums, count=len(x))
-        ln_reference = self._ln_reference[below] + above * np.diff(self._ln_reference)[below]
-        self.weight = weight * np.exp(ln_reference) / volume
-        self.nearest_node = below + (above > 0.5)
-        self._node_weight = _on_grid(below, above, self.weight, len(self.nodes))
-        self._widths = step * np.r_[0.5, np.ones(len(self.nodes) - 2), 0.5]
-        self.errors = None
+        below, above = _between(nodes, x)
+        self._widths = step * np.r_[0.5, np.ones(len(nodes) - 2), 0.5]
+        if exact:
+            cells = FINER * (len(nodes) - 1)
+            fine = low + (high - low) * (np.arange(cells) + 0.5) / cells
+            shares = _on_grid(*_between(nodes, fine), exact(fine) * step / FINER, len(nodes))
+            self.weight, self._ln_reference = weight, np.log(np.maximum(shares / self._widths, 1e-30))
+        else:
+            sums = [_on_grid(below, above, weight / volume**n, len(nodes)) for n in range(3)]
+            self._ln_reference = _effective_volume(*sums, count=len(x))
+            ln_reference = self._ln_reference[below] + above * np.diff(self._ln_reference)[below]
+            self.weight = weight * np.exp(ln_reference) / volume
+        nearest = below + (above > 0.5)
+        self._occupied = self._occupy(_on_grid(below, above, self.weight, len(nodes)), nearest)
+        self.x, self.errors = nodes, None
         if error is not None:
-            self.errors = ErrorKernel(
-                self.nodes,
-                self.nearest_node,
-                error[self.used],
-                self.weight,
-                None if redshift is None else redshift[self.used],
-            )
+            redshift = None if redshift is None else redshift[self.used]
+            self.errors = ErrorKernel(nodes, nearest, error[self.used], self.weight, redshift)
+            self.x = self.errors.true_nodes
 
     @classmethod
-    def of(cls, sample: Sample, volume: Floats, bounds: tuple[float, float]) -> Self:
-        """The likelihood of the galaxies of a `sample`, which are seen in each `volume`."""
+    def of(
+        cls,
+        sample: Sample,
+        volume: Floats,
+        bounds: tuple[float, float],
+        within: Callable[[Floats], Floats] | None = None,
+    ) -> Self:
+        """The likelihood of the galaxies of a `sample`, which are seen in each `volume`.
+
+        `within` gives the volume out to a redshift, if those are corrected for the density.
+        """
+        exact = partial(volume_at, sample, within=within or sample.selection.volume)
         # At one redshift, the selection would tie the errors of any other x to its values.
-        is_selection_flux = len(sample) and np.ptp(sample.flux_offset) < 1e-3
-        x, redshift = sample.log_luminosity, sample.redshift if is_selection_flux else None
-        return cls(x, volume, sample.weight, bounds, sample.log_luminosity_error, redshift)
+        redshift = sample.redshift if sample.measures_selection_flux else None
+        x, error = sample.log_luminosity, sample.log_luminosity_error
+        return cls(x, volume, sample.weight, bounds, error, redshift, exact if len(x) and is_seen_alike(sample) else None)
 
-    def __call__(self, model: Model) -> float:
-        """The weighted log-likelihood of `model`, which does not depend on its amplitude."""
-        return float(self._node_weight @ self.ln_probability(model))
+    def intensity(self, ln_phi: Floats) -> tuple[Floats, Floats]:
+        ln_counts = (
+            self.errors.ln_observed(ln_phi) if self.errors else ln_phi
+        ) + self._ln_reference
+        return ln_counts[..., self._occupied], np.exp(np.maximum(ln_counts, -600)) @ self._widths
 
-    def ln_probability(self, model: Model) -> Floats:
-        """ln p at the `nodes`, for p per dex."""
-        ln_counts = self._ln_counts(model)
-        ln_counts -= ln_counts.max()
-        return np.asarray(ln_counts - np.log(np.exp(ln_counts) @ self._widths))
+    def adapt(self, ln_phi: Floats) -> bool:
+        return self.errors is not None and self.errors.adapt(ln_phi)
 
-    def expected_count(self, model: Model) -> float:
-        """∫ φ V_ref dx."""
-        return float(np.exp(self._ln_counts(model)) @ self._widths)
 
-    def adapt(self, model: Model) -> bool:
-        """Revise the mixture of errors for a `model` near the fit. Returns whether it changed."""
-        return self.errors is not None and self.errors.adapt(model)
-
-    def _ln_counts(self, model: Model) -> Floats:
-        errors = self.errors
-        ln_density = model.ln_density(self.nodes) if errors is None else errors.ln_observed(model)
-        # The floor keeps a node without galaxies from making 0 × ∞.
-        return np.maximum(ln_density, -1e30) + self._ln_reference
+def _between(nodes: Floats, x: Floats) -> tuple[Integers, Floats]:
+    """The node below each `x`, and the part of a step by which it lies above that."""
+    place = (x - nodes[0]) / (nodes[1] - nodes[0])
+    below = np.minimum(place.astype(np.intp), len(nodes) - 2)
+    return below, place - below
 
 
 def _on_grid(below: Integers, above: Floats, values: Floats, nodes: int) -> Floats:

@@ -16,7 +16,7 @@ from phistar.io.files import write_text
 from phistar.io.summary import read_summary
 from phistar.report.provenance import Provenance
 from phistar.report.published import Comparison, Paper, Published, compare, read_paper
-from phistar.results import Measurement, leaves, notices_in
+from phistar.results import Measurement, failures_in, leaves, notices_in
 
 _INPUT_SUFFIX = "_input"
 
@@ -76,6 +76,11 @@ class Built:
         return notices_in(read_summary(self.folder / "summary.json"))
 
     @property
+    def failures(self) -> list[str]:
+        """The fits and populations that failed, each with its cause."""
+        return list(failures_in(read_summary(self.folder / "summary.json")))
+
+    @property
     def settings(self) -> str:
         """The survey's settings, as YAML text."""
         settings = self.provenance.settings
@@ -97,6 +102,7 @@ class Built:
             if (
                 heading != "survey"
                 and "notices" not in path.split(".")[-2:-1]
+                and "failures" not in path.split(".")[-3:-2]
                 and not path.endswith(_INPUT_SUFFIX)
             ):
                 row = Row(".".join(name), leaf, self.leaves.get(path + _INPUT_SUFFIX))

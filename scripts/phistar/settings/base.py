@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from phistar.errors import suggestion
+from phistar.errors import PhistarError, suggestion
 
 DATA_PREFIX = "data:"
 NAME_PATTERN = r"\w[\w.+-]{0,63}"
@@ -40,13 +40,21 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, block: Any) -> Any:
-        if cls.shorthand and isinstance(block, str | int):
+        if cls.shorthand and isinstance(block, str | int | float):
             return {cls.shorthand: block}
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in block if isinstance(block, dict) else ():
             if key not in known:
                 raise ValueError(f"unknown key {key!r}. {suggestion(str(key), known)}")
         return block
+
+    @classmethod
+    def checked(cls, block: Any) -> Self:
+        """The validated `block`, for one that comes from Python. A fault is a PhistarError."""
+        try:
+            return cls.model_validate(block)
+        except ValidationError as error:
+            raise PhistarError(first_fault(error)) from None
 
     def model_post_init(self, context: Any) -> None:
         """Check that the keys go together, once pydantic has validated each of them."""

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from phistar.settings.base import File, Range, Settings
-from phistar.settings.luminosity import LuminosityRange, ModelName, ReferenceLF
+from phistar.settings.luminosity import LuminosityRange, ReferenceLF
+from phistar.settings.models import ModelName
 
 LARGEST_EVOLUTION = 50.0
 

@@ -1,12 +1,14 @@
 """The survey file's `luminosity_function`, `density_evolution` and `selection_function` blocks."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
+from phistar.models.standard import model_from_user
 from phistar.settings.base import Range, Settings
+from phistar.settings.models import ModelChoice, ModelName, OwnModelSettings, PosteriorChoice
 
-ModelName = Literal["schechter", "double_schechter", "saunders"]
 Rate = Annotated[float, Field(ge=-20, le=20)]
 Slices = Annotated[list[Range], Field(max_length=20)]
 WIDEST_RANGE = 50
@@ -41,6 +43,9 @@ class ReferenceLF(Settings):
     """The H0 for which the parameters are quoted; by default, the survey's."""
     parameters: dict[str, float]
 
+    def _check(self) -> None:
+        model_from_user(self.model, self.parameters)
+
 
 class PhotometricRedshifts(Settings):
     """`luminosity_function.photometric_redshifts`: a Monte Carlo test of redshift errors.
@@ -61,8 +66,13 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
     luminosity evolution and of density evolution (1 + z)^P for which to correct.
     """
 
-    model: ModelName | None = None
-    """By default Schechter's for magnitudes, and Saunders' for fluxes."""
+    model: ModelChoice | None = None
+    """A name or an expression. By default Schechter's for magnitudes, and Saunders' for fluxes."""
+    compare: Annotated[list[ModelName], Field(max_length=10)] | bool = False
+    """Other models to rank against it; `true` takes all."""
+    evolving: dict[str, Annotated[int, Field(ge=1, le=5)]] = {}
+    """For each parameter that evolves, the order of its polynomial in z − `evolution.pivot`."""
+    posterior: PosteriorChoice = None
     range: LuminosityRange | None = None
     """Of absolute magnitude or log luminosity, for the bins and the fit."""
     bins: int | None = Field(None, ge=2, le=500)
@@ -75,9 +85,54 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
     slices: Slices | None = None
     """Redshift slices with no correction for evolution; by default, three of equal count."""
     corrected_slices: Slices = []
+    shared: list[str] = []
+    """Parameters that take one value in all the slices."""
+    density_range: LuminosityRange | None = None
+    """That of every integrated density; by default, that of the whole sample's bins."""
     solar_magnitude: float | None = Field(None, ge=-10, le=30)
     photometric_redshifts: PhotometricRedshifts | None = None
     references: dict[str, ReferenceLF] = Field({}, max_length=6)
+
+    def _check(self) -> None:
+        if self.shared and not self.has_slices:
+            raise ValueError("shared needs `slices` or `corrected_slices` to share parameters")
+        if self.normalisation == "vmax" and isinstance(self.model, OwnModelSettings):
+            raise ValueError("normalisation: vmax needs a named model, whose amplitude is known")
+
+    @property
+    def has_slices(self) -> bool:
+        """Whether slices are stated, and so fitted."""
+        return bool(self.slices or self.corrected_slices)
+
+    @property
+    def model_evolves(self) -> bool:
+        """Whether the model is an expression in z."""
+        return isinstance(self.model, OwnModelSettings) and self.model.evolves
+
+    @property
+    def evolves(self) -> bool:
+        """Whether φ(x, z) is to be fitted."""
+        return bool(self.evolving) or self.model_evolves
+
+    @property
+    def with_usual_model(self) -> Self:
+        """These settings, with the default model and nothing held."""
+        return self.model_copy(update={"model": None, "fixed": {}, "evolving": {}})
+
+    @property
+    def unevolving(self) -> Self:
+        """The settings of the fits without evolution. An expression in z has no such form."""
+        if self.model_evolves:
+            return self.with_usual_model
+        # The second slope and amplitude of a double Schechter function only look like coefficients.
+        twins = ("alpha_2", "log_phi_star_2") if self.model == "double_schechter" else ()
+        own = self.model.parameters if isinstance(self.model, OwnModelSettings) else twins
+        fixed = {
+            name: value
+            for name, value in self.fixed.items()
+            if name in own or re.sub(r"_z?\d$", "", name) not in self.evolving.keys() - {name}
+        }
+        return self.model_copy(update={"fixed": fixed, "evolving": {}})
 
 
 class DensityEvolutionSettings(RedshiftAnalysis):

@@ -4,17 +4,14 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from phistar.models.standard import model_from_user
 from phistar.settings.base import Name, Range, Settings
 from phistar.settings.corrections import KCorrection
 from phistar.settings.hrs_simulation import HrsSimulation
 from phistar.settings.measurements import HIGHEST_REDSHIFT, EvolutionSettings
+from phistar.settings.models import ModelChoice
 
 DEEPEST_CLUSTERING = 0.5
-_MODEL_KEYS = {
-    "schechter": {"log_phi_star"},
-    "double_schechter": {"log_phi_star", "alpha_2", "log_phi_star_2"},
-    "saunders": {"sigma", "C"},
-}
 
 
 class InputLuminosityFunction(Settings):
@@ -24,8 +21,10 @@ class InputLuminosityFunction(Settings):
     is in the survey's measure. `log_phi_star` is log₁₀(φ*/Mpc⁻³), and `C` is in Mpc⁻³ dex⁻¹.
     """
 
-    model: Literal["schechter", "double_schechter", "saunders"]
-    alpha: float = Field(ge=-5, le=5)
+    model: ModelChoice
+    """A name; or an expression without z, whose parameters take their `start`."""
+    alpha: float | None = Field(None, ge=-5, le=5)
+    beta: float | None = Field(None, ge=-15, le=10)
     M_star: float | None = None
     log_L_star: float | None = None
     log_x_star: float | None = None
@@ -38,17 +37,21 @@ class InputLuminosityFunction(Settings):
     """No galaxy lies outside these absolute magnitudes or log luminosities."""
 
     def _check(self) -> None:
-        needed = _MODEL_KEYS[self.model] | {"alpha"}
-        if set(self.parameters) not in (
-            needed | {knee} for knee in ("M_star", "log_L_star", "log_x_star")
-        ):
-            names = ", ".join(sorted(needed))
-            raise ValueError(f"a {self.model} function takes M_star or log_L_star, and {names}")
+        if isinstance(self.model, str):
+            model_from_user(self.model, self.parameters)
+        elif self.model.evolves or not self.range or self._beside_model:
+            raise ValueError("an expression to simulate needs `range` alone beside it, and no z")
+
+    @property
+    def _beside_model(self) -> dict[str, float]:
+        return self.model_dump(exclude={"model", "range"}, exclude_none=True)
 
     @property
     def parameters(self) -> dict[str, float]:
-        """The model's parameters by name, without `model` and `range`."""
-        return self.model_dump(exclude={"model", "range"}, exclude_none=True)
+        """The model's parameters by name."""
+        if isinstance(self.model, str):
+            return self._beside_model
+        return {name: each.start for name, each in self.model.parameters.items()}
 
 
 class InputDensityEvolution(Settings):

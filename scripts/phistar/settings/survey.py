@@ -130,9 +130,9 @@ class Survey(SampleSettings):
         own = self.populations[population] if population else Population()
         if own.analyses or not (own.quantity or self.in_other_band(own)):
             return own.analyses or self.analyses
-        dropped = {"references", "fixed", "solar_magnitude"}
+        dropped = {"references", "fixed", "solar_magnitude", "density_range"}
         if not (_is_in_magnitudes(own) and all(map(_is_in_magnitudes, self.parts.values()))):
-            dropped |= {"range", "bins", "model", "models"}
+            dropped |= {"range", "bins", "model", "models", "evolving", "shared", "posterior"}
         blocks = {
             name: type(block)(**{key: value for key, value in block if key not in dropped})
             for name, block in self.analyses

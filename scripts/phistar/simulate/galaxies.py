@@ -114,9 +114,10 @@ def _draw_type(
 ) -> Galaxies:
     grid, is_magnitude = universe.redshift, survey.limits is not None and not survey.limits.flux
     assert survey.limits is not None and kind.luminosity_function is not None
-    if ("M_star" if is_magnitude else "log_L_star") not in kind.luminosity_function.parameters:
+    given, knee = kind.luminosity_function, "M_star" if is_magnitude else "log_L_star"
+    if isinstance(given.model, str) and knee not in given.parameters:
         raise PhistarError("simulation: give M_star with magnitude limits, log_L_star with flux")
-    function = laws.CumulativeFunction.of(kind.luminosity_function)
+    function = laws.CumulativeFunction.of(given, magnitudes=is_magnitude)
     evolution = kind.luminosity_evolution or EvolutionSettings()
     modulus = laws.distance_modulus(universe.space, grid, None if is_magnitude else survey.band)
     modulus += 0.4 * laws.k_correction(form, grid)

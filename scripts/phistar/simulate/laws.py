@@ -1,6 +1,7 @@
-"""The simulator's own distances, luminosity functions, K-corrections and evolution.
+"""The simulator's own distances, K-corrections and evolution, and its draws of luminosities.
 
-They share no formula with the estimators, so that an error in either shows as a bias.
+They share no formula with the estimators, so that an error in either shows as a bias. Only φ itself
+comes from the models, whose formulas the tests write out again.
 """
 
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from astropy.cosmology import FLRW
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
+from phistar.luminosity.own_model import OwnModel
+from phistar.models.base import Model
+from phistar.models.standard import model_from_user
 from phistar.settings.corrections import KCorrection
 from phistar.settings.cosmology import Cosmology
 from phistar.settings.measurements import Band, EvolutionSettings
@@ -38,19 +42,29 @@ class CumulativeFunction:
     above: Floats
 
     @classmethod
-    def of(cls, function: InputLuminosityFunction) -> Self:
-        """Integrate `function` over 8 dex on each side of L*, clipped to its `range`."""
-        given = function.parameters
-        to_log = -0.4 if "M_star" in given else 1.0
-        star = to_log * next(
-            given[name] for name in ("M_star", "log_L_star", "log_x_star") if name in given
-        )
-        low, high = star - _LUMINOSITY_SPAN, star + _LUMINOSITY_SPAN
+    def of(cls, function: InputLuminosityFunction, *, magnitudes: bool = False) -> Self:
+        """Integrate `function` over its `range`, and at most 8 dex on each side of any L*.
+
+        `magnitudes` says whether the x of an expression is one.
+        """
+        given, model = function.parameters, function.model
+        phi: Model
+        if isinstance(model, str):
+            phi, magnitudes = model_from_user(model, given), "M_star" in given
+            low, high = phi.log_star - _LUMINOSITY_SPAN, phi.log_star + _LUMINOSITY_SPAN
+        else:
+            phi, low, high = (
+                OwnModel(model.log_phi, given, magnitudes).model(given),
+                -np.inf,
+                np.inf,
+            )
         if function.range:
+            to_log = -0.4 if magnitudes else 1.0
             low, high = np.clip(np.sort(to_log * np.array(function.range)), low, high)
         edges = np.linspace(low, high, _LUMINOSITY_NODES)
-        ratio = 10 ** ((edges[:-1] + edges[1:]) / 2 - star)
-        in_cell = _per_dex(function.model, given, ratio) * np.diff(edges)
+        in_cell = phi((edges[:-1] + edges[1:]) / 2) * np.diff(edges)
+        if not np.isfinite(in_cell).all():
+            raise PhistarError("simulation: log_phi has no value in part of its `range`")
         return cls(edges, np.r_[np.cumsum(in_cell[::-1])[::-1], 0])
 
     def brighter_than(self, log_luminosity: Floats) -> Floats:
@@ -61,19 +75,6 @@ class CumulativeFunction:
         """Draw one log luminosity between each pair of `faintest` and `brightest`, all in dex."""
         above = rng.uniform(self.brighter_than(brightest), self.brighter_than(faintest))
         return np.interp(above, self.above[::-1], self.log_luminosity[::-1])
-
-
-def _per_dex(model: str, given: dict[str, float], ratio: Floats) -> Floats:
-    """φ at L / L* = `ratio` (Schechter 1976; Saunders et al. 1990)."""
-    if model == "saunders":
-        tail = np.exp(-0.5 * (np.log10(1 + ratio) / given["sigma"]) ** 2)
-        return np.asarray(given["C"] * ratio ** (1 - given["alpha"]) * tail)
-    power_laws = sum(
-        10 ** given[f"log_phi_star{part}"] * ratio ** (1 + given[f"alpha{part}"])
-        for part in ("", "_2")
-        if f"alpha{part}" in given
-    )
-    return np.asarray(np.log(10) * power_laws * np.exp(-ratio))
 
 
 class Euclidean:

@@ -65,7 +65,9 @@ class SampleModel:
             sample.selection,
             settings.luminosity_evolution or EvolutionSettings(),
         )
-        function = laws.CumulativeFunction.of(settings.luminosity_function)
+        function = laws.CumulativeFunction.of(
+            settings.luminosity_function, magnitudes=selection.scale.is_magnitude
+        )
         if sigma := settings.scatter / abs(selection.scale.user_per_dex):
             steps = sigma / np.diff(function.log_luminosity)[0]
             above = scipy.ndimage.gaussian_filter1d(

@@ -13,7 +13,7 @@ import numpy as np
 from phistar.arrays import Floats
 from phistar.survey.cosmology import interpolate
 from phistar.survey.sample import Sample
-from phistar.survey.visibility import visibility_of
+from phistar.survey.visibility import Visibility, visibility_of
 
 # The rest may have a wrong K-correction or colour.
 COMPLETE_FRACTION = 0.99
@@ -67,14 +67,26 @@ def volume_at(sample: Sample, x: Floats, within: Callable[[Floats], Floats]) -> 
         return within(far) - within(near)
     if not (len(sample) and x.size):
         return np.zeros(x.shape)
-    order, count = np.argsort(sample.log_luminosity), min(NEIGHBOURS, len(sample))
-    first = np.searchsorted(sample.log_luminosity[order], x.ravel()) - count // 2
+    count = 1 if is_seen_alike(sample) else min(NEIGHBOURS, len(sample))
+    volumes = moved_to(sample, x.ravel(), count).integral(within)
+    return np.asarray(volumes.reshape(*x.shape, count).mean(axis=-1))
+
+
+def is_seen_alike(sample: Sample) -> bool:
+    """Whether a galaxy's x settles its flux in every band, and so its visibility."""
+    colours = (float(np.ptp(level - sample.log_luminosity)) for level in sample.levels())
+    return all(len(band.k_coefficients) == 1 for band in sample.bands) and max(colours) < 1e-3
+
+
+def moved_to(sample: Sample, x: Floats, count: int) -> Visibility:
+    """For each `x` (dex) in turn, the visibilities of the `count` nearest galaxies, moved to it."""
+    order = np.argsort(sample.log_luminosity)
+    first = np.searchsorted(sample.log_luminosity[order], x) - count // 2
     like = sample.subset(
         order[np.clip(first, 0, len(sample) - count)[:, None] + np.arange(count)].ravel()
     )
     shift = np.repeat(x, count) - like.log_luminosity
-    moved = visibility_of(sample.selection, like.bands, [each + shift for each in like.levels()])
-    return np.asarray(moved.integral(within).reshape(*x.shape, count).mean(axis=-1))
+    return visibility_of(sample.selection, like.bands, [each + shift for each in like.levels()])
 
 
 def _end(sample: Sample, sign: int) -> float:

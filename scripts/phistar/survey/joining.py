@@ -59,7 +59,9 @@ def join_fields(fields: Mapping[str, FieldGalaxies], distances: Distances) -> tu
     conditions = [Field(limits=stated[0].limits[1:], detection=stated[0].detection)]
     names = list(fields)
     if len(parts) > 1:
-        sky = divide_sky([each.footprint for each in parts])
+        sky = divide_sky(
+            [each.footprint for each in parts], lambda a, b: _are_slices(parts[a], parts[b])
+        )
         footprint, conditions = sky.footprint, _without_overlaps(stated, sky)
         sector = np.concatenate(
             [sky.label(own, each.ra, each.dec) for own, each in enumerate(parts)]
@@ -99,6 +101,15 @@ def join_fields(fields: Mapping[str, FieldGalaxies], distances: Distances) -> tu
         sector=sector,
     )
     return sample, is_first
+
+
+def _are_slices(first: FieldGalaxies, second: FieldGalaxies) -> bool:
+    """Whether two fields are separate ranges of redshift from one catalogue, over equal areas."""
+    near, far = zip(first.redshift_range, second.redshift_range, strict=True)
+    is_alike = (
+        first.rows.source == second.rows.source and first.footprint.area == second.footprint.area
+    )
+    return is_alike and max(near) >= min(far)
 
 
 def _photometry(

@@ -16,7 +16,7 @@ from phistar.survey.scale import Scale
 from phistar.survey.sectors import label_regions
 from phistar.survey.selection import Selection
 from phistar.survey.visibility import Visibility, visibility_of
-from phistar.survey.z_max import fades
+from phistar.survey.z_max import fades, visible_intervals
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -154,6 +154,11 @@ class Sample:
             return "a quantity other than the selection band's luminosity"
         own_k = "a K-correction for each galaxy" if len(self.k_coefficients) > 1 else None
         return self.selection.beyond_one_limit or own_k
+
+    @property
+    def measures_selection_flux(self) -> bool:
+        """Whether `log_luminosity` is the selection band's, but for a constant."""
+        return bool(len(self) and np.ptp(self.flux_offset) < 1e-3)
 
     @cached_property
     def vmax(self) -> Floats:
@@ -347,16 +352,15 @@ class Sample:
         """The galaxies at or above a brighter limit `log_flux` (dex), with z_max recomputed."""
         selection = replace(self.selection, faint=max(log_flux, self.selection.faint))
         part = self.subset(self.log_flux >= selection.faint)
-        if not fades(
-            selection.common_modulus,
-            selection.k_basis,
-            part.k_coefficients,
-            selection.redshift_range,
-        ):
-            return part.with_selection(selection)
-        level = part.log_luminosity - part.flux_offset - selection.faint
-        z_max = np.maximum(selection.redshift_at_modulus(level, part.k_coefficients), part.redshift)
-        return replace(part, selection=selection, visibility=part.visibility.clipped(0, z_max))
+        curves = selection.common_modulus, selection.k_basis, part.k_coefficients
+        level, bounds = part.log_luminosity - part.flux_offset, selection.redshift_range
+        if fades(*curves, bounds):
+            z_max = selection.redshift_at_modulus(level - selection.faint, part.k_coefficients)
+            visibility = part.visibility.clipped(0, np.maximum(z_max, part.redshift))
+        else:
+            limits = selection.faint, np.inf
+            visibility = part.visibility.during(*visible_intervals(level, limits, *curves, bounds))
+        return replace(part, selection=selection, visibility=visibility)
 
     def with_redshifts(self, redshift: Floats) -> Self:
         """The same fluxes at a new `redshift` each. Galaxies that leave the range are dropped."""

@@ -104,6 +104,11 @@ class Scale:
         return f"{self.name}_star"
 
     @property
+    def usual_model(self) -> str:
+        """The default model's name: Saunders for a luminosity from fluxes, and else Schechter."""
+        return "saunders" if self.name == "log_L" else "schechter"
+
+    @property
     def unit(self) -> str:
         """The unit of the user's measure, in astropy's spelling."""
         logarithm = f"dex({self.linear_unit})" if self.linear_unit else "dex"

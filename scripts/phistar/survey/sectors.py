@@ -1,6 +1,6 @@
 """The sky of a survey with several fields, cut into sectors that each lie in one set of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -108,20 +108,26 @@ class Sectors:
         return labels
 
 
-def divide_sky(fields: Sequence[Footprint]) -> Sectors:
-    """Cut the footprints of `fields` where they overlap. A bare area overlaps no other.
+def divide_sky(fields: Sequence[Footprint], is_same_sky: Callable[[int, int], bool]) -> Sectors:
+    """Cut the footprints of `fields` where they overlap.
 
-    The area of an overlap is measured on an even lattice over the first field that covers it.
+    A bare area overlaps no other, unless `is_same_sky` says so of the two fields' places. The area
+    of an overlap is measured on an even lattice over the first field that covers it.
     """
     placed = [place for place, each in enumerate(fields) if is_placed(each)]
     sectors: list[Footprint] = []
-    areas = []
+    areas: list[dict[int, float]] = []
     for own, whole in enumerate(fields):
         others = [place for place in placed if place != own] if own in placed else []
         # A coarse look, both ways, spares fields that lie apart the fine one.
         others = [
             each for each in others if _meet(whole, fields[each]) or _meet(fields[each], whole)
         ]
+        if isinstance(whole, BareArea):
+            alike = (each for each in areas if all(is_same_sky(other, own) for other in each))
+            if covering_area := next(alike, None):
+                covering_area[own] = whole.effective_area
+                continue
         if not others:
             sectors.append(whole)
             areas.append({own: whole.effective_area})

@@ -40,9 +40,12 @@ class Visibility:
         """Each galaxy's ∫ s(z) dF, where `within` gives F(z), such as the volume."""
         parts = zip(self.near, self.far, self.area_fraction, strict=True)
         total = np.zeros(self.near.shape[1])
+        last = outer = np.empty(0)
         for near, far, area in parts:
-            is_common = len(near) and near.min() == near.max()
-            total += area * (within(far) - within(near[:1] if is_common else near))
+            # The cells of a detection table follow on from each other.
+            inner = outer if np.array_equal(near, last) and len(near) else _of_each(within, near)
+            last, outer = far, _of_each(within, far)
+            total += area * (outer - inner)
         return total
 
     def at(self, redshift: Floats | float) -> Floats:
@@ -84,12 +87,23 @@ class Visibility:
         """What lies between the redshifts `low` and `high`."""
         return replace(self, near=np.clip(self.near, low, high), far=np.clip(self.far, low, high))
 
+    def during(self, near: Floats, far: Floats) -> Self:
+        """What lies within some intervals, whose ends `near` and `far` have a row for each."""
+        parts = [self.clipped(low, np.maximum(low, high)) for low, high in zip(near, far, strict=True)]
+        names = "near", "far", "area_fraction", "sector"
+        return type(self)(*(np.concatenate([getattr(each, name) for each in parts]) for name in names))
+
     def in_sector(self, sector: int) -> Self:
         """What lies in one `sector` of sky."""
         rows = self.sector == sector
         return type(self)(
             self.near[rows], self.far[rows], self.area_fraction[rows], self.sector[rows]
         )
+
+
+def _of_each(within: Callable[[Floats], Floats], redshift: Floats) -> Floats:
+    is_common = len(redshift) and redshift.min() == redshift.max()
+    return within(redshift[:1] if is_common else redshift)
 
 
 def visibility_of(

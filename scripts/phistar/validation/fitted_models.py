@@ -8,7 +8,6 @@ from phistar.analyses.jswml import analysis as jswml
 from phistar.analyses.luminosity_function.fit import fit_within_cuts
 from phistar.errors import FitError
 from phistar.io.catalogue import Catalogue
-from phistar.luminosity.models import usual_model
 from phistar.results import Summary, leaves
 from phistar.settings.base import Settings
 from phistar.settings.clustering import ClusteringSettings
@@ -126,11 +125,19 @@ def _sty(sample: Sample, fit: LuminosityFunctionSettings) -> tuple[Settings, dic
     """The settings with the range that was fitted, and the fit with the evolution it assumed."""
     part = sample.sliced(fit.redshift).corrected(P=fit.P, Q=fit.Q)
     scale, evolution = part.selection.scale, part.selection.evolution
-    fit, _, found = fit_within_cuts(part, fit)
-    name = fit.model or usual_model(scale)
-    parameters = found.model.quoted(scale.knee)
-    return fit.model_copy(update={"model": name}), {
-        "luminosity_function": {"model": name, **parameters},
+    fit, edges, found = fit_within_cuts(part, fit.unevolving)
+    model, parameters = fit.model or scale.usual_model, found.model.quoted(scale.knee)
+    function: dict[str, Any] = {"model": model, **parameters}
+    if not isinstance(model, str):
+        fitted = {
+            name: model.parameters[name].model_copy(update={"start": value})
+            for name, value in parameters.items()
+        }
+        model = model.model_copy(update={"parameters": fitted})
+        ends = scale.to_user(edges[[0, -1]] + [-1, 1])
+        function = {"model": model, "range": sorted(ends)}
+    return fit.model_copy(update={"model": model}), {
+        "luminosity_function": function,
         "density_evolution": {"P": fit.P, "pivot": evolution.pivot},
         "luminosity_evolution": vars(evolution),
     }

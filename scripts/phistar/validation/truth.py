@@ -3,6 +3,7 @@
 import numpy as np
 
 from phistar.settings.measurements import EvolutionSettings
+from phistar.settings.models import OwnModelSettings
 from phistar.settings.simulation import GalaxyType, InputDensityEvolution
 from phistar.settings.survey import Analyses, Survey
 
@@ -43,7 +44,7 @@ def _type_truth(survey: Survey, kind: GalaxyType, analyses: Analyses) -> dict[st
     if fit := analyses.luminosity_function:
         default = "saunders" if survey.limits and survey.limits.flux else "schechter"
         rate = assumed.Q if fit.Q is None else fit.Q
-        if (fit.model or default) == model and rate == luminosity.Q and same_pivot:
+        if _is_same(fit.model or default, model) and rate == luminosity.Q and same_pivot:
             smooth = not (survey.simulation.shells or survey.simulation.structures)
             has_amplitude = smooth and density.P == fit.P and density.follows("power")
             inputs = _parameters(kind, density, assumed.pivot if has_amplitude else None)
@@ -58,7 +59,7 @@ def _type_truth(survey: Survey, kind: GalaxyType, analyses: Analyses) -> dict[st
     if analyses.jswml and density.follows("exponential"):
         for method in ("lf_redshift", "mean_probability"):
             truth |= _under(f"jswml.{method}", {"P": density.P, "Q": luminosity.Q})
-        if same_pivot:
+        if same_pivot and isinstance(model, str):
             truth |= _under(f"jswml.{model}", _parameters(kind, density, 0.0))
     return truth
 
@@ -96,12 +97,18 @@ def _parameters(
     """The luminosity function's shape and, if a redshift is given, its amplitude there."""
     assert kind.luminosity_function is not None
     given = kind.luminosity_function.parameters
+    if not isinstance(kind.luminosity_function.model, str):  # its amplitude could be anywhere
+        return given if redshift is not None and density.factor(redshift) == 1 else {}
     values = {name: value for name, value in given.items() if name not in _AMPLITUDES}
     if redshift is not None:
         factor = density.factor(redshift)
         for name in filter(given.__contains__, _AMPLITUDES):
             values[name] = given[name] * factor if name == "C" else given[name] + np.log10(factor)
     return values
+
+
+def _is_same(first: str | OwnModelSettings, second: str | OwnModelSettings) -> bool:
+    return bool(getattr(first, "log_phi", first) == getattr(second, "log_phi", second))
 
 
 def _under(path: str, values: dict[str, float]) -> dict[str, float]:

@@ -1,34 +1,51 @@
 """A rule script's view of its Snakemake job."""
 
 import atexit
+import os
 import pickle
 import sys
 import time
 import traceback
 import warnings
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from phistar.errors import FAULT_PREFIX, Notice, PhistarError
+from phistar.errors import (
+    FAILURE_PREFIX,
+    FAULT_PREFIX,
+    FitError,
+    Notice,
+    PhistarError,
+    StepFailedError,
+    attempt,
+)
 from phistar.io.files import outdated_name, replacing
 from phistar.results import Origin
 from phistar.workflow import locks
+from phistar.workflow.failed import can_stand_in, write_stand_ins
 from phistar.workflow.launch import skip_final_collection
 from phistar.workflow.reruns import Record, content_hash, folder_of
 
 SECONDS_BETWEEN_REPORTS = 10
 
 
+class DamagedError(PhistarError):
+    """An intermediate result cannot be read."""
+
+
 class Job:
     """The running Snakemake job's `input`, `output`, `params`, `wildcards` and `threads`.
 
     Creating it sends warnings and errors to the job's log, and keeps its `notices`. If the script
-    then succeeds, the job's `Record` is written at exit.
+    then succeeds, the job's `Record` is written at exit. If a fit or a population fails, the cause
+    is written in place of each output, and the run goes on; unless the job `is_essential`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_essential: bool = False) -> None:
         snakemake = sys.modules["__main__"].snakemake
         self.input: Any = snakemake.input
         self.output: Any = snakemake.output
@@ -36,6 +53,8 @@ class Job:
         self.wildcards: Any = snakemake.wildcards
         self.threads: int = snakemake.threads
         self.notices: dict[str, str] = {}
+        self._rule: str = snakemake.rule
+        self._is_essential = is_essential
         self._log = Path(snakemake.log[0])
         self._reported = time.monotonic()
         self._subject = self.wildcards.get("sample") or self.wildcards.get("survey")
@@ -43,12 +62,14 @@ class Job:
         warnings.showwarning = self._log_warning
         skip_final_collection()
         self._log.write_text("")
+        self._on_success: Callable[[], None] = lambda: None
         if marker := self.input.get("recipe"):
             if self._subject:
                 locks.join(folder_of(self.output[0]))
             Record.path(self.output[0]).unlink(missing_ok=True)
             hashes = {str(file): content_hash(file) for file in self.input if file != marker}
-            atexit.register(self._record, Path(marker).name, hashes)
+            self._on_success = partial(self._record, Path(marker).name, hashes)
+        atexit.register(self._on_success)
 
     @property
     def origin(self) -> Origin:
@@ -90,11 +111,31 @@ class Job:
             known = self.notices.get(message.name)
             self.notices[message.name] = f"{known}. {message}" if known else str(message)
 
+    def _stood_in_for(self, error: PhistarError) -> bool:
+        outputs, is_inherited = list(map(Path, self.output)), isinstance(error, StepFailedError)
+        is_population = "populations" in outputs[0].parts[2:3]
+        is_spared = isinstance(error, FitError) or (
+            is_population and not isinstance(error, DamagedError)
+        )
+        if self._is_essential or not (
+            is_spared and can_stand_in(outputs, is_inherited=is_inherited)
+        ):
+            return False
+        cause = StepFailedError(str(error))
+        cause.step = getattr(error, "step", self._rule)
+        origin = self.origin if self.params.get("origin") else Origin(self._subject)
+        self.log(f"{FAILURE_PREFIX}{cause}")
+        write_stand_ins(outputs, cause, origin, save)
+        return True
+
     def _report_failure(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         """Print one line. Only an unforeseen exception also leaves a traceback, in the log."""
-        atexit.unregister(self._record)
+        if isinstance(error, PhistarError) and self._stood_in_for(error):
+            self._on_success()
+            os._exit(0)  # nothing else sets the exit code after an uncaught exception
+        atexit.unregister(self._on_success)
         if kind is KeyboardInterrupt:
             return
         subject = self._subject
@@ -109,12 +150,27 @@ class Job:
 
 
 def load(path: str | Path) -> Any:
-    """Unpickle an intermediate result that an earlier job saved."""
+    """Unpickle the result that an earlier job saved. If that job failed, so does this."""
     try:
         with Path(path).open("rb") as file:
-            return pickle.load(file)
+            result = pickle.load(file)
     except pickle.UnpicklingError, EOFError:
-        raise PhistarError(f"{path} is damaged; delete it, and it will be rebuilt") from None
+        raise DamagedError(f"{path} is damaged; delete it, and it will be rebuilt") from None
+    if isinstance(result, StepFailedError):
+        raise result
+    return result
+
+
+def load_unless_failed(path: str | Path) -> Any:
+    """As `load`, but None if there is no result."""
+    found = attempt(load, path)
+    return None if isinstance(found, FitError) else found
+
+
+def load_by_name(names: Iterable[str], paths: Sequence[str]) -> dict[str, Any]:
+    """The results at `paths` by their `names`, less those that failed, unless all did."""
+    found = dict(zip(names, map(load_unless_failed, paths), strict=True))
+    return {name: each for name, each in found.items() if each is not None} or load(paths[0])
 
 
 def save(path: str | Path, result: object) -> None:

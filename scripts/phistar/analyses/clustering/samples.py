@@ -12,9 +12,9 @@ from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.jswml.density import fit_radial_density
-from phistar.luminosity.models import MODELS, usual_model
 from phistar.luminosity.selection_function import stepwise_selection, why_undefined
 from phistar.luminosity.sty import fit_sty
+from phistar.models.standard import MODELS
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.checks import Check
 from phistar.settings.clustering import CatalogueSettings, ClusteringSample
@@ -132,7 +132,7 @@ def _above_limits(parent: Sample, settings: CatalogueSettings) -> Profile:
         )
     parent = parent.in_selection_band()
     selection = parent.selection
-    form = MODELS[usual_model(selection.scale)]
+    form = MODELS[selection.scale.usual_model]
     bounds = float(parent.log_luminosity.min()), float(parent.log_luminosity.max())
     model = fit_sty(parent, form, bounds=bounds).model
 

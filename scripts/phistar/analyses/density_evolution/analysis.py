@@ -11,7 +11,16 @@ from phistar.luminosity.density_evolution import (
     fit_density_evolution,
     fit_luminosity_evolution,
 )
-from phistar.results import Analysis, Measurement, ResultTable, Summary, merge, stacked
+from phistar.results import (
+    Analysis,
+    Measurement,
+    ResultTable,
+    Summary,
+    as_key,
+    merge,
+    slice_key,
+    stacked,
+)
 from phistar.settings.cosmology import Cosmology
 from phistar.settings.luminosity import DensityEvolutionSettings
 from phistar.statistics.estimate import Estimate
@@ -132,14 +141,15 @@ def analyse(sample: Sample, settings: DensityEvolutionSettings) -> Analysis[Evol
     parts = [sample.sliced(each) for each in (settings.redshift, *settings.slices)]
     rows = [_fit(part, regions) for part in parts]
     summary = merge(
-        _measurements(rows[0]), *({"slices": {_name(row): _measurements(row)}} for row in rows)
+        _measurements(rows[0]),
+        *({"slices": {slice_key(row.redshift): _measurements(row)}} for row in rows),
     )
     for matter in settings.other_Om0:
         distances = tabulate_distances(Cosmology(H0=sample.selection.distances.H0, Om0=matter))
         for part in parts:
             row = _fit(part.with_selection(replace(part.selection, distances=distances)), regions)
             rows.append(row)
-            branch = {_key(f"Om0_{matter:g}"): {_name(row): _measurements(row)}}
+            branch = {as_key(f"Om0_{matter:g}"): {slice_key(row.redshift): _measurements(row)}}
             summary = merge(summary, branch)
 
     main = parts[0]
@@ -170,15 +180,6 @@ def _fit(sample: Sample, regions: int) -> EvolutionRow:
 
 def _measurements(row: EvolutionRow) -> Summary:
     return {"P": row.P.measurement(), "Q": row.Q.measurement(), "count": Measurement(row.count)}
-
-
-def _name(row: EvolutionRow) -> str:
-    return _key("z{:g}_{:g}".format(*row.redshift))
-
-
-def _key(text: str) -> str:
-    """Write decimal points as `p`, since a full stop would split a path in summary.json."""
-    return text.replace(".", "p")
 
 
 def _rate_columns(name: str, rate: Estimate) -> dict[str, Floats]:

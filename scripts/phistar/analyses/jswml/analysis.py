@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phistar.analyses.luminosity_function.fit import as_measurements, luminosity_edges
+from phistar.analyses.luminosity_function.fit import luminosity_edges
+from phistar.analyses.luminosity_function.quoting import as_measurements
 from phistar.analyses.luminosity_function.tables import completeness_limit
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, PhistarError, attempt
@@ -21,7 +22,7 @@ from phistar.luminosity.jswml.evolving_lf import EvolvingLF, measure_evolving_lf
 from phistar.luminosity.jswml.grid import PARAMETERS, GridEdgeError
 from phistar.luminosity.jswml.scan import Scan, scan_evolution
 from phistar.luminosity.luminosity_cut import require_uncut
-from phistar.luminosity.models import MODELS, usual_model
+from phistar.models.standard import MODELS
 from phistar.results import Measurement, Summary
 from phistar.settings.jswml import JswmlSettings, ScanSettings
 from phistar.settings.luminosity import LuminosityFunctionSettings
@@ -145,11 +146,11 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     if not np.histogram(sample.log_luminosity, edges)[0].any():
         raise PhistarError(f"No galaxy lies within jswml.range, {list(settings.range or ())}.")
     found = measure_evolving_lf(sample, region, scan, evolution, edges)
-    usual = usual_model(sample.selection.scale)
+    usual = sample.selection.scale.usual_model
     by_default = [usual, "double_schechter"] if usual == "schechter" else [usual]
     models: Sequence[str] = settings.models or by_default
     typical = float(np.median(found.sample.log_luminosity))
-    starts = {name: MODELS[name].guess(typical) for name in models}
+    starts = {name: MODELS[name].guesses(typical)[0] for name in models}
     pilot = (
         attempt(fit_binned, found.lf, starts[models[0]])
         if sample.log_luminosity_error is not None
@@ -261,7 +262,7 @@ def _evolution_summary(estimate: GridMinimum) -> Summary:
 def _model_summary(fit: BinnedFit, phi: Estimate, scale: Scale) -> Summary:
     jacobian = fit.model.user_jacobian(magnitudes=scale.is_magnitude) @ fit.response
     values = fit.model.quoted(scale.knee)
-    summary = as_measurements(values, phi.mapped(jacobian, list(values.values())), scale)
+    summary = as_measurements(values, phi.mapped(jacobian, list(values.values())), scale, fit.model)
     return summary | {"chi2": Measurement(fit.chi2), "freedom": Measurement(fit.freedom)}
 
 

@@ -11,16 +11,19 @@ from matplotlib.ticker import LogLocator
 from phistar.analyses.jswml.tables import JswmlFunctions
 from phistar.analyses.luminosity_function import drawing
 from phistar.arrays import Floats
-from phistar.figures import BLACK, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
+from phistar.figures import BLACK, BLUE, GREEN, GREY, PURPLE, VERMILION, new_figure, plain
 from phistar.luminosity.binned import BinnedLF
+from phistar.models.base import Model
 from phistar.results import ResultTable
 
 LEGEND = {"loc": "lower left", "alignment": "left"}
-MODELS = {
-    "schechter": {"label": "Schechter fit", "color": BLACK},
-    "double_schechter": {"label": "Double Schechter fit", "color": GREEN, "linestyle": "-."},
-    "saunders": {"label": "Saunders fit", "color": PURPLE},
-}
+FIT_STYLES: tuple[dict[str, Any], ...] = (
+    {"color": BLACK},
+    {"color": GREEN, "linestyle": "-."},
+    {"color": PURPLE, "linestyle": (0, (5, 1))},
+    {"color": BLUE, "linestyle": (0, (1, 1))},
+    {"color": GREY, "linestyle": (0, (5, 1, 1, 1, 1, 1))},
+)
 
 
 def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
@@ -37,7 +40,10 @@ def luminosity_function_figure(functions: JswmlFunctions) -> Figure:
     smoothed = scale.to_user(functions.points), scale.density_to_user(functions.smoothed)
     top.plot(*smoothed, color=GREY, linewidth=0.8, label="Smoothed")
 
-    curves = [(model, MODELS[name]) for name, model in functions.models.items()]
+    curves: list[tuple[Model, dict[str, Any]]] = [
+        (model, {"label": drawing.fit_label(model), **style})
+        for model, style in zip(functions.models.values(), FIT_STYLES, strict=False)
+    ]
     for (label, model), dash in zip(functions.references.items(), cycle(drawing.DASHES)):
         curves.append((model, {"label": plain(label), "color": VERMILION, "linestyle": dash}))
     for model, style in curves:
@@ -112,7 +118,10 @@ def _with_ratios(
         drawing.draw_bins(bottom, estimates, functions.scale, over=model)
         low, high = bottom.get_ylim()
         # Far beyond L*, real galaxies outnumber the fit by factors that would flatten all else.
-        bottom.set(ylabel=rf"$\phi$ / {MODELS[name]['label']}", ylim=(max(low, 0.05), min(high, 5)))
+        bottom.set(
+            ylabel=rf"$\phi$ / {drawing.fit_label(functions.models[name])}",
+            ylim=(max(low, 0.05), min(high, 5)),
+        )
         bottom.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     bottom.set_xlabel(functions.scale.label)
     return figure, (top, bottom), x

@@ -20,7 +20,7 @@ from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.binned_fit import BinnedFit
 from phistar.luminosity.jswml.evolving_lf import luminosity_density_by_redshift
 from phistar.luminosity.jswml.smoothed import smoothed_lf
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
 from phistar.results import ResultTable
 from phistar.settings.jswml import JswmlSettings
 from phistar.survey.completeness_limit import complete_range

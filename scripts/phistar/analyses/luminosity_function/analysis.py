@@ -1,5 +1,6 @@
 """The `luminosity_function` analysis: every estimator on one sample, in slices, and its checks."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -10,12 +11,17 @@ from phistar.analyses.luminosity_function.checks import (
     sensitivity_table,
 )
 from phistar.analyses.luminosity_function.fit import (
-    as_measurements,
+    MainFit,
     fit_uniform,
     fit_within_cuts,
-    quoted_parameters,
 )
-from phistar.analyses.luminosity_function.notices import give_notices
+from phistar.analyses.luminosity_function.notices import (
+    notice_disagreement,
+    notice_incompleteness,
+    notice_poor_fit,
+)
+from phistar.analyses.luminosity_function.outliers import Identify, outlier_table
+from phistar.analyses.luminosity_function.quoting import Quoting, goodness_summary
 from phistar.analyses.luminosity_function.references import reference_models
 from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult, SliceLF
 from phistar.analyses.luminosity_function.tables import (
@@ -30,13 +36,12 @@ from phistar.arrays import Floats
 from phistar.errors import FitError, attempt
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.debiasing import EddingtonBias
-from phistar.luminosity.jswml.corrected import CorrectedVolumes
+from phistar.luminosity.goodness import goodness_of_fit
 from phistar.luminosity.parametric import ParametricFit
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
-from phistar.results import Analysis, Measurement, ResultTable, Summary
+from phistar.results import Analysis, Measurement, ResultTable, Summary, failure
 from phistar.settings.luminosity import LuminosityFunctionSettings
-from phistar.statistics.estimate import Estimate
 from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
 
@@ -63,7 +68,7 @@ def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int 
     -------
     Summary
         Under `luminosity_function.sty` and `.poisson`, the parameters and the integrated density
-        with 1σ errors, in the units of `fit.parameter_units`.
+        with 1σ errors, in the units of `quoting.parameter_units`.
 
     Raises
     ------
@@ -76,19 +81,21 @@ def estimate(sample: Sample, settings: LuminosityFunctionSettings, *, seed: int 
     """
     main = sample.sliced(settings.redshift).corrected(P=settings.P, Q=settings.Q)
     region = main.regions(settings.regions)
-    settings, edges, fit = fit_within_cuts(main, settings, region)
+    settings, edges, fit = fit_within_cuts(main, settings.unevolving, region)
     fits = {"sty": fit, "poisson": fit_uniform(main, settings, edges, region)}
-    quoted = {name: _quoted(each, main, settings, edges)[0] for name, each in fits.items()}
-    return {"luminosity_function": quoted}
+    quoting = Quoting.of(main.selection, settings, edges)
+    return {"luminosity_function": {name: quoting.measured(fit)[0] for name, fit in fits.items()}}
 
 
-def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[LuminosityResult]:
+def analyse(
+    sample: Sample, settings: LuminosityFunctionSettings, identify: Identify | None = None
+) -> Analysis[LuminosityResult]:
     """Measure the luminosity function by two fits, 1/Vmax, SWML and JSWML, and check the sample.
 
     It also gives the 1/Vmax estimate in redshift slices, tests completeness, and refits with one
     choice changed at a time. An estimator that fails, or that this selection would bias, is left
-    out with the reason. Errors of measurement are corrected for throughout. The effect of
-    photometric redshift errors is measured separately, in `photometric_redshifts`.
+    out with the reason. Outliers are set aside, and errors of measurement corrected for,
+    throughout. Fits in slices, with evolution or with a posterior have modules of their own.
 
     Parameters
     ----------
@@ -96,37 +103,75 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         The galaxies and their selection, not yet divided by any density evolution.
     settings
         The survey file's `luminosity_function` block.
+    identify
+        Gives columns that name some galaxies, from their `Sample.row`.
 
     Returns
     -------
     Analysis
-        The result for the figures; the tables `sty`, `poisson`, `binned`, `slices`, `completeness`
-        and `sensitivity`, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹; and the summary of `estimate`, with
-        the number of galaxies fitted, the completeness limit, and ⟨V/Vmax⟩ and T_c at the survey's
-        flux limit.
+        The result for the figures; the tables `sty`, `poisson`, `binned`, `slices`, `outliers`,
+        `completeness` and `sensitivity`, with φ in Mpc⁻³ mag⁻¹ or Mpc⁻³ dex⁻¹; and the summary of
+        `estimate`, with the goodness of fit, the number of galaxies fitted, the completeness limit,
+        and ⟨V/Vmax⟩ and T_c at the survey's flux limit.
 
     Raises
     ------
     FitError
-        If the redshift range holds no galaxies, or the data do not determine the STY fit.
+        If the redshift range holds no galaxies.
 
     References
     ----------
     STY: Sandage, Tammann & Yahil (1979). 1/Vmax: Schmidt (1968). SWML: Efstathiou, Ellis & Peterson
     (1988). JSWML: Cole (2011); Loveday et al. (2015). T_c: Rauzy (2001).
     """
-    part = sample.sliced(settings.redshift)
-    main = part.corrected(P=settings.P, Q=settings.Q)
-    selection, scale = main.selection, main.selection.scale
-    references = reference_models(settings.references, selection)
-    region = main.regions(settings.regions)
+    found = MainFit.of(sample, settings.unevolving)
+    main, settings, fit, volumes = found.main, found.settings, found.fit, found.volumes
+    uniform = fit_uniform(main, settings, found.edges, found.region)
+    result, left_out = _result(found, uniform)
+    checks, limit = result.completeness, completeness_limit(main, result.complete)
+    notice_incompleteness(checks)
 
-    volumes = attempt(CorrectedVolumes, main)
-    settings, edges, fit = fit_within_cuts(main, settings, region, volumes)
-    uniform, bias = fit_uniform(main, settings, edges, region), EddingtonBias(main, fit.model)
+    notes = {"redshift": result.redshift, "evolution": result.evolution, **limit_notes(limit)}
+    tables = _binned_tables(result, notes | ({"left_out": left_out} if left_out else {}))
+    summary, fitted = _fits(found, uniform, notes)
+    tables |= fitted | {"completeness": completeness_table(checks)}
+    tables["outliers"] = outlier_table(sample, found.outliers, identify)
+    summary |= {
+        "count": Measurement(None if isinstance(fit, FitError) else fit.count),
+        "outliers": Measurement(len(found.outliers)),
+        "completeness_limit": limit,
+        "eddington_corrected": Measurement(found.is_eddington_corrected),
+        "v_over_vmax": checks.v_over_vmax.measurement(),
+        "T_c": Measurement(None if isinstance(checks.t_c, FitError) else checks.t_c[0]),
+    }
+    if left_out:
+        summary["left_out"] = {name: Measurement(reason) for name, reason in left_out.items()}
+    if isinstance(fit, FitError):
+        tables["sensitivity"] = failure_table("The fit as one choice changes at a time.", fit)
+        failed = failure("sty", fit, is_requested=bool(settings.model))
+        return Analysis(result, tables, {"luminosity_function": summary, **failed})
+
+    notice_poor_fit(fit, goodness := goodness_of_fit(fit))
+    if not isinstance(uniform, FitError):
+        notice_disagreement(fit, uniform)
+    summary["goodness"] = goodness_summary(goodness)
+    tables["sensitivity"] = sensitivity_table(
+        found.part, settings, found.edges, fit, volumes if main.beyond_common_limit else None
+    )
+    return Analysis(result, tables, {"luminosity_function": summary})
+
+
+def _result(
+    found: MainFit, uniform: ParametricFit | FitError
+) -> tuple[LuminosityResult, dict[str, str]]:
+    """The estimates, and why any are left out."""
+    sample, main, settings, edges = found.sample, found.main, found.settings, found.edges
+    region, volumes = found.region, found.volumes
+    model = found.curve.model if found.curve else None
+    bias = EddingtonBias(main, model)
     binned = {
         "vmax": vmax_lf(main, edges, region=region),
-        "swml": attempt(swml_lf, main, edges, within=fit.model, region=region),
+        "swml": attempt(swml_lf, main, edges, within=model, region=region),
         "jswml": volumes
         if isinstance(volumes, FitError)
         else volumes.luminosity_function(edges, region),
@@ -135,81 +180,61 @@ def analyse(sample: Sample, settings: LuminosityFunctionSettings) -> Analysis[Lu
         sample.selection.redshift_range[0], np.quantile(sample.redshift, 0.98), REDSHIFT_BINS + 1
     )
     result = LuminosityResult(
-        scale=scale,
-        redshift=selection.redshift_range,
+        scale=main.selection.scale,
+        redshift=main.selection.redshift_range,
         evolution=_describe_evolution(main, settings),
         edges=edges,
         complete=complete_range(main),
-        model=fit.model,
+        model=model,
         uniform=None if isinstance(uniform, FitError) else uniform.model,
+        range=settings.range,
+        outliers=found.outliers,
         binned={
             name: bias.corrected(each)
             for name, each in binned.items()
             if isinstance(each, BinnedLF)
         },
-        slices=_slices(sample, part, settings, edges, bias),
+        slices=_slices(sample, found.part, settings, edges, bias),
         completeness=check_completeness(main, region),
         redshift_edges=redshift_edges,
         redshift_counts=np.histogram(sample.redshift, redshift_edges)[0],
-        references=references,
+        references=reference_models(settings.references, main.selection),
     )
+    outcomes = binned | {"T_c": result.completeness.t_c}
+    return result, {
+        name: str(each) for name, each in outcomes.items() if isinstance(each, FitError)
+    }
 
-    give_notices(result, fit, uniform)
-    checks, limit = result.completeness, completeness_limit(main, result.complete)
-    outcomes = binned | {"T_c": checks.t_c}
-    left_out = {name: str(each) for name, each in outcomes.items() if isinstance(each, FitError)}
-    eddington = main.log_luminosity_error is not None
+
+def _fits(
+    found: MainFit, uniform: ParametricFit | FitError, notes: Mapping[str, object]
+) -> tuple[dict[str, Measurement | Summary], dict[str, ResultTable]]:
+    """The summary and the tables of the two fits."""
+    quoting = Quoting.of(found.main.selection, found.settings, found.edges)
+    scale = quoting.selection.scale
+    notes = quantity_notes(scale) | dict(notes) | quoting.notes
+    notes["range"] = np.sort(scale.to_user(found.edges[[0, -1]]))
+    notes["eddington_corrected"] = found.main.log_luminosity_error is not None
+    ends = zip(("faint", "bright"), quoting.span, strict=True)
+    span = {name: Measurement(scale.to_user(end), unit=scale.unit) for name, end in ends}
     summary: dict[str, Measurement | Summary] = {}
-    notes = {"redshift": result.redshift, "evolution": result.evolution, **limit_notes(limit)}
-    tables = _binned_tables(result, notes | ({"left_out": left_out} if left_out else {}))
-    notes |= {"range": np.sort(scale.to_user(edges[[0, -1]])), "eddington_corrected": eddington}
-    for name, each, normalisation in (
-        ("sty", fit, settings.normalisation),
+    tables = {}
+    for name, fit, normalisation in (
+        ("sty", found.fit, found.settings.normalisation),
         ("poisson", uniform, "counts"),
     ):
-        measured, quoted = _quoted(each, main, settings, edges)
+        measured, quoted = quoting.measured(fit)
         summary[name] = measured
-        description = (
-            f"The {type(fit.model).__name__} function {FITS[name]}, and its integrated density."
-        )
-        tables[name] = (
-            failure_table(description, each)
-            if isinstance(each, FitError)
-            else parameter_table(
-                description,
-                measured,
-                quoted,
-                **quantity_notes(scale),
-                **notes,
-                normalisation=normalisation,
+        if isinstance(fit, FitError):
+            tables[name] = failure_table(f"The function {FITS[name]}.", fit)
+        else:
+            description = (
+                f"The {fit.model.title} function {FITS[name]}, and its integrated density."
             )
-        )
-    tables["completeness"] = completeness_table(checks)
-    tables["sensitivity"] = sensitivity_table(
-        part, settings, edges, fit, volumes if main.beyond_common_limit else None
-    )
-    summary |= {
-        "count": Measurement(fit.count),
-        "completeness_limit": limit,
-        "eddington_corrected": Measurement(eddington),
-        "v_over_vmax": checks.v_over_vmax.measurement(),
-        "T_c": Measurement(None if isinstance(checks.t_c, FitError) else checks.t_c[0]),
-    }
-    if left_out:
-        summary["left_out"] = {name: Measurement(reason) for name, reason in left_out.items()}
-    return Analysis(result, tables, {"luminosity_function": summary})
-
-
-def _quoted(
-    fit: ParametricFit | FitError,
-    sample: Sample,
-    settings: LuminosityFunctionSettings,
-    edges: Floats,
-) -> tuple[dict[str, Measurement], Estimate]:
-    if isinstance(fit, FitError):
-        return {"failure": Measurement(str(fit))}, Estimate(np.empty(0))
-    names, quoted = quoted_parameters(fit, sample.selection, edges, settings.solar_magnitude)
-    return as_measurements(names, quoted, sample.selection.scale), quoted
+            tables[name] = parameter_table(
+                description, measured, quoted, **notes, normalisation=normalisation
+            )
+    return summary | {"density_range": span}, tables
 
 
 def _describe_evolution(sample: Sample, settings: LuminosityFunctionSettings) -> str:

@@ -7,13 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from phistar.analyses.luminosity_function.fit import (
-    Volumes,
-    fit_model,
-    parameter_units,
-    quote_density,
-    quoted_parameters,
-)
+from phistar.analyses.luminosity_function.fit import Volumes, fit_model
+from phistar.analyses.luminosity_function.quoting import Quoting, parameter_units
 from phistar.analyses.luminosity_function.results import Completeness
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, attempt
@@ -21,6 +16,7 @@ from phistar.luminosity.completeness import mean_v_over_vmax, rauzy_tc
 from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.parametric import ParametricFit
+from phistar.luminosity.sty import has_free_amplitude
 from phistar.luminosity.swml import swml_lf
 from phistar.results import ResultTable
 from phistar.settings.luminosity import LuminosityFunctionSettings
@@ -93,7 +89,7 @@ def sensitivity_table(
     renormalised = settings.model_copy(update={"normalisation": other})
     variations = chain(
         ((*variation, settings) for variation in _variations(sample, edges)),
-        [(f"normalisation: {other}", sample, edges, renormalised)],
+        [(f"normalisation: {other}", sample, edges, renormalised)] * has_free_amplitude(fit),
     )
     for label, varied, bins, chosen in variations:
         rows[label] = {"count": len(varied)}
@@ -109,7 +105,7 @@ def sensitivity_table(
                 fit if is_same else fit_model(corrected, chosen, bins, volumes=own, errors=False)
             )
             rows[label] |= _row(corrected, chosen, bins, refit, own)
-    units = parameter_units(sample.selection.scale)
+    units = parameter_units(sample.selection.scale, fit.model)
     names = next(iter(rows.values()))
     columns = {name: np.array([row.get(name, np.nan) for row in rows.values()]) for name in names}
     return ResultTable(
@@ -143,9 +139,8 @@ def _row(
     fit: ParametricFit,
     volumes: Volumes,
 ) -> dict[str, float]:
-    selection = sample.selection
-    names, quoted = quoted_parameters(fit, selection, edges, settings.solar_magnitude)
-    values = dict(zip(names, quoted.value.tolist(), strict=True))
+    quoting = Quoting.of(sample.selection, settings, edges)
+    values = quoting.values(fit.model)
     if isinstance(volumes, FitError):
         return values
     stepwise = (
@@ -153,7 +148,7 @@ def _row(
     )
     stepwise = EddingtonBias(sample, fit.model).corrected(stepwise)
     light = float(np.log10(np.nansum(stepwise.phi * stepwise.width * 10**stepwise.centre)))
-    density = quote_density(light, selection, settings.solar_magnitude)
+    density = quoting.density(light)
     return values | {
         f"{'jswml' if volumes else 'swml'}_{name}": value for name, value in density.items()
     }

@@ -9,9 +9,9 @@ from matplotlib.ticker import LogLocator
 
 from phistar.analyses.luminosity_function.results import LuminosityResult, SliceLF
 from phistar.arrays import Floats
-from phistar.figures import GREY, plain, styles
+from phistar.figures import GREY, plain, styles, write_across
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
 from phistar.survey.scale import Scale
 
 DASHES = ("--", ":", "-.")
@@ -50,9 +50,17 @@ def draw_bins(
 
 
 def draw_model(
-    axes: Any, model: Model, x: Floats, scale: Scale, *, over: Model | None = None, **style: Any
+    axes: Any,
+    model: Model | None,
+    x: Floats,
+    scale: Scale,
+    *,
+    over: Model | None = None,
+    **style: Any,
 ) -> None:
     """Plot a model's φ at `x`, in `log_luminosity`, or its ratio to the model `over`."""
+    if model is None:
+        return
     if over is None:
         values = scale.density_to_user(model(x))
     else:
@@ -102,10 +110,25 @@ def by_measure[Result](populations: Mapping[str, Result]) -> list[dict[str, Resu
     return list(groups.values())
 
 
-def baseline(result: LuminosityResult) -> tuple[str, Model]:
+def baseline(result: LuminosityResult) -> tuple[str, Model | None]:
     """The label and model that slices are divided by: the first reference, or else the STY fit."""
     label, model = next(iter(result.references.items()), ("the STY fit", result.model))
     return plain(label), model
+
+
+def fit_label(model: Model) -> str:
+    """A fit's name in a legend."""
+    return f"{model.title[0].upper()}{model.title[1:]} fit"
+
+
+def draw_ratios(
+    axes: Any, estimates: dict[str, BinnedLF], scale: Scale, over: Model | None
+) -> None:
+    """Plot the binned `estimates` over a model, or say that there is none."""
+    if over:
+        draw_bins(axes, estimates, scale, over=over)
+    else:
+        write_across(axes, "There is no fit to divide by.")
 
 
 def redshift_label(bounds: tuple[float, float]) -> str:

@@ -42,16 +42,17 @@ def estimators_figure(
         narrow = replace(implied.estimate, value=implied.phi * is_narrow)
         estimates["Springel–White"] = replace(implied, estimate=narrow)
     grid = drawing.frame(top, result.binned.values(), scale)
-    drawing.draw_model(top, result.model, grid, scale, color="black", label="STY")
-    for axes, over in ((top, None), (bottom, result.model)):
-        if result.uniform:
-            drawing.draw_model(
-                axes, result.uniform, grid, scale, over=over, color=GREY, lw=0.8, label="Poisson"
-            )
+    label = f"STY, {result.model.title}" if result.model else None
+    drawing.draw_model(top, result.model, grid, scale, color="black", label=label)
+    drawing.draw_bins(top, estimates, scale)
+    drawing.draw_ratios(bottom, estimates, scale, result.model)
+    for axes, over in [(top, None), (bottom, result.model)][: 2 if result.model else 1]:
+        drawing.draw_model(
+            axes, result.uniform, grid, scale, over=over, color=GREY, lw=0.8, label="Poisson"
+        )
         for end in filter(lambda end: len(grid) and grid[0] < end < grid[-1], result.complete):
             axes.axvline(scale.to_user(end), color=GREY, linestyle=":", linewidth=0.8)
         drawing.draw_references(axes, result, grid, over=over)
-        drawing.draw_bins(axes, estimates, scale, over=over)
     vmax = result.binned["vmax"]
     limits = scale.density_to_user(vmax.upper_limit)
     top.plot(scale.to_user(vmax.centre), limits, "v", color=BLUE, markerfacecolor="none")
@@ -84,7 +85,7 @@ def slices_figure(result: LuminosityResult) -> Figure:
         grid = drawing.frame(top, [each.binned for each in slices], result.scale)
         drawing.draw_model(top, baseline, grid, result.scale, color="black", label=name)
         drawing.draw_bins(top, drawing.by_redshift(slices), result.scale)
-        drawing.draw_bins(bottom, drawing.by_redshift(slices), result.scale, over=baseline)
+        drawing.draw_ratios(bottom, drawing.by_redshift(slices), result.scale, baseline)
         top.legend(loc="lower left", title=title, title_fontsize="small")
         bottom.set(xlabel=result.scale.label, ylabel=r"$\phi$ / curve")
     return figure

@@ -1,7 +1,7 @@
-"""The STY fit that a survey file asks for, its bins, and its luminosity density."""
+"""The STY fit that a survey file asks for, and its bins."""
 
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,18 +9,13 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import FitError, attempt
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.luminosity_cut import CutOffError
-from phistar.luminosity.models import MODELS, Model, usual_model
+from phistar.luminosity.own_model import kind_of
 from phistar.luminosity.parametric import ParametricFit
 from phistar.luminosity.poisson import fit_poisson
 from phistar.luminosity.sty import fit_sty
-from phistar.results import Measurement
 from phistar.settings.luminosity import LuminosityFunctionSettings
-from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
-from phistar.survey.scale import Scale
-from phistar.survey.selection import Selection
 
-CRITICAL_DENSITY = 2.775366e7  # M☉ Mpc⁻³ for H₀ = 1 km/s/Mpc
 # Smaller samples get default bins that are twice as wide.
 LARGE_SAMPLE = 5000
 FEWEST_DEFAULT_BINS, MOST_DEFAULT_BINS = 8, 200
@@ -64,7 +59,7 @@ def fit_model(
     the `vmax` normalisation. `region`, `volumes` and `errors` are as for `fit_sty`.
     """
     vmax_edges = edges if settings.normalisation == "vmax" else None
-    options = _options(sample, settings, edges)
+    options = fit_options(sample, settings, edges)
     return fit_sty(
         sample, **options, vmax_edges=vmax_edges, region=region, volumes=volumes, errors=errors
     )
@@ -74,12 +69,15 @@ def fit_uniform(
     sample: Sample, settings: LuminosityFunctionSettings, edges: Floats, region: Integers
 ) -> ParametricFit | FitError:
     """As `fit_model`, for a uniform density. A failure is returned, not raised."""
-    return attempt(fit_poisson, sample, **_options(sample, settings, edges), region=region)
+    return attempt(fit_poisson, sample, **fit_options(sample, settings, edges), region=region)
 
 
-def _options(sample: Sample, settings: LuminosityFunctionSettings, edges: Floats) -> dict[str, Any]:
+def fit_options(
+    sample: Sample, settings: LuminosityFunctionSettings, edges: Floats
+) -> dict[str, Any]:
+    """The `form`, `bounds` and `fixed` that the `settings` give to a fit with these bin `edges`."""
     return {
-        "form": MODELS[settings.model or usual_model(sample.selection.scale)],
+        "form": kind_of(settings.model or sample.selection.scale.usual_model),
         "bounds": (edges[0], edges[-1]) if settings.range else None,
         "fixed": settings.fixed,
     }
@@ -108,65 +106,49 @@ def fit_within_cuts(
             cut = found.ends
 
 
-def quote_density(
-    log_density: float, selection: Selection, solar_magnitude: float | None
-) -> dict[str, float]:
-    """The integrated density by its names in the summary, from `log_density` = log₁₀ ∫ 10^x φ dx.
+@dataclass(frozen=True, eq=False)
+class MainFit:
+    """The density-free `fit` of a `sample` less its `outliers`, and what went into it.
 
-    x is `log_luminosity`. A mass also gets Ω, its density over the critical one. For magnitudes,
-    log₁₀(ρ_L / L☉ Mpc⁻³) needs the Sun's absolute `solar_magnitude`; without it, the result is the
-    absolute magnitude of 1 Mpc³.
-    """
-    scale = selection.scale
-    if scale.is_magnitude and solar_magnitude is None:
-        return {"magnitude_density": -2.5 * log_density}
-    if scale.name != "log_x":
-        return {
-            "log_luminosity_density": log_density
-            + 0.4 * scale.is_magnitude * (solar_magnitude or 0)
-        }
-    if not scale.solar_masses:
-        return {"log_x_density": log_density}
-    critical = CRITICAL_DENSITY * selection.distances.H0**2
-    return {"log_x_density": log_density, "Omega": 10**log_density * scale.solar_masses / critical}
-
-
-def quoted_parameters(
-    fit: ParametricFit, selection: Selection, edges: Floats, solar_magnitude: float | None
-) -> tuple[list[str], Estimate]:
-    """The names and estimates of the fit's parameters as papers quote them, and of its integral.
-
-    That is taken across `edges`, in `log_luminosity`. See `quote_density` for `solar_magnitude`,
-    and `parameter_units` for the units.
+    `part` is the sample in the settings' redshift range, and `main` that corrected for evolution.
+    `curve` is the fit, or else the usual model's: it shapes the bins and their Eddington bias.
     """
 
-    def quote(model: Model) -> dict[str, float]:
-        light = float(np.log10(model.integral(edges[:-1], edges[1:], power=1).sum()))
-        return model.quoted(selection.scale.knee) | quote_density(light, selection, solar_magnitude)
+    sample: Sample
+    part: Sample
+    main: Sample
+    region: Integers
+    volumes: CorrectedVolumes | FitError
+    settings: LuminosityFunctionSettings
+    edges: Floats
+    fit: ParametricFit | FitError
+    curve: ParametricFit | None
+    outliers: Integers
 
-    def values(vector: Floats) -> Floats:
-        return np.array(list(quote(type(fit.model)(*vector)).values()))
+    @classmethod
+    def of(cls, sample: Sample, asked: LuminosityFunctionSettings) -> Self:
+        """Fit a `sample` as `asked`, and again without any outliers."""
+        outliers = sample.row[:0]
+        while True:
+            part = sample.sliced(asked.redshift)
+            main = part.corrected(P=asked.P, Q=asked.Q)
+            region, volumes = main.regions(asked.regions), attempt(CorrectedVolumes, main)
+            edges, settings, curve = luminosity_edges(main, asked), asked, None
+            found = outcome = attempt(fit_within_cuts, main, asked, region, volumes)
+            if isinstance(found, FitError) and asked != asked.with_usual_model:
+                found = attempt(fit_within_cuts, main, asked.with_usual_model, region, volumes)
+            if not isinstance(found, FitError):
+                narrowed, edges, curve = found
+                settings = asked.model_copy(update={"range": narrowed.range})
+            if curve is None or not len(curve.outliers):
+                fit = outcome if isinstance(outcome, FitError) else outcome[2]
+                return cls(
+                    sample, part, main, region, volumes, settings, edges, fit, curve, outliers
+                )
+            outliers = np.append(outliers, main.row[curve.outliers])
+            sample = sample.subset(~np.isin(sample.row, outliers))
 
-    return list(quote(fit.model)), fit.uncertainty.through(values)
-
-
-def parameter_units(scale: Scale) -> dict[str, str]:
-    """The unit of each quoted parameter that has one, in astropy's spelling."""
-    return {
-        scale.knee: scale.unit,
-        **dict.fromkeys(("log_phi_star", "log_phi_star_2"), "dex(Mpc-3)"),
-        **dict.fromkeys(
-            ("log_luminosity_density", "log_x_density"), f"dex({scale.integrated_unit})"
-        ),
-        "C": "Mpc-3 dex-1",
-        "psi": "Mpc-3",
-        "magnitude_density": "mag",
-    }
-
-
-def as_measurements(
-    names: Iterable[str], estimate: Estimate, scale: Scale | None = None
-) -> dict[str, Measurement]:
-    """The values of `estimate` as leaves of summary.json, under their `names` and with units."""
-    units = parameter_units(scale or Scale())
-    return {name: estimate.measurement(index, units.get(name)) for index, name in enumerate(names)}
+    @property
+    def is_eddington_corrected(self) -> bool:
+        """Whether the bins can be corrected for errors of measurement, which takes a curve."""
+        return self.main.log_luminosity_error is not None and self.curve is not None

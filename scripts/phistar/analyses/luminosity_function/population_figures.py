@@ -65,10 +65,10 @@ def slices_figure(populations: Populations) -> Figure:
     for (name, result), axes in zip(populations.items(), panels.flat, strict=False):
         label, baseline = drawing.baseline(result)
         slices = [each for each in result.slices if not each.corrected]
-        drawing.draw_bins(axes, drawing.by_redshift(slices), result.scale, over=baseline)
+        drawing.draw_ratios(axes, drawing.by_redshift(slices), result.scale, baseline)
         axes.set(xlabel=result.scale.label, ylabel=rf"$\phi$ / {label}")
         axes.xaxis.set_inverted(result.scale.is_magnitude)
-        axes.legend(title=plain(name), **ABOVE)
+        axes.legend(*axes.get_legend_handles_labels(), title=plain(name), **ABOVE)
     for axes in panels.flat[len(populations) :]:
         axes.remove()
     return figure

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from phistar.errors import PhistarError
-from phistar.luminosity.models import Model, model_from_user
+from phistar.models.base import Model
+from phistar.models.standard import model_from_user
 from phistar.settings.luminosity import ReferenceLF
 from phistar.survey.selection import Selection
 
@@ -17,7 +18,7 @@ def reference_models(
     """
     hubble = selection.distances.H0
     star, scale = selection.scale.knee, selection.scale
-    models = {}
+    models: dict[str, Model] = {}
     for label, reference in references.items():
         if star not in reference.parameters:
             raise PhistarError(f"the reference {label!r} needs {star}, as this survey uses that")

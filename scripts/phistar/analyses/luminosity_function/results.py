@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
-from phistar.luminosity.models import Model
+from phistar.models.base import Model
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.statistics.estimate import Estimate
+from phistar.survey.sample import Sample
 from phistar.survey.scale import FluxScale, Scale
 
 Interval = tuple[float, float]
@@ -65,7 +69,10 @@ class LuminosityResult:
     complete
         The range of `log_luminosity` over which the sample is complete.
     model, uniform
-        The density-free fit, and that for a uniform density unless it failed.
+        The density-free fit, and that for a uniform density, unless they failed. The usual model
+        stands in for the first, if that can be fitted.
+    range, outliers
+        The settings' `range`, ended at any cut; and the `Sample.row` of each galaxy set aside.
     binned
         The binned estimates, by the keys of `ESTIMATOR_NAMES`. One that is left out is absent.
     slices
@@ -81,7 +88,9 @@ class LuminosityResult:
     evolution: str
     edges: Floats
     complete: Interval
-    model: Model
+    model: Model | None
+    range: Interval | None
+    outliers: Integers
     uniform: Model | None
     binned: dict[str, BinnedLF]
     slices: list[SliceLF]
@@ -89,3 +98,10 @@ class LuminosityResult:
     redshift_edges: Floats
     redshift_counts: Integers
     references: dict[str, Model]
+
+    def as_fitted(
+        self, sample: Sample, settings: LuminosityFunctionSettings
+    ) -> tuple[Sample, LuminosityFunctionSettings]:
+        """A `sample` less the outliers, and its `settings` with the range, for further fits."""
+        kept = sample.subset(~np.isin(sample.row, self.outliers)) if len(self.outliers) else sample
+        return kept, settings.model_copy(update={"range": self.range})

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from phistar.analyses.luminosity_function.fit import as_measurements
+from phistar.analyses.luminosity_function.quoting import as_measurements
 from phistar.analyses.luminosity_function.tables import binned_table, failure_table, parameter_table
 from phistar.arrays import Flags, Floats
 from phistar.errors import FitError, NotDefinedError

@@ -10,7 +10,7 @@ from phistar.bivariate.marginal_fit import MarginalMethod, fit_marginal
 from phistar.bivariate.nonparametric import gehan_test
 from phistar.io.catalogue import Catalogue
 from phistar.luminosity.binned import binned_lf
-from phistar.luminosity.models import Schechter
+from phistar.models.standard import Schechter
 from phistar.papers.hrs.archive import AREA, BANDS, DISTANCES, K_LIMITS, SOLAR_K, k_luminosity
 from phistar.papers.hrs.variations import BESIDE_THE_PAPER, MISPRINT, Findings, read_bands
 from phistar.results import Measurement, ResultTable, Summary, merge, records_table, stacked

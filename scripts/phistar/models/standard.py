@@ -1,36 +1,31 @@
-"""Parametric luminosity functions, in Mpc⁻³ dex⁻¹, of x = −0.4 M or log₁₀ of L or a quantity.
+"""The named luminosity functions.
 
-Every model's first field is its logarithmic amplitude, so the other fields give the shape alone.
+Each one's first field is its logarithmic amplitude, so the other fields give the shape alone. The
+fields may be arrays, which a fit uses to try many models in one call.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError, require_known
-from phistar.statistics.derivatives import jacobian
-from phistar.survey.scale import Scale
+from phistar.models.base import KNEES, LN10, Model
 
-KNEES = ("M_star", "log_L_star", "log_x_star")
-LN10 = float(np.log(10))
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
+_PER_MAGNITUDE = float(np.log10(0.4))
 
 
 @dataclass(frozen=True)
-class Model(ABC):
-    """A parametric luminosity function.
-
-    `model(x)` is φ in Mpc⁻³ dex⁻¹ at the log luminosity x, and `type(model)(*model.vector)`
-    rebuilds the model.
+class StandardModel(Model):
+    """A luminosity function with an amplitude, a knee and a faint-end slope.
 
     Attributes
     ----------
     log_amplitude
-        log₁₀ of the normalisation: φ* in Mpc⁻³, or C in Mpc⁻³ dex⁻¹.
+        log₁₀ of the normalisation: φ* or C.
     log_star
         The characteristic log luminosity, in dex: log₁₀(L*/L☉) or −0.4 M*.
     alpha
@@ -41,25 +36,15 @@ class Model(ABC):
     log_star: float
     alpha: float
 
+    title: ClassVar[str]
+    bounds: ClassVar[dict[str, tuple[float, float]]] = {}
+    """Of the quoted parameters that are neither the knee, an amplitude nor a faint-end slope."""
+    twins: ClassVar[dict[str, str]] = {}
+    """Parameters whose exchange leaves φ as it is. The first pair is kept in descending order."""
+
     @abstractmethod
     def ln_shape(self, relative: Floats) -> Floats:
         """ln(φ / amplitude) at `relative` = log₁₀(L/L*), for φ per dex."""
-
-    @abstractmethod
-    def to_user(self, *, magnitudes: bool) -> dict[str, float]:
-        """Give the parameters as papers quote them.
-
-        Parameters
-        ----------
-        magnitudes
-            Whether to give L* as `M_star`, in mag, or as `log_L_star`, log₁₀(L*/L☉).
-
-        Returns
-        -------
-        parameters
-            By the names that each subclass lists. `log_phi_star` is log₁₀ of φ* in Mpc⁻³, and `C`
-            is in Mpc⁻³ dex⁻¹, whichever measure L* has.
-        """
 
     @classmethod
     @abstractmethod
@@ -68,26 +53,27 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def guess(cls, typical: float) -> Self:
-        """A starting model for a flux-limited sample of median log luminosity `typical`, in dex."""
+    def guesses(cls, typical: float) -> list[Self]:
+        """Starting models for a flux-limited sample of median log luminosity `typical`, in dex."""
 
     def quoted(self, knee: str) -> dict[str, float]:
-        """As `to_user`, with L* under the name `knee`, which is a `Scale.knee`."""
-        values = self.to_user(magnitudes=knee == "M_star")
+        values = super().quoted(knee)
         return {knee if name in KNEES else name: value for name, value in values.items()}
+
+    def units(self, knee: str, unit: str) -> dict[str, str]:
+        amplitudes = dict.fromkeys(("log_phi_star", "log_phi_star_2"), "dex(Mpc-3)")
+        return {knee: unit, **amplitudes, "C": "Mpc-3 dex-1", "log_C": "dex(Mpc-3 dex-1)"}
 
     @property
     def vector(self) -> Floats:
         """The fields as an array, in order, with `log_amplitude` first."""
         return np.array(list(vars(self).values()))
 
-    def ln_density(self, log_luminosity: Floats) -> Floats:
-        """ln φ at `log_luminosity` (dex), for φ in Mpc⁻³ dex⁻¹."""
-        return LN10 * self.log_amplitude + self.ln_shape(log_luminosity - self.log_star)
+    def with_vector(self, vector: Floats) -> Self:
+        return type(self)(*vector.tolist())
 
-    def __call__(self, log_luminosity: Floats) -> Floats:
-        """φ at `log_luminosity` (dex), in Mpc⁻³ dex⁻¹."""
-        return np.exp(self.ln_density(log_luminosity))
+    def ln_density(self, log_luminosity: Floats) -> Floats:
+        return LN10 * self.log_amplitude + self.ln_shape(log_luminosity - self.log_star)
 
     def scaled(self, factor: float) -> Self:
         """The same shape, with φ multiplied by `factor`."""
@@ -98,49 +84,12 @@ class Model(ABC):
         moved = replace(self, log_star=self.log_star - 2 * float(np.log10(ratio)))
         return moved.scaled(ratio**3)
 
-    def integral(self, lower: Floats | float, upper: Floats | float, *, power: int = 0) -> Floats:
-        """∫ 10^(`power` x) φ dx, by Gauss–Legendre quadrature, between finite limits in dex.
-
-        `power` = 0 gives the number density in Mpc⁻³. `power` = 1 gives the luminosity density, in
-        L☉ Mpc⁻³ or, for magnitudes, in luminosities of an M = 0 source per Mpc³.
-        """
-        half_width = np.asarray(upper - lower)[..., None] / 2
-        x = np.asarray(lower)[..., None] + half_width * (1 + _NODES)
-        return np.asarray((half_width * np.exp(self.ln_density(x) + power * LN10 * x)) @ _WEIGHTS)
-
-    def bin_average(self, lower: Floats, upper: Floats) -> Floats:
-        """The mean φ from `lower` to `upper` (dex), in Mpc⁻³ dex⁻¹.
-
-        This is what a binned estimate measures. At the bright end it is far from φ(centre).
-        """
-        return self.integral(lower, upper) / (upper - lower)
-
-    def user_jacobian(self, *, magnitudes: bool) -> Floats:
-        """Differentiate the quoted parameters with respect to `vector`.
-
-        Parameters
-        ----------
-        magnitudes
-            As for `to_user`.
-
-        Returns
-        -------
-        J
-            A row for each parameter of `to_user`, in its order, and a column for each element of
-            `vector`. A covariance C of the vector becomes J C Jᵀ, as in `Estimate.mapped`.
-        """
-
-        def quoted(vector: Floats) -> Floats:
-            return np.array(list(type(self)(*vector).to_user(magnitudes=magnitudes).values()))
-
-        return jacobian(quoted, self.vector)
-
     def _star_to_user(self, magnitudes: bool) -> dict[str, float]:
         return {"M_star": -2.5 * self.log_star} if magnitudes else {"log_L_star": self.log_star}
 
 
 @dataclass(frozen=True)
-class Schechter(Model):
+class Schechter(StandardModel):
     """The Schechter function, in Mpc⁻³ dex⁻¹.
 
         φ = ln(10) φ* (L/L*)^(1+α) exp(−L/L*)
@@ -161,6 +110,8 @@ class Schechter(Model):
     Schechter (1976).
     """
 
+    title = "Schechter"
+
     def ln_shape(self, relative: Floats) -> Floats:
         return _ln_schechter(relative, self.alpha)
 
@@ -173,12 +124,12 @@ class Schechter(Model):
         return cls(values["log_phi_star"], _star_from_user(values), values["alpha"])
 
     @classmethod
-    def guess(cls, typical: float) -> Self:
-        return cls(-2.0, typical, -1.0)
+    def guesses(cls, typical: float) -> list[Self]:
+        return [cls(-2.0, typical, -1.0)]
 
 
 @dataclass(frozen=True)
-class DoubleSchechter(Model):
+class DoubleSchechter(StandardModel):
     """The sum of two Schechter functions with one L*, in Mpc⁻³ dex⁻¹.
 
         φ = ln(10) [φ* (L/L*)^(1+α) + φ*₂ (L/L*)^(1+α₂)] exp(−L/L*)
@@ -202,9 +153,12 @@ class DoubleSchechter(Model):
     log_ratio: float
     alpha_2: float
 
+    title = "double Schechter"
+    twins = {"alpha": "alpha_2", "log_phi_star": "log_phi_star_2"}
+
     def ln_shape(self, relative: Floats) -> Floats:
         second = LN10 * self.log_ratio + _ln_schechter(relative, self.alpha_2)
-        return np.asarray(np.logaddexp(_ln_schechter(relative, self.alpha), second))
+        return _ln_sum(_ln_schechter(relative, self.alpha), second)
 
     def to_user(self, *, magnitudes: bool) -> dict[str, float]:
         return {
@@ -222,12 +176,90 @@ class DoubleSchechter(Model):
         return cls(first.log_amplitude, first.log_star, first.alpha, log_ratio, values["alpha_2"])
 
     @classmethod
-    def guess(cls, typical: float) -> Self:
-        return cls(-2.0, typical, -0.5, -0.5, -1.5)
+    def guesses(cls, typical: float) -> list[Self]:
+        # The likelihood has a ridge along which either part vanishes, so one start is not enough.
+        seconds = (0.0, -0.5, -1.5), (0.5, -0.7, -1.5), (0.0, -2.0, -1.9)
+        return [cls(-2.0, typical + shift, -0.5, *second) for shift, *second in seconds]
 
 
 @dataclass(frozen=True)
-class Saunders(Model):
+class ModifiedSchechter(StandardModel):
+    """A Schechter function whose fall at the bright end has an index, in Mpc⁻³ dex⁻¹.
+
+        φ = ln(10) φ* (L/L*)^(1+α) exp[−(L/L*)^β]
+
+    Its quoted parameters are those of `Schechter`, which has β = 1, and `beta`. Papers on widths
+    and velocities often write α for our 1 + α, and take a factor β/Γ out of φ*.
+
+    References
+    ----------
+    Sheth et al. (2003); Papastergis et al. (2011).
+    """
+
+    beta: float
+
+    title = "modified Schechter"
+    bounds = {"beta": (0.05, 10)}
+
+    def ln_shape(self, relative: Floats) -> Floats:
+        return _ln_schechter(relative, self.alpha, self.beta)
+
+    def to_user(self, *, magnitudes: bool) -> dict[str, float]:
+        star = self._star_to_user(magnitudes)
+        return {"alpha": self.alpha, **star, "log_phi_star": self.log_amplitude, "beta": self.beta}
+
+    @classmethod
+    def from_user(cls, values: Mapping[str, float]) -> Self:
+        return cls(values["log_phi_star"], _star_from_user(values), values["alpha"], values["beta"])
+
+    @classmethod
+    def guesses(cls, typical: float) -> list[Self]:
+        return [cls(-2.0, typical, -1.0, 1.0)]
+
+
+@dataclass(frozen=True)
+class DoublePowerLaw(StandardModel):
+    """Two power laws that meet at L*, in Mpc⁻³ dex⁻¹, as used for quasars.
+
+        φ = φ* / [(L/L*)^−(1+α) + (L/L*)^−(1+β)]
+
+    Its quoted parameters are the faint slope `alpha`, the bright slope `beta`, the knee, and
+    `log_phi_star`. With `M_star`, φ* is quoted per magnitude; otherwise per dex.
+
+    References
+    ----------
+    Boyle, Shanks & Peterson (1988); Kulkarni, Worseck & Hennawi (2019), who exchange α and β.
+    """
+
+    beta: float
+
+    title = "double power law"
+    bounds = {"beta": (-15, 0)}
+    twins = {"alpha": "beta"}
+
+    def ln_shape(self, relative: Floats) -> Floats:
+        fall = -LN10 * relative
+        return -_ln_sum((1 + self.alpha) * fall, (1 + self.beta) * fall)
+
+    def to_user(self, *, magnitudes: bool) -> dict[str, float]:
+        slopes, star = {"alpha": self.alpha, "beta": self.beta}, self._star_to_user(magnitudes)
+        return slopes | star | {"log_phi_star": self.log_amplitude + magnitudes * _PER_MAGNITUDE}
+
+    def units(self, knee: str, unit: str) -> dict[str, str]:
+        return {knee: unit, "log_phi_star": f"dex(Mpc-3 {'mag' if unit == 'mag' else 'dex'}-1)"}
+
+    @classmethod
+    def from_user(cls, values: Mapping[str, float]) -> Self:
+        log_amplitude = values["log_phi_star"] - ("M_star" in values) * _PER_MAGNITUDE
+        return cls(log_amplitude, _star_from_user(values), values["alpha"], values["beta"])
+
+    @classmethod
+    def guesses(cls, typical: float) -> list[Self]:
+        return [cls(-4.0, typical + shift, -1.4, -3.6) for shift in (0.0, 0.6)]
+
+
+@dataclass(frozen=True)
+class Saunders(StandardModel):
     """A power law with a lognormal bright end, in Mpc⁻³ dex⁻¹, as used for infrared galaxies.
 
         φ = C (L/L*)^(1−α) exp[−log₁₀²(1 + L/L*) / (2σ²)]
@@ -252,8 +284,11 @@ class Saunders(Model):
 
     sigma: float
 
+    title = "Saunders"
+    bounds = {"sigma": (0.02, 5)}
+
     def ln_shape(self, relative: Floats) -> Floats:
-        softened = np.logaddexp(0, LN10 * relative) / LN10
+        softened = _ln_sum(0.0, LN10 * relative) / LN10
         return np.asarray((1 - self.alpha) * LN10 * relative - softened**2 / (2 * self.sigma**2))
 
     def to_user(self, *, magnitudes: bool) -> dict[str, float]:
@@ -262,37 +297,33 @@ class Saunders(Model):
 
     @classmethod
     def from_user(cls, values: Mapping[str, float]) -> Self:
-        log_amplitude = float(np.log10(values["C"]))
+        log_amplitude = np.log10(values["C"])
         return cls(log_amplitude, _star_from_user(values), values["alpha"], values["sigma"])
 
     @classmethod
-    def guess(cls, typical: float) -> Self:
-        return cls(-2.0, typical - 1.3, 1.2, 0.7)
+    def guesses(cls, typical: float) -> list[Self]:
+        return [cls(-2.0, typical - 1.3, 1.2, 0.7)]
 
 
-MODELS: dict[str, type[Model]] = {
+MODELS: dict[str, type[StandardModel]] = {
     "schechter": Schechter,
     "double_schechter": DoubleSchechter,
+    "modified_schechter": ModifiedSchechter,
+    "double_power_law": DoublePowerLaw,
     "saunders": Saunders,
 }
 
 
-def usual_model(scale: Scale) -> str:
-    """The name of the default model: Saunders for a luminosity from fluxes, and else Schechter."""
-    return "saunders" if scale.name == "log_L" else "schechter"
-
-
-def model_from_user(name: str, values: Mapping[str, float]) -> Model:
+def model_from_user(name: str, values: Mapping[str, float]) -> StandardModel:
     """Build a luminosity function from its parameters as papers quote them.
 
     Parameters
     ----------
     name
-        `schechter`, `double_schechter` or `saunders`.
+        A key of `MODELS`, such as `schechter`.
     values
-        `alpha`, and one of `M_star` (mag), `log_L_star` and `log_x_star`. A Schechter function adds
-        `log_phi_star` (log₁₀ Mpc⁻³), and a double one also `alpha_2` and `log_phi_star_2`. A
-        Saunders function adds `sigma` (dex) and `C` (Mpc⁻³ dex⁻¹).
+        The quoted parameters that its class lists. The knee is one of `M_star` (mag), `log_L_star`
+        and `log_x_star`.
 
     Returns
     -------
@@ -305,18 +336,26 @@ def model_from_user(name: str, values: Mapping[str, float]) -> Model:
         If the name is unknown, a parameter is missing or extra, or C or sigma is not positive.
     """
     require_known("luminosity function", MODELS, name)
-    expected = MODELS[name].guess(0.0).quoted(next((x for x in KNEES if x in values), KNEES[1]))
+    knee = next((each for each in KNEES if each in values), KNEES[0])
+    expected = MODELS[name].guesses(0.0)[0].quoted(knee)
     if set(values) != set(expected):
         raise PhistarError(
-            f"A {name} function takes {', '.join(expected)}, not {', '.join(values)}."
+            f"a {name} function takes {', '.join(expected)}, not {', '.join(values)}"
         )
     if min(values.get("C", 1), values.get("sigma", 1)) <= 0:
-        raise PhistarError("C and sigma must be positive.")
+        raise PhistarError("C and sigma must be positive")
     return MODELS[name].from_user(values)
 
 
-def _ln_schechter(relative: Floats, alpha: float) -> Floats:
-    return np.asarray(np.log(LN10) + (1 + alpha) * LN10 * relative - np.exp(LN10 * relative))
+def _ln_schechter(relative: Floats, alpha: float, beta: float = 1.0) -> Floats:
+    ln_ratio = LN10 * relative
+    return np.asarray(np.log(LN10) + (1 + alpha) * ln_ratio - np.exp(beta * ln_ratio))
+
+
+def _ln_sum(first: Floats | float, second: Floats) -> Floats:
+    """As `np.logaddexp`, from functions that NumPy vectorises."""
+    smaller = np.exp(np.maximum(-np.abs(first - second), -40))
+    return np.asarray(np.maximum(first, second) + np.log(1 + smaller))
 
 
 def _star_from_user(values: Mapping[str, float]) -> float:

@@ -1,0 +1,152 @@
+"""How well a model fits, and how models rank against each other."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from phistar.arrays import Floats
+from phistar.errors import FitError, attempt
+from phistar.luminosity.maximum import Maximum, climb, whitening
+from phistar.luminosity.objective import STEP, Objective, Part, responses
+from phistar.luminosity.own_model import Kind
+from phistar.luminosity.parametric import ParametricFit
+
+FEWEST_IN_BIN, MOST_BINS = 20, 10
+# A departure of which the model's parameters can mimic all but this part tests nothing.
+LEAST_NEW = 0.02
+
+
+class Goodness(NamedTuple):
+    """A fit's χ², its degrees of `freedom`, and the chance of a larger one; NaN with no freedom."""
+
+    chi_square: float
+    freedom: int
+    p_value: float
+
+
+class Ranking(NamedTuple):
+    """A model's free `parameters`, ln L, and criteria: each is −2 ln L and a penalty."""
+
+    parameters: int
+    ln_likelihood: float
+    aic: float
+    bic: float
+
+
+def goodness_of_fit(fit: ParametricFit) -> Goodness:
+    """Test whether the galaxies depart from a fit.
+
+        χ² = Uᵀ C⁻¹ U
+
+    U is the slope of ln L with respect to departures of ln φ that are piecewise linear in x and,
+    for a model that evolves, in z and in the slope at each z. Each piece holds twenty galaxies or
+    more. C is the covariance of U, from shot noise with the weights and from clustering.
+
+    Parameters
+    ----------
+    fit
+        From `fit_sty`, `fit_poisson`, `fit_with_volumes` or `fit_evolving`.
+
+    Returns
+    -------
+    goodness
+        χ², its degrees of freedom, and its p-value.
+
+    References
+    ----------
+    Rao (1948); Neyman (1937).
+    """
+    objective, vector, data = fit.maximum.objective, fit.maximum.vector, fit.data
+    [part], size = objective.parts, len(vector)
+    likelihood = part.likelihood
+    x = data.x[likelihood.used]
+    departures = _hats(x, likelihood.x)
+    if part.form.evolves and data.redshift is not None:
+        by_redshift = _hats(data.redshift[likelihood.used], np.asarray(likelihood.z))
+        departures = np.vstack([departures, by_redshift, by_redshift * (likelihood.x - x.mean())])
+    ln_phi = objective.ln_phi(part, vector)
+    with np.errstate(all="ignore"):
+        further = responses(likelihood, ln_phi + STEP * departures, ln_phi - STEP * departures)
+        expected = likelihood.totals(ln_phi)[1]
+    basis = whitening(objective, vector, ridge=1e-9).T
+    own = (basis @ each for each in objective.scores(part, vector))
+    score, mean = map(np.concatenate, zip(own, further, strict=True))
+
+    spread = objective.spread(part, score)
+    mimicked = np.linalg.lstsq(spread[:size, :size], spread[:size, size:])[0]
+    residual = np.hstack([-mimicked.T, np.eye(len(departures))])
+    strengths, directions = np.linalg.eigh(spread[size:, size:])
+    is_seen = strengths > 1e-9 * strengths.max()
+    residual = (directions[:, is_seen] / np.sqrt(strengths[is_seen])).T @ residual
+    novelty, directions = np.linalg.eigh(residual @ spread @ residual.T)
+    residual = directions[:, novelty > LEAST_NEW].T @ residual
+    if not len(residual):
+        return Goodness(np.nan, 0, np.nan)
+
+    score, mean = residual @ score, residual @ mean
+    slope = score @ likelihood.node_weight - expected * mean
+    modes = data.estimate(slope, data.influences(likelihood, score, mean)).modes
+    covariance = sum(each.T @ each for source, each in modes.items() if source != "resampling")
+    if "resampling" in modes and not (data.is_conditional or data.volumes):
+        # Structure within the regions. There are too few of them for more than the variances.
+        excess = (modes["resampling"] ** 2).sum(axis=0) - (modes["poisson"] ** 2).sum(axis=0)
+        covariance += np.diag(np.maximum(excess, 0))
+    chi_square = float(slope @ np.linalg.lstsq(covariance, slope)[0])
+    return Goodness(chi_square, len(slope), float(scipy.special.chdtrc(len(slope), chi_square)))
+
+
+def _hats(values: Floats, nodes: Floats) -> Floats:
+    """At the `nodes`, functions that each rise to 1 at one knot among the `values`."""
+    ordered = np.sort(values[:: len(values) // 50_000 + 1])
+    inner = ordered[np.array([1, -1]) * min(FEWEST_IN_BIN, len(ordered) // 2)]
+    knots = [ordered[0]]
+    for knot in np.linspace(inner[0], inner[1], MOST_BINS - 1):
+        if np.diff(np.searchsorted(ordered, [knots[-1], knot]))[0] >= FEWEST_IN_BIN:
+            knots.append(knot)
+    knots.append(ordered[-1])
+    return np.array([np.interp(nodes, knots, row) for row in np.eye(len(knots))])
+
+
+def rank_models(
+    fit: ParametricFit,
+    kinds: Mapping[str, Kind],
+    fixed: Mapping[str, Mapping[str, float]] | None = None,
+) -> dict[str, Ranking | FitError]:
+    """Fit other models to the same galaxies, by the same likelihood, and score each.
+
+        AIC = −2 ln L + 2 k,    BIC = −2 ln L + k ln N
+
+    ln L is divided by the mean weight Σw²/Σw, and N is (Σw)²/Σw², so weights add no evidence.
+
+    Parameters
+    ----------
+    fit
+        A fit that does not evolve. Its range and its outliers hold for all the models.
+    kinds
+        The models by label: classes such as `Schechter`, or `OwnModel`s.
+    fixed
+        By label, any parameters to hold.
+
+    Returns
+    -------
+    rankings
+        By label, with the lowest BIC first. A model that the data do not determine has its error.
+
+    References
+    ----------
+    Akaike (1974); Schwarz (1978).
+    """
+
+    def ranking(label: str) -> Ranking:
+        form = fit.data.form(kinds[label], fit.bounds)
+        objective = Objective(
+            [Part(fit.data.likelihood(fit.bounds), form)], (fixed or {}).get(label)
+        )
+        maximum = Maximum.near(objective, climb(objective))
+        size, best = len(objective.names), float(maximum.objective(maximum.vector[None])[0])
+        return Ranking(size, best, 2 * size - 2 * best, size * np.log(objective.count) - 2 * best)
+
+    found = {label: attempt(ranking, label) for label in kinds}
+    return dict(sorted(found.items(), key=lambda each: getattr(each[1], "bic", np.inf)))

@@ -1,0 +1,189 @@
+"""The posterior of a model's parameters, and their log-likelihood as a plain function."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phistar.arrays import Floats, Integers
+from phistar.luminosity.evolving import evolving_data
+from phistar.luminosity.maximum import ordered_pair, whitening
+from phistar.luminosity.objective import Objective
+from phistar.luminosity.own_model import Kind, OwnModel
+from phistar.luminosity.parametric import Bounds, FitData
+from phistar.luminosity.sty import density_free_data
+from phistar.resampling.replicates import replicate_rng
+from phistar.settings.models import Prior
+from phistar.statistics.sampling import Chain, Samples, combine_chains, run_chain
+from phistar.survey.sample import Sample
+
+# Further variance below this part of the likelihood's own is left out.
+LEAST_EXCESS = 0.05
+
+
+class Posterior:
+    """The posterior of a luminosity function's parameters.
+
+    The likelihood is that of `fit_sty` or, for a model that evolves, of `fit_evolving`. It is
+    divided by the mean weight, so that weights do not narrow it. Whatever further variance the
+    fit's errors hold, from uneven weights, clustering and cosmic variance, enters as normal
+    nuisance parameters that shift the model's. The posterior needs no well-determined maximum.
+
+    Parameters
+    ----------
+    sample, form, bounds, fixed, region
+        As for `fit_sty`. Cosmic variance needs `region`, and a sample with positions.
+    orders
+        As for `fit_evolving`.
+    priors
+        By parameter, `{"normal": [mean, sigma]}` or `{"uniform": [low, high]}`. By default, each
+        is uniform within its bounds.
+
+    Attributes
+    ----------
+    names, best, bounds
+        The free parameters, their most probable values, and rows of their lower and upper ends.
+    outliers
+        The indices of the galaxies that were set aside.
+    includes_cosmic_variance
+        Whether that could be estimated.
+    """
+
+    def __init__(
+        self,
+        sample: Sample,
+        form: Kind,
+        orders: Mapping[str, int] | None = None,
+        *,
+        priors: Mapping[str, Any] | None = None,
+        bounds: Bounds | None = None,
+        fixed: Mapping[str, float] | None = None,
+        region: Integers | None = None,
+    ) -> None:
+        data: FitData
+        if orders or (isinstance(form, OwnModel) and form.evolves):
+            data, evolving = evolving_data(sample, form, orders or {}, bounds, region)
+        else:
+            data, evolving = density_free_data(sample, region), None
+        self.form = evolving or data.form(form, bounds)
+        stated = {name: Prior.checked(each) for name, each in (priors or {}).items()}
+        objective, self.best, _, self.outliers = data.climb(self.form, bounds, fixed, stated)
+        self._objective, self._likelihood = objective, Objective(objective.parts, fixed)
+        self.names, self.bounds, self._pair = (
+            objective.names,
+            objective.bounds,
+            ordered_pair(objective),
+        )
+
+        # A uniform prior counts as a normal one of the same variance.
+        width = np.where(
+            np.isfinite(self.bounds).all(0), np.ptp(self.bounds, axis=0), 1e3 * objective.unit
+        )
+        basis = whitening(objective, self.best, ridge=1e-12) / np.sqrt(objective.count)
+        strengths, directions = np.linalg.eigh(
+            np.eye(len(basis)) + (basis.T * 12 / width**2) @ basis
+        )
+        self._basis = basis @ directions / np.sqrt(strengths)
+        self._shifts, self.includes_cosmic_variance = self._further_variance(data)
+
+    def _further_variance(self, data: FitData) -> tuple[Floats, bool]:
+        """Rows that each shift the parameters by an independent 1σ."""
+        objective, [part] = self._objective, self._objective.parts
+        score, mean = (self._basis.T @ each for each in objective.scores(part, self.best))
+        influences = data.influences(part.likelihood, score, mean) / objective.mean_weight
+        found = data.estimate(np.zeros(len(score)), influences)
+        poisson, cosmic = found.covariance_from("poisson"), found.covariance_from("cosmic_variance")
+        excess = poisson + cosmic - objective.spread(part, score)
+        if "resampling" in found.modes:  # clustering only adds variance
+            variances, directions = np.linalg.eigh(found.covariance_from("resampling") - poisson)
+            excess += (directions * np.maximum(variances, 0)) @ directions.T
+        variances, directions = np.linalg.eigh(excess)
+        kept = variances > LEAST_EXCESS
+        shifts = self._basis @ directions[:, kept] * np.sqrt(variances[kept])
+        return shifts.T, data.has_cosmic_variance
+
+    @property
+    def normal_priors(self) -> Floats:
+        """Rows of each parameter's prior mean and σ; NaN where its prior is only uniform."""
+        stated = (self._objective.priors.get(name) for name in self.names)
+        return np.array([(each and each.normal) or (np.nan, np.nan) for each in stated]).T
+
+    def log_likelihood(self, parameters: ArrayLike) -> Any:
+        """Give ln L over the mean weight, for any sampler.
+
+        Parameters
+        ----------
+        parameters
+            Values in the order of `names`, or a row of them for each of many models.
+
+        Returns
+        -------
+        float or ndarray
+            One value for each model. It holds shot noise alone, and neither priors nor bounds.
+        """
+        vectors = np.asarray(parameters, dtype=float)
+        found = self._likelihood(np.atleast_2d(vectors))
+        return found if vectors.ndim > 1 else float(found[0])
+
+    def sample(self, samples: int = 4000, *, chains: int = 4, seed: int = 1) -> Samples:
+        """Draw from the posterior with emcee, and check that the chains have converged.
+
+        Parameters
+        ----------
+        samples
+            How many nearly independent samples to keep.
+        chains
+            The number of independent ensembles of walkers.
+        seed
+            Each chain is seeded by this and by its number.
+
+        Returns
+        -------
+        Samples
+            The values by parameter, with R̂ and the effective number of samples.
+
+        Raises
+        ------
+        FitError
+            If the chains do not converge.
+
+        References
+        ----------
+        Foreman-Mackey et al. (2013); Vehtari et al. (2021), for R̂.
+        """
+        each = -(-samples // chains)
+        return self.combined([self.chain(number, each, seed) for number in range(chains)])
+
+    def chain(self, number: int, samples: int, seed: int) -> Chain:
+        """The chain of this `number`, which is run until it has so many effective `samples`."""
+        size, nuisances = len(self.best), len(self._shifts)
+        scales = np.eye(size + nuisances)
+        scales[:size, :size] = self._basis
+        return run_chain(
+            self._log_probability,
+            np.r_[self.best, np.zeros(nuisances)],
+            scales,
+            samples,
+            replicate_rng(seed, number, "posterior"),
+            reported=np.vstack([np.eye(size), self._shifts]),
+        )
+
+    def combined(self, chains: list[Chain]) -> Samples:
+        """The samples of all `chains`. Raises a FitError unless they have converged."""
+        return combine_chains(self.names, chains)
+
+    def values(self, samples: Samples) -> dict[str, Any]:
+        """All parameters of the `form`, fixed ones too, as columns with a row for each sample."""
+        return self._objective.values(samples.values)
+
+    def _log_probability(self, points: Floats) -> Floats:
+        """Each point holds the parameters that the likelihood sees, and then the nuisances."""
+        seen, nuisances = np.split(points, [len(self.best)], axis=1)
+        true = seen + nuisances @ self._shifts
+        is_allowed = np.all((true >= self.bounds[0]) & (true <= self.bounds[1]), axis=1)
+        if self._pair:
+            is_allowed &= seen[:, self._pair[0]] >= seen[:, self._pair[1]]
+        found = self._objective.ln_prior(true) - 0.5 * (nuisances**2).sum(axis=1)
+        found[is_allowed] += self._likelihood(seen[is_allowed])
+        return np.where(is_allowed, found, -np.inf)
