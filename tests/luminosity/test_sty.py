@@ -105,9 +105,9 @@ def test_a_fixed_parameter_stays_and_has_no_error(sample):
 
 
 def test_what_cannot_be_fitted_is_refused(sample):
-    with pytest.raises(PhistarError, match="choose from alpha, M_star"):
-        fit_sty(sample, Schechter, fixed={"log_phi_star": -2})
+    with pytest.raises(PhistarError, match="Did you mean 'log_phi_star'"):
+        fit_sty(sample, Schechter, fixed={"phi_star": -2})
     with pytest.raises(FitError, match="only 0 of"):
-        fit_sty(sample, Schechter, bounds=(-24, -15))
+        fit_sty(sample, Schechter, bounds=(10, 11))
     with pytest.raises(FitError, match="do not determine"):
         fit_sty(sample, Schechter, bounds=(6.5, 6.7))

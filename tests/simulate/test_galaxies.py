@@ -175,7 +175,7 @@ def test_truth_lists_only_what_the_analyses_can_recover():
     ("simulation", "message"),
     [
         ({"luminosity_function": SCHECHTER | {"log_phi_star": 3}}, "the limit is 20,000,000"),
-        ({"luminosity_function": SCHECHTER | {"sigma": 1}}, "takes M_star or log_L_star"),
+        ({"luminosity_function": SCHECHTER | {"sigma": 1}}, "takes alpha, M_star, log_phi_star"),
         ({"luminosity_function": SAUNDERS}, "give M_star with magnitude limits"),
         ({"luminosity_function": None, "types": {"red": {}}}, "required for red galaxies"),
         ({"k_correction": {"polynomial_columns": ["K"]}}, "must be a polynomial"),

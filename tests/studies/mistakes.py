@@ -75,7 +75,7 @@ def draw(seed, fewest=50):
     """A sound, clustered survey of any shape, depth and size, with at least `fewest` galaxies."""
     rng = np.random.default_rng(seed)
     while True:
-        size = 1e6 if seed % 200 == 7 else np.exp(rng.uniform(np.log(fewest), np.log(6e4)))
+        size = 1.8e6 if seed % 200 == 7 else np.exp(rng.uniform(np.log(fewest), np.log(6e4)))
         if len((drawn := survey_of_about(size, rng)).table["z"]) >= fewest:
             return drawn
 

@@ -8,7 +8,7 @@ import scipy
 
 from phistar.arrays import Floats
 from phistar.errors import FitError, attempt
-from phistar.luminosity.maximum import Maximum, climb, whitening
+from phistar.luminosity.maximum import Maximum, climb, slope_and_curvature, whitening
 from phistar.luminosity.objective import STEP, Objective, Part, responses
 from phistar.luminosity.own_model import Kind
 from phistar.luminosity.parametric import ParametricFit
@@ -61,33 +61,31 @@ def goodness_of_fit(fit: ParametricFit) -> Goodness:
     objective, vector, data = fit.maximum.objective, fit.maximum.vector, fit.data
     [part], size = objective.parts, len(vector)
     likelihood = part.likelihood
-    x = data.x[likelihood.used]
-    departures = _hats(x, likelihood.x)
-    if part.form.evolves and data.redshift is not None:
-        by_redshift = _hats(data.redshift[likelihood.used], np.asarray(likelihood.z))
-        departures = np.vstack([departures, by_redshift, by_redshift * (likelihood.x - x.mean())])
-    ln_phi = objective.ln_phi(part, vector)
+    ln_phi = np.maximum(objective.ln_phi(part, vector), -1e4)
+    changes = np.vstack([_changes_of_model(fit), _departures(fit)])
+
+    def ln_likelihood(amounts: Floats) -> Floats:
+        total, expected = likelihood.totals(ln_phi + amounts @ changes)
+        return np.asarray((total - expected) / objective.mean_weight)
+
     with np.errstate(all="ignore"):
-        further = responses(likelihood, ln_phi + STEP * departures, ln_phi - STEP * departures)
-        expected = likelihood.totals(ln_phi)[1]
-    basis = whitening(objective, vector, ridge=1e-9).T
-    own = (basis @ each for each in objective.scores(part, vector))
-    score, mean = map(np.concatenate, zip(own, further, strict=True))
-
-    spread = objective.spread(part, score)
-    mimicked = np.linalg.lstsq(spread[:size, :size], spread[:size, size:])[0]
-    residual = np.hstack([-mimicked.T, np.eye(len(departures))])
-    strengths, directions = np.linalg.eigh(spread[size:, size:])
-    is_seen = strengths > 1e-9 * strengths.max()
-    residual = (directions[:, is_seen] / np.sqrt(strengths[is_seen])).T @ residual
-    novelty, directions = np.linalg.eigh(residual @ spread @ residual.T)
-    residual = directions[:, novelty > LEAST_NEW].T @ residual
-    if not len(residual):
+        score, mean = responses(likelihood, ln_phi + STEP * changes, ln_phi - STEP * changes)
+        sigma = np.maximum(np.diag(objective.spread(part, score)), 1) ** -0.5
+        slope, curvature = slope_and_curvature(ln_likelihood, 0 * sigma, np.diag(sigma))
+    mimicked = np.linalg.lstsq(curvature[:size, :size], curvature[:size, size:])[0]
+    residual = np.hstack([-mimicked.T, np.eye(len(sigma) - size)])
+    novelty, directions = np.linalg.eigh(residual @ curvature @ residual.T)
+    if not (is_new := novelty > LEAST_NEW).any():
         return Goodness(np.nan, 0, np.nan)
+    residual = (directions[:, is_new] / np.sqrt(novelty[is_new])).T @ residual
+    slope, score, mean = residual @ slope, residual * sigma @ score, residual * sigma @ mean
 
-    score, mean = residual @ score, residual @ mean
-    slope = score @ likelihood.node_weight - expected * mean
-    modes = data.estimate(slope, data.influences(likelihood, score, mean)).modes
+    # The model gives U unit variance. The galaxies only say by what factor it exceeds that.
+    strengths, directions = np.linalg.eigh(objective.spread(part, score))
+    evening = (
+        directions / np.sqrt(np.maximum(strengths, 1e-9)) @ directions.T / objective.mean_weight
+    )
+    modes = data.estimate(slope, data.influences(likelihood, evening @ score, evening @ mean)).modes
     covariance = sum(each.T @ each for source, each in modes.items() if source != "resampling")
     if "resampling" in modes and not (data.is_conditional or data.volumes):
         # Structure within the regions. There are too few of them for more than the variances.
@@ -95,6 +93,27 @@ def goodness_of_fit(fit: ParametricFit) -> Goodness:
         covariance += np.diag(np.maximum(excess, 0))
     chi_square = float(slope @ np.linalg.lstsq(covariance, slope)[0])
     return Goodness(chi_square, len(slope), float(scipy.special.chdtrc(len(slope), chi_square)))
+
+
+def _changes_of_model(fit: ParametricFit) -> Floats:
+    """What the fit's own parameters can do to ln φ, at the likelihood's nodes."""
+    objective, vector = fit.maximum.objective, fit.maximum.vector
+    shifts = STEP * whitening(objective, vector, ridge=1e-9).T
+    with np.errstate(all="ignore"):
+        above, below = (
+            objective.ln_phi(objective.parts[0], vector + sign * shifts) for sign in (1, -1)
+        )
+        return np.nan_to_num((above - below) / (2 * STEP)).clip(-1e3, 1e3)
+
+
+def _departures(fit: ParametricFit) -> Floats:
+    [(likelihood, form)], redshift = fit.maximum.objective.parts, fit.data.redshift
+    x = fit.data.x[likelihood.used]
+    if not form.evolves or redshift is None:
+        return _hats(x, likelihood.x)
+    by_redshift = _hats(redshift[likelihood.used], np.asarray(likelihood.z))
+    typical = np.polyval(np.polyfit(redshift[likelihood.used], x, 2), likelihood.z)
+    return np.vstack([_hats(x, likelihood.x), by_redshift, by_redshift * (likelihood.x - typical)])
 
 
 def _hats(values: Floats, nodes: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The maximum of a likelihood, and its curvature there."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,6 +17,8 @@ NEWTON_STEPS = 8
 CONVERGED = 0.01
 # A direction that the data constrain this many times less than its parameters is not constrained.
 DEGENERATE = 1e9
+# The gain in ln L that shows a component of two parameters, at about 95%.
+LEAST_GAIN = 3
 
 
 def climb(objective: Objective) -> Floats:
@@ -62,9 +65,10 @@ class Maximum:
             rest = Objective(objective.parts, objective.fixed | {name: value})
             return cls.near(rest, np.delete(vector, objective.names.index(name)))
 
+        _require_components(objective, vector)
         for _ in range(NEWTON_STEPS):
             basis = whitening(objective, vector, ridge=1 / DEGENERATE) / np.sqrt(objective.count)
-            slope, curvature = _derivatives(objective, vector, basis)
+            slope, curvature = slope_and_curvature(objective, vector, basis)
             strengths, directions = np.linalg.eigh(curvature)
             if not strengths[0] > 1e-3:
                 weakest = np.abs(basis @ directions[:, 0] / objective.unit).argmax()
@@ -105,6 +109,18 @@ def _undetermined(objective: Objective, name: str) -> FitError:
         f"{count} galaxies do not determine the {objective.parts[0].form.title} function's {name}:"
         " hold a parameter with `fixed`, or choose another `model`"
     )
+
+
+def _require_components(objective: Objective, vector: Floats) -> None:
+    """Chance always offers a maximum to a component that is not there, with meaningless errors."""
+    optional, values = objective.parts[0].form.optional, objective.values(vector)
+    if not optional or not set(optional) < set(objective.names):
+        return
+    simpler = Objective(objective.parts, objective.fixed | optional)
+    start = _to_counts(simpler, np.array([values[name] for name in simpler.names]))
+    best = simpler(_descend(simpler, start, ridge=1e-3)[None])[0]
+    if objective(vector[None])[0] - best < LEAST_GAIN:
+        raise _undetermined(objective, "second component")
 
 
 def _to_counts(objective: Objective, vector: Floats) -> Floats:
@@ -155,12 +171,14 @@ def _descend(objective: Objective, start: Floats, *, ridge: float) -> Floats:
     return np.asarray(ends[objective(ends).argmax()])
 
 
-def _derivatives(objective: Objective, vector: Floats, basis: Floats) -> tuple[Floats, Floats]:
+def slope_and_curvature(
+    function: Callable[[Floats], Floats], vector: Floats, basis: Floats
+) -> tuple[Floats, Floats]:
     """The slope, and minus the second derivatives, along the columns of a `basis` of about 1σ."""
-    size, step = len(vector), 0.02
+    size, step = basis.shape[1], 0.02
     shifts, (first, second) = step * basis.T, np.triu_indices(size, 1)
     moves = np.vstack([shifts, shifts[first] + shifts[second]])
-    found = objective(vector + np.vstack([moves, -moves, np.zeros(size)]))
+    found = function(vector + np.vstack([moves, -moves, 0 * vector]))
     above, below = np.split(np.maximum(found[:-1] - found[-1], -1e30), 2)
     bends = -(above + below) / step**2
     curvature = np.diag(bends[:size])

@@ -11,7 +11,7 @@ from phistar.luminosity.likelihood import Likelihood
 from phistar.models.forms import Form, free_parameters
 from phistar.settings.models import Prior
 
-MOST_AT_ONCE = 200_000  # models × nodes
+MOST_AT_ONCE = 16_000  # models × nodes, which keeps the arrays in the cache
 STEP = 1e-4
 
 
@@ -68,15 +68,21 @@ class Objective:
         """Its value at each row of `vectors`; −∞ where a model has no value for some galaxy."""
         if vectors.shape[-1] != len(self.names):
             raise PhistarError(f"the parameters are {', '.join(self.names)}, in that order")
-        found = self.ln_prior(vectors)
+        total, expected = self.totals(vectors)
+        with np.errstate(invalid="ignore"):
+            found = total - expected + self.ln_prior(vectors)
+        return np.where(np.isfinite(found), found, -np.inf)
+
+    def totals(self, vectors: Floats) -> Floats:
+        """Σ c ln λ and μ, each over the mean weight, for each row of `vectors`."""
+        found = np.zeros((2, len(vectors)))
         with np.errstate(all="ignore"):
             for part in self.parts:
                 rows = MOST_AT_ONCE // len(part.likelihood.x) + 1
                 for first in range(0, len(vectors), rows):
                     some = slice(first, first + rows)
-                    total, expected = part.likelihood.totals(self.ln_phi(part, vectors[some]))
-                    found[some] += (total - expected) / self.mean_weight
-        return np.where(np.isfinite(found), found, -np.inf)
+                    found[:, some] += part.likelihood.totals(self.ln_phi(part, vectors[some]))
+        return np.asarray(found / self.mean_weight)
 
     def ln_prior(self, vectors: Floats) -> Floats:
         """The logarithm of the normal priors at each row of `vectors`, less a constant."""

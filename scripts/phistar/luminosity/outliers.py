@@ -6,12 +6,13 @@ real tail has no such gap, however badly the model fits it.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from phistar.arrays import Floats, Integers
 
-# The tail is this many galaxies at each end, or a fifth of a small sample.
-TAIL, MOST_OUTLIERS = 100, 25
-UNLIKELY_GAP = 1e-3
+MOST_OUTLIERS, SPACINGS = 25, 15
+# For the last galaxy. For the gap before the last k, it is this over k².
+UNLIKELY_GAP = 0.02
 IMPOSSIBLE = 1e-4  # galaxies expected per dex
 # In dex. Rounded values leave gaps of their own.
 NARROWEST_GAP = 0.1
@@ -21,20 +22,20 @@ SIGMAS = 4
 def isolated(x: Floats) -> Integers:
     """The indices of the values of `x` (dex), at either end, that a gap parts from the others.
 
-    Under a power law, k times the gap after the k-th last value is exponential (Rényi 1953), and
-    the median of those products gives its scale.
+    Under a power law, k times the gap after the k-th last value is exponential (Rényi 1953). Each
+    such spacing is compared with the mean of the next ones, which makes an F ratio.
     """
-    found = [np.empty(0, dtype=np.intp)]
-    count = min(TAIL, len(x) // 5)
-    for values in (x, -x) if count >= 4 else ():
+    found, most = [np.empty(0, dtype=np.intp)], min(MOST_OUTLIERS, len(x) // 20)
+    count = most + SPACINGS
+    for values in (x, -x) if most else ():
         outer = np.argpartition(values, count)[: count + 1]
         outer = outer[np.argsort(values[outer])]
-        gaps = np.diff(values[outer])
-        spacings = gaps * np.arange(1, count + 1)
-        scale = np.median(spacings) / np.log(2) or spacings.mean()
-        is_wide = (spacings > -np.log(UNLIKELY_GAP) * scale) & (gaps > NARROWEST_GAP)
-        last = np.flatnonzero(is_wide[: min(MOST_OUTLIERS, count // 4)]).max(initial=-1)
-        found.append(outer[: last + 1])
+        gaps, rank = np.diff(values[outer]), np.arange(1, count + 1)
+        following = sliding_window_view((gaps * rank)[1:], SPACINGS).sum(axis=1)
+        gaps, rank = gaps[:most], rank[:most]
+        chance = (following / np.maximum(following + gaps * rank, 1e-300)) ** SPACINGS
+        is_wide = (chance < UNLIKELY_GAP / rank**2) & (gaps > NARROWEST_GAP)
+        found.append(outer[: rank[is_wide].max(initial=0)])
     return np.concatenate(found)
 
 

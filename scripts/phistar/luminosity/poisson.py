@@ -134,7 +134,9 @@ def uniform_data(
     sample: Sample, region: Integers | None, volumes: CorrectedVolumes | None = None
 ) -> FitData:
     """The galaxies with the likelihood of `fit_poisson`, in their Vmax or corrected `volumes`."""
-    volume, within = (volumes.volume, volumes.density.volume_within) if volumes else (sample.vmax, None)
+    volume, within = (
+        (volumes.volume, volumes.density.volume_within) if volumes else (sample.vmax, None)
+    )
     return FitData.of(
         sample,
         lambda ends: VolumeLikelihood.of(sample, volume, where_complete(sample, ends), within),

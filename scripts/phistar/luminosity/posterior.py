@@ -86,6 +86,18 @@ class Posterior:
         )
         self._basis = basis @ directions / np.sqrt(strengths)
         self._shifts, self.includes_cosmic_variance = self._further_variance(data)
+        self._best_count = objective.totals(self.best[None])[1, 0]
+        self._amplitude, self._count_slope = self._amplitude_direction()
+
+    def _amplitude_direction(self) -> tuple[Floats, Floats]:
+        """The move that multiplies φ by e everywhere, or zeros if there is none; and ∂ln μ/∂θ."""
+        objective, [part] = self._objective, self._objective.parts
+        score, slope = objective.scores(part, self.best)
+        move = np.linalg.lstsq(score.T, np.ones(score.shape[1]))[0]
+        elsewhere = np.array([self.best, self.best + 0.3 * self._basis.sum(axis=1)])
+        with np.errstate(all="ignore"):
+            change = objective.ln_phi(part, elsewhere + move) - objective.ln_phi(part, elsewhere)
+        return move * np.allclose(change, 1, atol=1e-4), slope
 
     def _further_variance(self, data: FitData) -> tuple[Floats, bool]:
         """Rows that each shift the parameters by an independent 1σ."""
@@ -95,9 +107,8 @@ class Posterior:
         found = data.estimate(np.zeros(len(score)), influences)
         poisson, cosmic = found.covariance_from("poisson"), found.covariance_from("cosmic_variance")
         excess = poisson + cosmic - objective.spread(part, score)
-        if "resampling" in found.modes:  # clustering only adds variance
-            variances, directions = np.linalg.eigh(found.covariance_from("resampling") - poisson)
-            excess += (directions * np.maximum(variances, 0)) @ directions.T
+        if "resampling" in found.modes:
+            excess += _clustering(found.covariance_from("resampling"), poisson, found.resamples)
         variances, directions = np.linalg.eigh(excess)
         kept = variances > LEAST_EXCESS
         shifts = self._basis @ directions[:, kept] * np.sqrt(variances[kept])
@@ -160,14 +171,10 @@ class Posterior:
         size, nuisances = len(self.best), len(self._shifts)
         scales = np.eye(size + nuisances)
         scales[:size, :size] = self._basis
-        return run_chain(
-            self._log_probability,
-            np.r_[self.best, np.zeros(nuisances)],
-            scales,
-            samples,
-            replicate_rng(seed, number, "posterior"),
-            reported=np.vstack([np.eye(size), self._shifts]),
-        )
+        rng, start = replicate_rng(seed, number, "posterior"), np.r_[self.best, np.zeros(nuisances)]
+        chain = run_chain(lambda points: self._evaluate(points)[1], start, scales, samples, rng)
+        effective = np.minimum(chain.effective[:size], chain.effective[size:].min(initial=np.inf))
+        return Chain(self._evaluate(chain.values)[0], effective, chain.is_long)
 
     def combined(self, chains: list[Chain]) -> Samples:
         """The samples of all `chains`. Raises a FitError unless they have converged."""
@@ -177,13 +184,35 @@ class Posterior:
         """All parameters of the `form`, fixed ones too, as columns with a row for each sample."""
         return self._objective.values(samples.values)
 
-    def _log_probability(self, points: Floats) -> Floats:
-        """Each point holds the parameters that the likelihood sees, and then the nuisances."""
+    def _evaluate(self, points: Floats) -> tuple[Floats, Floats]:
+        """The parameters at each of the sampler's `points`, and the logarithm of the posterior.
+
+        A point holds the parameters that the likelihood sees, and then the nuisances. Its amplitude
+        is sheared so that ln μ is linear, which straightens the posterior and keeps its volume.
+        """
         seen, nuisances = np.split(points, [len(self.best)], axis=1)
-        true = seen + nuisances @ self._shifts
+        total, expected = self._likelihood.totals(seen)
+        with np.errstate(all="ignore"):
+            if self._amplitude.any():
+                count = self._objective.count
+                shear = np.log(self._best_count / expected) + (seen - self.best) @ self._count_slope
+                total, expected = total + count * shear, expected * np.exp(shear)
+                seen = seen + np.outer(shear, self._amplitude)
+            true = seen + nuisances @ self._shifts
+            found = total - expected + self._objective.ln_prior(true) - (nuisances**2).sum(1) / 2
         is_allowed = np.all((true >= self.bounds[0]) & (true <= self.bounds[1]), axis=1)
         if self._pair:
             is_allowed &= seen[:, self._pair[0]] >= seen[:, self._pair[1]]
-        found = self._objective.ln_prior(true) - 0.5 * (nuisances**2).sum(axis=1)
-        found[is_allowed] += self._likelihood(seen[is_allowed])
-        return np.where(is_allowed, found, -np.inf)
+        return true, np.where(is_allowed & np.isfinite(found), found, -np.inf)
+
+
+def _clustering(jackknife: Floats, poisson: Floats, regions: int) -> Floats:
+    """The covariance that clustering adds, which is never negative.
+
+    The difference is shrunk by the part of its square that a jackknife's own noise would give
+    (James & Stein 1961). Otherwise that noise would widen every posterior.
+    """
+    noise = (np.trace(poisson) ** 2 + np.sum(poisson**2)) / (regions - 1)
+    variances, directions = np.linalg.eigh(jackknife - poisson)
+    real = max(1 - noise / (variances @ variances), 0)
+    return np.asarray(real * (directions * np.maximum(variances, 0)) @ directions.T)

@@ -57,7 +57,10 @@ class VolumeLikelihood(Likelihood):
             cells = FINER * (len(nodes) - 1)
             fine = low + (high - low) * (np.arange(cells) + 0.5) / cells
             shares = _on_grid(*_between(nodes, fine), exact(fine) * step / FINER, len(nodes))
-            self.weight, self._ln_reference = weight, np.log(np.maximum(shares / self._widths, 1e-30))
+            self.weight, self._ln_reference = (
+                weight,
+                np.log(np.maximum(shares / self._widths, 1e-30)),
+            )
         else:
             sums = [_on_grid(below, above, weight / volume**n, len(nodes)) for n in range(3)]
             self._ln_reference = _effective_volume(*sums, count=len(x))
@@ -87,7 +90,15 @@ class VolumeLikelihood(Likelihood):
         # At one redshift, the selection would tie the errors of any other x to its values.
         redshift = sample.redshift if sample.measures_selection_flux else None
         x, error = sample.log_luminosity, sample.log_luminosity_error
-        return cls(x, volume, sample.weight, bounds, error, redshift, exact if len(x) and is_seen_alike(sample) else None)
+        return cls(
+            x,
+            volume,
+            sample.weight,
+            bounds,
+            error,
+            redshift,
+            exact if len(x) and is_seen_alike(sample) else None,
+        )
 
     def intensity(self, ln_phi: Floats) -> tuple[Floats, Floats]:
         ln_counts = (

@@ -85,6 +85,11 @@ class Form(ABC):
         """As `StandardModel.twins`."""
         return {}
 
+    @property
+    def optional(self) -> dict[str, float]:
+        """As `StandardModel.optional`."""
+        return {}
+
     def model(self, values: Values) -> Model:
         """The member of the family that has these `values`."""
         return Member(self, {name: values[name] for name in self.parameters})
@@ -157,6 +162,10 @@ class StandardForm(Form):
     @property
     def twins(self) -> dict[str, str]:
         return self.kind.twins
+
+    @property
+    def optional(self) -> dict[str, float]:
+        return self.kind.optional
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

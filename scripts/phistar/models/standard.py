@@ -41,6 +41,8 @@ class StandardModel(Model):
     """Of the quoted parameters that are neither the knee, an amplitude nor a faint-end slope."""
     twins: ClassVar[dict[str, str]] = {}
     """Parameters whose exchange leaves φ as it is. The first pair is kept in descending order."""
+    optional: ClassVar[dict[str, float]] = {}
+    """Values that remove a component, which the data must show to be there."""
 
     @abstractmethod
     def ln_shape(self, relative: Floats) -> Floats:
@@ -155,6 +157,7 @@ class DoubleSchechter(StandardModel):
 
     title = "double Schechter"
     twins = {"alpha": "alpha_2", "log_phi_star": "log_phi_star_2"}
+    optional = {"log_phi_star_2": -20, "alpha_2": -1}
 
     def ln_shape(self, relative: Floats) -> Floats:
         second = LN10 * self.log_ratio + _ln_schechter(relative, self.alpha_2)

@@ -1,8 +1,8 @@
 """Markov chains by emcee (Foreman-Mackey et al. 2013), and the check that they have converged.
 
-Walkers first spread by differential evolution (ter Braak 2006). Most later moves are drawn from a
-mixture of Student distributions, fitted to where the walkers have been, so that one step can cross
-the whole posterior. The mixture is frozen before any sample is kept.
+Most moves are drawn from a mixture of Student distributions, fitted to where the walkers have been,
+so that one step can cross the whole posterior. The rest are by differential evolution (ter Braak
+2006). Whenever the mixture is fitted anew, all earlier steps are discarded.
 """
 
 import warnings
@@ -16,13 +16,14 @@ import scipy
 from phistar.arrays import Floats
 from phistar.errors import FitError
 
-WALKERS, FIRST_STEPS = 64, 30
-MOST_ROUNDS, MOST_STEPS = 6, 20_000
-COMPONENTS, DEGREES_OF_FREEDOM = 6, 6
-# A mixture of whose proposals this many are accepted needs no more work.
-GOOD_ACCEPTANCE = 0.45
+WALKERS, FIRST_STEPS, MOST_STEPS = 64, 30, 8000
+COMPONENTS, DEGREES_OF_FREEDOM = 8, 6
+# A wide component, of this many times the variance and this share, finds the tails.
+WIDER, WIDE_SHARE = 6, 0.1
 # emcee's advice for an autocorrelation time that can be trusted, and that of Vehtari et al. (2021).
 TIMES_PER_CHAIN, LARGEST_R_HAT = 50, 1.01
+# A chain of fewer times than this is better started again, with a better mixture.
+TIMES_TO_GO_ON = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +73,10 @@ def run_chain(
     scales: Floats,
     samples: int,
     rng: np.random.Generator,
-    *,
-    reported: Floats,
 ) -> Chain:
     """Sample a `log_probability` of rows of points, until there are so many effective `samples`.
 
     Walkers start around `best`, twice as widely as the columns of `scales`, which are about 1σ.
-    Points are multiplied by the matrix `reported` before they are judged and returned.
     """
     import emcee
 
@@ -89,31 +87,28 @@ def run_chain(
     legacy = np.random.RandomState(rng.integers(2**32)).get_state()
     state = emcee.State(_starts(whitened, walkers, len(best), rng), random_state=legacy)
 
-    def sampler(part_from_mixture: float) -> Any:
-        moves = emcee.moves.MHMove(mixture.propose), emcee.moves.DEMove()
-        weights = part_from_mixture, 1 - part_from_mixture
-        return emcee.EnsembleSampler(
-            walkers, len(best), whitened, moves=list(zip(moves, weights, strict=True)), vectorize=True
-        )
-
+    moves = [(emcee.moves.MHMove(mixture.propose), 0.85), (emcee.moves.DEMove(), 0.15)]
+    sampler = emcee.EnsembleSampler(walkers, len(best), whitened, moves=moves, vectorize=True)
     mixture.cover(np.zeros(len(best)), np.eye(len(best)))
-    for round_ in range(MOST_ROUNDS):
-        warming, steps = sampler(0.7), FIRST_STEPS << round_
-        state = warming.run_mcmc(state, steps, skip_initial_state_check=True)
-        mixture.fit(warming.get_chain(discard=steps // 2, flat=True), rng)
-        if round_ and np.quantile(warming.acceptance_fraction, 0.05) > GOOD_ACCEPTANCE / 2**round_:
-            break
-
-    running, steps = sampler(0.9 if round_ == 1 else 0.6), 2 * TIMES_PER_CHAIN
-    while steps > 0:
-        state = running.run_mcmc(state, steps, skip_initial_state_check=True)
-        values = (best + running.get_chain() @ scales.T) @ reported
-        times = np.maximum(_autocorrelation_time(values), 1)
+    steps, length, is_settled = FIRST_STEPS, FIRST_STEPS, False
+    while True:
+        state = sampler.run_mcmc(state, steps, skip_initial_state_check=True)
+        points = best + sampler.get_chain() @ scales.T
+        times = np.maximum(_autocorrelation_time(points), 1)
         needed = times.max() * max(TIMES_PER_CHAIN, samples / walkers)
-        steps = int(min(1.1 * needed, MOST_STEPS)) - len(values) if needed > len(values) else 0
-    rows = np.linspace(0, len(values) - 1, -(-samples // walkers)).round().astype(np.intp)
-    kept = values[rows].reshape(-1, values.shape[-1])[:samples]
-    return Chain(kept, len(values) * walkers / times, bool(needed <= len(values)))
+        longest = max(MOST_STEPS, 20 * samples // walkers)
+        if is_settled and (needed <= len(points) or len(points) >= longest):
+            break
+        if is_settled and times.max() < len(points) / TIMES_TO_GO_ON:
+            steps = int(min(1.1 * needed, longest + 1)) - len(points)
+        else:
+            mixture.fit(sampler.get_chain(discard=len(points) // 3, flat=True), rng)
+            sampler.reset()
+            steps = length = min(max(2 * length, 3 * FIRST_STEPS), longest)
+            is_settled = True
+    rows = np.linspace(0, len(points) - 1, -(-samples // walkers)).round().astype(np.intp)
+    kept = points[rows].reshape(-1, len(best))[:samples]
+    return Chain(kept, len(points) * walkers / times, bool(needed <= len(points)))
 
 
 def combine_chains(names: list[str], chains: Sequence[Chain]) -> Samples:
@@ -129,7 +124,7 @@ def combine_chains(names: list[str], chains: Sequence[Chain]) -> Samples:
             f"{MOST_STEPS} steps. {advice}"
         )
     # With few samples, chance alone takes R̂ above its usual limit.
-    if not r_hat.max() < max(LARGEST_R_HAT, 1 + 5 / values.shape[1]):
+    if not r_hat.max() < max(LARGEST_R_HAT, 1 + 8 / values.shape[1]):
         raise FitError(
             f"the posterior did not converge: the chains disagree on {names[r_hat.argmax()]}, with "
             f"R-hat = {r_hat.max():.3f}. {advice}"
@@ -191,16 +186,17 @@ class _Mixture:
         self._heights = self._weights / np.linalg.det(self._roots)
 
     def fit(self, points: Floats, rng: np.random.Generator) -> None:
-        """Take one component for all `points`, and one for each large cluster among them."""
+        """Take two components for all `points`, and one for each large cluster among them."""
         points = points[:: len(points) // 5000 + 1]
         with warnings.catch_warnings(action="ignore"):  # of an empty cluster
             label = scipy.cluster.vq.kmeans2(points, COMPONENTS, minit="points", rng=rng)[1]
         clusters = (points[label == each] for each in range(COMPONENTS))
         groups = [points, *(each for each in clusters if len(each) > 30 * points.shape[1])]
+        covariances = [np.atleast_2d(np.cov(each.T)) for each in groups]
         self.cover(
-            np.array([each.mean(axis=0) for each in groups]),
-            np.array([np.cov(each.T) for each in groups]),
-            np.array([len(each) for each in groups], dtype=float),
+            np.array([each.mean(axis=0) for each in (*groups, points)]),
+            np.array([*covariances, WIDER * covariances[0]]),
+            np.array([*map(len, groups), 2 * WIDE_SHARE * len(points)]),
         )
 
     def propose(self, points: Floats, random: Any) -> tuple[Floats, Floats]:

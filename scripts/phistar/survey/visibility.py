@@ -89,9 +89,13 @@ class Visibility:
 
     def during(self, near: Floats, far: Floats) -> Self:
         """What lies within some intervals, whose ends `near` and `far` have a row for each."""
-        parts = [self.clipped(low, np.maximum(low, high)) for low, high in zip(near, far, strict=True)]
+        parts = [
+            self.clipped(low, np.maximum(low, high)) for low, high in zip(near, far, strict=True)
+        ]
         names = "near", "far", "area_fraction", "sector"
-        return type(self)(*(np.concatenate([getattr(each, name) for each in parts]) for name in names))
+        return type(self)(
+            *(np.concatenate([getattr(each, name) for each in parts]) for name in names)
+        )
 
     def in_sector(self, sector: int) -> Self:
         """What lies in one `sector` of sky."""

@@ -1,6 +1,7 @@
 """What a failed step leaves in place of its outputs, so that the rest of a run goes on."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from phistar.errors import StepFailedError
@@ -23,17 +24,16 @@ def write_stand_ins(
     save: Callable[[Path, object], None],
 ) -> None:
     """Write the `cause` to each of the `outputs`: as a figure, a table, a summary or a pickle."""
-    from phistar.io.result_tables import write_table
-    from phistar.io.summary import write_summary
-
     for path in outputs:
+        # By name, so that the code of figures and tables counts only for the rules that make them.
         if path.suffix in FIGURES:
-            from phistar.figures import left_out_figure, save_figure
-
-            save_figure(path, origin, left_out_figure, cause)
+            figures = import_module("phistar.figures")
+            figures.save_figure(path, origin, figures.left_out_figure, cause)
         elif path.suffix in TABLES:
-            write_table(path, ResultTable("This step failed.", {"left_out": [str(cause)]}), origin)
+            table = ResultTable("This step failed.", {"left_out": [str(cause)]})
+            import_module("phistar.io.result_tables").write_table(path, table, origin)
         elif path.suffix == ".json":
-            write_summary(path, failure(cause.step, cause, is_requested=True))
+            record = failure(cause.step, cause, is_requested=True)
+            import_module("phistar.io.summary").write_summary(path, record)
         else:
             save(path, cause)
