@@ -7,6 +7,8 @@ from typing import Any
 
 FAULT_PREFIX, NOTICE_PREFIX = "phistar: error: ", "phistar: notice: "
 FAILURE_PREFIX = "phistar: failed: "
+REQUESTED_FIT_FAILED = 3
+"""The exit code of a run that wrote all else."""
 
 
 class PhistarError(ValueError):

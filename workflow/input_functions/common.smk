@@ -22,7 +22,7 @@ from phistar.workflow.launch import (
     is_dry_run,
     job_prefix,
     literal,
-    skip_final_collection,
+    collect_garbage_seldom,
 )
 from phistar.workflow.outdated import set_aside_refused
 from phistar.workflow.plan import Plan
@@ -31,7 +31,7 @@ from phistar.workflow.reruns import Reruns, source_path
 ENVIRONMENT = literal(str(ROOT / f"envs/phistar{PLATFORM}.yaml"))
 
 allow_spaces_in_python_path()
-skip_final_collection()
+collect_garbage_seldom()
 shell.prefix(literal(job_prefix(SCRIPTS)))
 
 

@@ -3,8 +3,9 @@
 import time
 from functools import cache
 
+from phistar.errors import REQUESTED_FIT_FAILED
 from phistar.report.failures import failures_since
-from phistar.report.notices import REQUESTED_FIT_FAILED, print_failures, print_notices
+from phistar.report.notices import print_failures, print_notices
 from phistar.workflow.digest import LIBRARY
 from phistar.workflow.locks import claim
 from phistar.workflow.outdated import rewrite_overview, set_aside

@@ -1,4 +1,4 @@
-"""What `phistar check`, `run`, `validate` and `schema` do."""
+"""What `phistar check`, `validate` and `schema` do."""
 
 import json
 import sys
@@ -6,32 +6,10 @@ import warnings
 from pathlib import Path
 
 from phistar.cli.launcher import find_survey, snakemake
-from phistar.errors import NOTICE_PREFIX, PhistarError
-from phistar.report.notices import REQUESTED_FIT_FAILED, print_failures, print_notices
+from phistar.errors import NOTICE_PREFIX
 from phistar.settings.survey import Survey, load_survey
 from phistar.workflow.launch import is_dry_run
-from phistar.workflow.outdated import set_aside_refused
 from phistar.workflow.plan import catalogue_path, origin_of
-
-
-def run(name: str, options: list[str]) -> int:
-    """Run the analyses of the survey `name`, a file or a bundled one, and return the exit code.
-
-    `options` pass to Snakemake. An invalid survey file has its earlier report set aside.
-    """
-    file = find_survey(name)
-    try:
-        page = Path("results", load_survey(file).name, "report.html")
-    except PhistarError:
-        if not is_dry_run(options):
-            set_aside_refused(file)
-        raise
-    code = snakemake(file, options)
-    if code == 0 and page.exists() and not is_dry_run(options):
-        print_notices(page.parent)
-        print(f"The report is {page}", flush=True)
-        return REQUESTED_FIT_FAILED if print_failures(page.parent) else 0
-    return code
 
 
 def validate(name: str, mocks: int | None, options: list[str]) -> int:

@@ -12,8 +12,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from phistar.errors import FAILURE_PREFIX, FAULT_PREFIX, NOTICE_PREFIX, PhistarError, suggestion
-from phistar.report.notices import REQUESTED_FIT_FAILED
+from phistar.errors import (
+    FAILURE_PREFIX,
+    FAULT_PREFIX,
+    NOTICE_PREFIX,
+    REQUESTED_FIT_FAILED,
+    PhistarError,
+    suggestion,
+)
 from phistar.workflow.digest import LIBRARY
 
 # A wheel carries the workflow inside the package; a checkout has it two folders up.

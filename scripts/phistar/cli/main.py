@@ -82,13 +82,14 @@ def _dispatch(options: argparse.Namespace, passed_on: list[str]) -> int:
         from phistar.cli.draft import init
 
         return init(options.catalogue, options.output)
+    if options.command == "run":
+        from phistar.cli.run import run
+
+        return run(options.survey, [*passed_on, "--cores", options.cores])
     from phistar.cli import commands
 
     if options.command == "schema":
         return commands.schema()
     if options.command == "check":
         return commands.check(options.survey)
-    passed_on = [*passed_on, "--cores", options.cores]
-    if options.command == "run":
-        return commands.run(options.survey, passed_on)
-    return commands.validate(options.survey, options.mocks, passed_on)
+    return commands.validate(options.survey, options.mocks, [*passed_on, "--cores", options.cores])

@@ -7,9 +7,6 @@ from phistar.errors import FAILURE_PREFIX, NOTICE_PREFIX
 from phistar.io.summary import read_summary
 from phistar.results import Summary, failures_in, notices_in
 
-REQUESTED_FIT_FAILED = 3
-"""The exit code of a run that wrote all else."""
-
 
 def print_notices(folder: Path) -> None:
     """Print the notices of the survey whose results are in `folder`, if its report stands."""

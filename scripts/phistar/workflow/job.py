@@ -27,7 +27,7 @@ from phistar.io.files import outdated_name, replacing
 from phistar.results import Origin
 from phistar.workflow import locks
 from phistar.workflow.failed import can_stand_in, write_stand_ins
-from phistar.workflow.launch import skip_final_collection
+from phistar.workflow.launch import collect_garbage_seldom
 from phistar.workflow.reruns import Record, content_hash, folder_of
 
 SECONDS_BETWEEN_REPORTS = 10
@@ -60,7 +60,7 @@ class Job:
         self._subject = self.wildcards.get("sample") or self.wildcards.get("survey")
         sys.excepthook = self._report_failure
         warnings.showwarning = self._log_warning
-        skip_final_collection()
+        collect_garbage_seldom()
         self._log.write_text("")
         self._on_success: Callable[[], None] = lambda: None
         if marker := self.input.get("recipe"):

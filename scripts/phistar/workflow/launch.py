@@ -34,8 +34,9 @@ def job_prefix(scripts: Path) -> str:
     return f"set -euo pipefail; export {exports}; "
 
 
-def skip_final_collection() -> None:
-    """Skip collecting large libraries' objects at exit, a quarter of a small job's time."""
+def collect_garbage_seldom() -> None:
+    """Large libraries make many lasting objects, and searching those takes much of a small job."""
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 

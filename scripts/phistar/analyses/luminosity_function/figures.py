@@ -1,16 +1,19 @@
 """Figures of one sample's luminosity function: the estimators, the slices, and completeness."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from phistar.analyses.luminosity_function import drawing
 from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, LuminosityResult
-from phistar.analyses.selection_function.analysis import SelectionResult
 from phistar.errors import FitError
 from phistar.figures import BLUE, GREY, new_figure, write_across
 from phistar.luminosity.binned import BinnedLF
+
+if TYPE_CHECKING:
+    from phistar.analyses.selection_function.analysis import SelectionResult
 
 
 def estimators_figure(
@@ -34,9 +37,7 @@ def estimators_figure(
         ESTIMATOR_NAMES[name].replace("Vmax", r"$V_\mathrm{max}$"): binned
         for name, binned in result.binned.items()
     }
-    if isinstance(selection, SelectionResult) and isinstance(
-        implied := selection.luminosity_function, BinnedLF
-    ):
+    if isinstance(implied := getattr(selection, "luminosity_function", None), BinnedLF):
         # The mean over a merged bin, drawn at its centre, would lie far above the curve.
         is_narrow = implied.width < 2 * np.median(implied.width)
         narrow = replace(implied.estimate, value=implied.phi * is_narrow)

@@ -1,6 +1,7 @@
 """What the `luminosity_function` analysis finds, as its tables and figures take it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,10 +9,12 @@ from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.models.base import Model
-from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.statistics.estimate import Estimate
-from phistar.survey.sample import Sample
 from phistar.survey.scale import FluxScale, Scale
+
+if TYPE_CHECKING:
+    from phistar.settings.luminosity import LuminosityFunctionSettings
+    from phistar.survey.sample import Sample
 
 Interval = tuple[float, float]
 ESTIMATOR_NAMES = {"vmax": "1/Vmax", "swml": "SWML", "jswml": "JSWML"}
