@@ -82,9 +82,12 @@ def from_file_to_report(sizes, repeats):
                 ("three fields, two bands", more): (fields, ROOT),
             }
             found = {name: [] for name in runs}
-            for _ in range(repeats + 1):  # the first fills Numba's caches
+            for _ in range(repeats + 1):  # the first fills Python's and Numba's caches
                 for name, (survey, root) in runs.items():
-                    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(root, "scripts"))):
+                    library = str(Path(root, "scripts"))
+                    with mock.patch.dict(
+                        os.environ, PYTHONPATH=library, PYTHONDONTWRITEBYTECODE=""
+                    ):
                         found[name].append(resources(INTERFACES["phistar run"], survey))
             best = {name: min(each[1:]) for name, each in found.items()}
             first = next(iter(best.values()))[0]
@@ -136,7 +139,7 @@ def mass_functions(sizes):
 
 
 def main(quick):
-    rows = from_file_to_report(*(([20_000], 1) if quick else ([20_000, 1_000_000], 3)))
+    rows = from_file_to_report(*(([20_000], 1) if quick else ([20_000, 1_000_000], 5)))
     print_table(
         ["Survey", "Galaxies", "phistar run (s)", "Over 0.1.0", "Largest process (MB)"], rows
     )

@@ -23,8 +23,8 @@ from phistar.luminosity import fit_density_evolution
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_footprint, select
 
-# The thresholds were chosen on seeds from 5000 up.
-SOUND, MISTAKEN = range(520), range(1010, 1130)
+# The thresholds were chosen on seeds below 2000, and from 5000 up.
+SOUND, MISTAKEN = range(2000, 2520), range(3010, 3170)
 UNCHECKED = ["flux_limit", "redshift_limit", "empty_footprint", "outside_footprint"]
 SIZES = 0.002 * 1.3 ** np.arange(24)
 

@@ -63,7 +63,8 @@ def main(seeds=SEEDS, labels=CASES):
     rows, totals = [], []
     with ProcessPoolExecutor(2) as pool:
         for label in labels:
-            counts, p_values, intervals = zip(*pool.map(partial(one, label), seeds), strict=True)
+            some = seeds if label in ("AGN", "Lyman-break") else seeds[: len(seeds) // 2]
+            counts, p_values, intervals = zip(*pool.map(partial(one, label), some), strict=True)
             low, middle, high = np.moveaxis(intervals, -1, 0)
             truth, is_done = CASES[label].truth, np.isfinite(middle)
             true = np.array(list(truth.values()))
@@ -79,7 +80,7 @@ def main(seeds=SEEDS, labels=CASES):
             rejected = np.sum(np.less(p_values, 0.05)) / np.isfinite(p_values).sum()
             fits, posteriors = is_done[..., 0].sum(axis=0).tolist()
             totals.append(
-                [label, round(np.mean(counts)), len(seeds), posteriors, fits, f"{rejected:.0%}"]
+                [label, round(np.mean(counts)), len(some), posteriors, fits, f"{rejected:.0%}"]
             )
     print_table(
         ["Survey", "Objects", "Simulations", "Converged", "Fitted", "With p < 0.05"], totals

@@ -6,16 +6,16 @@ loss gets a notice.
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Floats
 from phistar.errors import notify
 from phistar.settings.checks import Check, refuse
 from phistar.statistics.edges import SPACINGS, borders, roundest, sharp_limit
+from phistar.survey.depth import STRAY_FRACTION, shallow_parts
 from phistar.survey.fields import Limit
 from phistar.survey.footprint import SQUARE_DEGREES
 from phistar.survey.prediction import Prediction, in_units, spread_of
@@ -24,7 +24,6 @@ from phistar.survey.sample import Sample
 FEWEST_GALAXIES = 10
 # "All but empty": the part of the predicted galaxies that strays may make up.
 EMPTY = 0.1
-STRAY_FRACTION = 0.005
 # A part that is less likely than this to be so empty is a mistake. The chances on the sky are
 # overstated, and those in redshift are understated, since the emptiest of many ranges is taken.
 UNLIKELY_IN_FLUX, UNLIKELY_DEPTH, UNLIKELY_HOLES, UNLIKELY_GAP = 3e-5, 1e-3, 1e-2, 3e-4
@@ -35,8 +34,6 @@ SHARP, NEIGHBOURS = 0.15, 30
 GRADUAL_SIGMAS = 4
 # Shallow regions are among those compared with, which can shrink a loss by this factor.
 DILUTION = 4
-# Faint galaxies may be this many times rarer in one environment than on average.
-ENVIRONMENT = 1.3
 
 
 class Mistake(NamedTuple):
@@ -71,50 +68,22 @@ def check_selection(
 
 
 def _depth_over_sky(prediction: Prediction) -> Iterator[Mistake]:
-    """At a given redshift, each region's faintest galaxies should be as faint as the others'."""
-    some, fields = prediction.on_sky, prediction.sample.selection.all_fields
+    """At a given redshift, each part of the sky should have galaxies as faint as the others'."""
+    fields = prediction.sample.selection.all_fields
     if prediction.cell is None or any(each.detection or each.limits[1:] for each in fields):
         return
-    order = np.argsort(some.log_flux)
-    shell = prediction.shell(min(len(some) // 100 + 1, 20))[order]
-    galaxies = some.log_flux[order], some.weight[order], shell
-    for regions, fraction in product((32, 8, 4), (0, STRAY_FRACTION)):
-        if 2 * regions > prediction.cells or 0 < fraction * len(some) < regions:
-            continue
-        region = prediction.coarser(regions)[order]
-        expected, seen = _fainter_than_regions(*galaxies, region, fraction)
-        # By chance, each region's first galaxy lies one galaxy in.
-        by_chance = (seen + 1).sum()
-        missing = (expected.sum() - by_chance) / len(some) * prediction.total
-        if DILUTION * missing < HARM_IN_FLUX * prediction.noise:
-            continue
-        if scipy.special.gammaincc(by_chance, expected.sum() / ENVIRONMENT) < UNLIKELY_DEPTH:
-            is_shallow = expected - seen > (expected - seen).max() / 3
-            line = _limits_line(prediction, galaxies[0][is_shallow[region]])[1]
+    for part in shallow_parts(prediction):
+        if (
+            part.chance < UNLIKELY_DEPTH
+            and DILUTION * part.missing > HARM_IN_FLUX * prediction.noise
+        ):
+            line = _limits_line(prediction, part.log_flux)[1]
             yield Mistake(
                 "flux_limit",
-                f"is less deep over about {is_shallow.mean():.0%} of its area than elsewhere. "
+                f"is less deep over about {part.share:.0%} of its area than elsewhere. "
                 "Describe each part under `fields`, as in "
                 f"`fields: {{shallow: {{footprint: …, {line}}}, deep: {{footprint: …}}}}`",
             )
-
-
-def _fainter_than_regions(
-    log_flux: Floats, weight: Floats, shell: Integers, region: Integers, strays: float
-) -> Floats:
-    """The galaxies expected and seen in each region, beyond all of its own but that part, `strays`.
-
-    The galaxies run from faint to bright, and each redshift `shell` is compared with itself.
-    """
-    found = np.zeros((2, region.max() + 1))
-    in_shell = np.maximum(np.bincount(shell, weight), 1e-300)
-    for each in np.unique(region):
-        own = np.flatnonzero(region == each)
-        seen = int(strays * len(own))
-        fainter = slice(np.searchsorted(log_flux, log_flux[own[seen]]))
-        part = np.bincount(shell[fainter], weight[fainter], len(in_shell)) / in_shell
-        found[:, each] = weight[own] @ part[shell[own]] / weight[own[: seen + 20]].mean(), seen
-    return found
 
 
 def _ends_in_flux(prediction: Prediction) -> Iterator[Mistake]:
