@@ -37,6 +37,7 @@ analyses:
     normalisation: vmax
     slices: &slices [[0.02, 0.04], [0.04, 0.1], [0.1, 0.2]]
     corrected_slices: [[0.2, 4]]
+    fit_slices: false  # the distant ones see only the bright end
     photometric_redshifts: {where: "photometric == 1", sigma: 0.02, realisations: 100}
     references: &references
       Saunders et al. (1990):
@@ -100,6 +101,7 @@ populations:
         Q: 1.7
         fixed: {alpha: 1.29}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   m82:
@@ -112,6 +114,7 @@ populations:
         Q: 1.7
         fixed: {alpha: 1.29}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   arp220:
@@ -124,6 +127,7 @@ populations:
         Q: 1.7
         fixed: {alpha: 1.29}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   agn:
@@ -136,5 +140,6 @@ populations:
         Q: 1.7
         fixed: {alpha: 1.29}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}

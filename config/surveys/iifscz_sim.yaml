@@ -64,6 +64,7 @@ analyses:
     normalisation: vmax
     slices: &slices [[0.02, 0.04], [0.04, 0.1], [0.1, 0.2]]
     corrected_slices: [[0.2, 4]]
+    fit_slices: false  # the distant ones see only the bright end
     photometric_redshifts: {where: "photometric == 1", sigma: 0.02, realisations: 100}
     references: &references
       Saunders et al. (1990):
@@ -126,6 +127,7 @@ populations:
         P: 3.4
         fixed: {alpha: 1.313}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   m82:
@@ -138,6 +140,7 @@ populations:
         P: 3.4
         fixed: {alpha: 1.243}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   arp220:
@@ -150,6 +153,7 @@ populations:
         P: -3
         fixed: {alpha: 1.122}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}
   agn:
@@ -162,5 +166,6 @@ populations:
         P: 9
         fixed: {alpha: 1.236}
         slices: *slices
+        fit_slices: false
         references: *references
       density_evolution: {redshift: [0.02, 0.1]}

@@ -22,7 +22,7 @@ rule luminosity_function:
     params:
         settings=settings(
             "luminosity_function",
-            exclude={"photometric_redshifts", "posterior", "compare", "shared"},
+            exclude={"photometric_redshifts", "posterior", "compare", "shared", "fit_slices"},
         ),
         id_column=id_column,
         origin=origin,

@@ -85,6 +85,8 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
     slices: Slices | None = None
     """Redshift slices with no correction for evolution; by default, three of equal count."""
     corrected_slices: Slices = []
+    fit_slices: bool = True
+    """Whether the stated slices get parametric fits as well as bins."""
     shared: list[str] = []
     """Parameters that take one value in all the slices."""
     density_range: LuminosityRange | None = None
@@ -95,14 +97,14 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
 
     def _check(self) -> None:
         if self.shared and not self.has_slices:
-            raise ValueError("shared needs `slices` or `corrected_slices` to share parameters")
+            raise ValueError("shared needs `slices` or `corrected_slices` that are fitted")
         if self.normalisation == "vmax" and isinstance(self.model, OwnModelSettings):
             raise ValueError("normalisation: vmax needs a named model, whose amplitude is known")
 
     @property
     def has_slices(self) -> bool:
-        """Whether slices are stated, and so fitted."""
-        return bool(self.slices or self.corrected_slices)
+        """Whether slices are stated, and are to be fitted."""
+        return self.fit_slices and bool(self.slices or self.corrected_slices)
 
     @property
     def model_evolves(self) -> bool:
