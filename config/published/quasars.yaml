@@ -5,9 +5,9 @@ caveats:
   quasars: >-
     The samples and the tables of detection are the paper's own. The paper takes a slice's volume as
     the sum of the tiles whose centres have z_low ≤ z < z_high, which lies half a tile nearer than
-    the quasars do; we integrate over the slice itself. The nearer volume sees fainter quasars, so
-    the paper's knee is brighter, its φ* lower and its slopes steeper than ours. It calls the bright
-    slope α and the faint one β. Its errors, about 0.7 of ours, are left out here.
+    the quasars do; we integrate over the slice itself. Summed the paper's way, the same likelihood
+    gives its values to 0.015, so that is the whole offset. We end 2SLAQ at z = 2.15, where its tables
+    end. The paper calls the bright slope α and the faint one β. Its errors, about 0.7 of ours, are left out here.
 values:
   - {label: "log φ*, z = 1.0 to 1.2", source: Fits in bins, value: -6.62, path: luminosity_function.slices.z1_1p2.poisson.log_phi_star, surveys: [quasars]}
   - {label: "M*, z = 1.0 to 1.2", source: Fits in bins, value: -25.24, path: luminosity_function.slices.z1_1p2.poisson.M_star, surveys: [quasars]}

@@ -76,6 +76,13 @@ def test_wrong_redshifts_are_set_aside_and_move_nothing(fit, wrong):
         assert spoiled.parameters[name] == pytest.approx((value, error), abs=0.05 * error)
 
 
+def test_a_dozen_wrong_redshifts_do_not_hide_each_other():
+    wrong = np.transpose([np.full(12, 0.28), np.linspace(12, 16.5, 12)])
+    clean, spoiled = (fit_sty(survey(single, 20, wrong=each), Schechter) for each in ([], wrong))
+    assert len(spoiled.outliers) >= 10
+    assert np.all(np.abs(spoiled.model.vector - clean.model.vector) < clean.uncertainty.error)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_real_bright_tail_is_kept_though_the_model_forbids_it(seed):
     def with_tail(M):
