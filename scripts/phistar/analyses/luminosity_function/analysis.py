@@ -124,7 +124,7 @@ def analyse(
     STY: Sandage, Tammann & Yahil (1979). 1/Vmax: Schmidt (1968). SWML: Efstathiou, Ellis & Peterson
     (1988). JSWML: Cole (2011); Loveday et al. (2015). T_c: Rauzy (2001).
     """
-    found = MainFit.of(sample, settings.unevolving)
+    found, evolves = MainFit.of(sample, settings.unevolving), settings.evolves
     main, settings, fit, volumes = found.main, found.settings, found.fit, found.volumes
     uniform = fit_uniform(main, settings, found.edges, found.region)
     result, left_out = _result(found, uniform)
@@ -151,9 +151,11 @@ def analyse(
         failed = failure("sty", fit, is_requested=bool(settings.model))
         return Analysis(result, tables, {"luminosity_function": summary, **failed})
 
-    notice_poor_fit(fit, goodness := goodness_of_fit(fit))
-    if not isinstance(uniform, FitError):
-        notice_disagreement(fit, uniform)
+    goodness = goodness_of_fit(fit)
+    if not evolves:  # otherwise these are expected, and the evolving fit is judged instead
+        notice_poor_fit(fit, goodness)
+        if not isinstance(uniform, FitError):
+            notice_disagreement(fit, uniform)
     summary["goodness"] = goodness_summary(goodness)
     tables["sensitivity"] = sensitivity_table(
         found.part, settings, found.edges, fit, volumes if main.beyond_common_limit else None

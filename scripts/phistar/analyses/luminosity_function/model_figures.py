@@ -170,7 +170,7 @@ def corner_figure(posterior: PosteriorResult) -> Figure:
         size=(2 + 1.3 * size,) * 2,
         squeeze=False,
     )
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     symbols = {name: posterior.form.symbol(name) for name in posterior.free}
     corner.corner(
         np.transpose(list(posterior.free.values())),
