@@ -76,7 +76,11 @@ def failures_in(summary: Summary) -> dict[str, bool]:
         owner, is_failure, rest = path.rpartition(".failures.")
         if is_failure and rest.endswith(".cause"):
             name, population = rest.removesuffix(".cause"), owner.removeprefix(".populations.")
-            sentence = f"Population {population}: " * bool(owner) + f"{name}: {leaf.value}".rstrip(".") + "."
+            sentence = (
+                f"Population {population}: " * bool(owner)
+                + f"{name}: {leaf.value}".rstrip(".")
+                + "."
+            )
             is_requested = bool(every[path.removesuffix("cause") + "requested"].value)
             found.setdefault((owner, leaf.value), (sentence, is_requested))  # once for each cause
     return dict(found.values())

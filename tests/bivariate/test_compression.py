@@ -64,7 +64,7 @@ def test_marginals_of_narrow_rounded_and_wide_values(both_ways, family, spread, 
 
 def test_stand_ins_are_few_and_count_as_the_galaxies_do():
     x, y = Scenario(limits=(0.2, 0.3), size=200_000).draw(5)
-    x = replace(x, count=np.random.default_rng(5).integers(1, 4, len(x)).astype(float))
+    x = replace(x, multiplicity=np.random.default_rng(5).integers(1, 4, len(x)).astype(float))
     galaxies = alike_groups(x, y)
     pseudo_points = compression.compressed(galaxies, [x, y], 1.0)
     assert pseudo_points.rows < 5000

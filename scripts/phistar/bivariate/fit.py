@@ -93,7 +93,7 @@ def fit_bivariate(
     FitError
         If there are fewer than 10 galaxies or 5 detections in both, or the fit does not converge.
     PhistarError
-        If a family or method is unknown, or `x` and `y` differ in length.
+        If a family or method is unknown, or `x` and `y` differ in length or in weights.
 
     References
     ----------
@@ -107,6 +107,8 @@ def fit_bivariate(
     require_known("method", ("joint", "two_step"), method)
     if len(x) != len(y):
         raise PhistarError(f"{x.name!r} has {len(x)} values, but {y.name!r} has {len(y)}.")
+    if not np.allclose(x.weight, y.weight):
+        raise PhistarError(f"{x.name!r} and {y.name!r} have different weights: give both the same.")
     if start and (start.copula.family, start.x.family, start.y.family) != (copula, *marginals):
         raise PhistarError("`start` must be of the families that `copula` and `marginals` name.")
     if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):
@@ -190,7 +192,7 @@ def _fit_jointly(
 
 
 def _require_enough_in_both(x: Measurements, y: Measurements) -> None:
-    if (both := x.count @ ~(x.is_limit | y.is_limit)) < FEWEST_DETECTIONS:
+    if (both := x.multiplicity @ ~(x.is_limit | y.is_limit)) < FEWEST_DETECTIONS:
         raise FitError(
             f"Too few galaxies are detected in both {x.name!r} and {y.name!r}: {both:.0f}, "
             f"and a fit needs {FEWEST_DETECTIONS}."

@@ -1,6 +1,7 @@
 """One quantity measured for each galaxy, some of the values being upper limits."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,29 +30,39 @@ class Measurements:
     selection_limit
         Truncation: with a true value below this, the galaxy would not be in the sample. It is in
         the unit of `value`, or None.
-    count
-        How many times each row counts: 1, except in a bootstrap replicate.
+    multiplicity
+        How many times each row is there: 1, except in a bootstrap replicate.
+    weight
+        Each one's weight, scaled so that they add up to the effective number, (Σw)²/Σw². A
+        likelihood is then no sharper than so many galaxies allow.
     """
 
     name: str
     value: Floats
     is_limit: Flags
     selection_limit: Floats | None
-    count: Floats
+    multiplicity: Floats
+    weight: Floats
 
     def __len__(self) -> int:
         return len(self.value)
 
+    @cached_property
+    def count(self) -> Floats:
+        """How many galaxies each row counts for in a likelihood."""
+        return self.multiplicity * self.weight
+
     def subset(self, rows: Flags | Integers) -> Measurements:
         """The galaxies that `rows` selects, as a boolean mask or as indices."""
         truncation = None if self.selection_limit is None else self.selection_limit[rows]
-        return Measurements(
-            self.name, self.value[rows], self.is_limit[rows], truncation, self.count[rows]
-        )
+        counts = self.multiplicity[rows], self.weight[rows]
+        return Measurements(self.name, self.value[rows], self.is_limit[rows], truncation, *counts)
 
     def resampled(self, multiplicities: Floats | Integers) -> Measurements:
         """The bootstrap replicate in which each row is drawn `multiplicities` times."""
-        return replace(self, count=self.count * multiplicities).subset(multiplicities > 0)
+        return replace(self, multiplicity=self.multiplicity * multiplicities).subset(
+            multiplicities > 0
+        )
 
     def without_selection(self) -> Measurements:
         """The same values and upper limits, with no selection limits."""
@@ -59,7 +70,7 @@ class Measurements:
 
     def require_enough(self) -> None:
         """Raise `FitError` unless there are at least 10 galaxies and 5 distinct detected values."""
-        if (galaxies := self.count.sum()) < FEWEST_GALAXIES:
+        if (galaxies := self.multiplicity.sum()) < FEWEST_GALAXIES:
             raise FitError(
                 f"Too few galaxies: {self.name!r} has {galaxies:.0f}, "
                 f"and a fit needs {FEWEST_GALAXIES}."
@@ -81,6 +92,7 @@ def measured(
     *,
     upper_limit: ArrayLike | None = None,
     selection_limit: ArrayLike | None = None,
+    weight: ArrayLike = 1.0,
     name: str = "values",
 ) -> Measurements:
     """Check one column of values and its limits, for the fits and tests of this package.
@@ -95,6 +107,9 @@ def measured(
         The value below which a galaxy would not be in the sample (truncation), as one number or one
         per galaxy. For a flux cut it is the luminosity of the cut at each galaxy's distance. It is
         in the unit of `values`, to which it is converted if both carry astropy units.
+    weight
+        The number of galaxies that each stands for. Only their ratios matter. Both quantities of a
+        pair take the same weights.
     name
         What error messages call the quantity.
 
@@ -107,7 +122,7 @@ def measured(
     ------
     PhistarError
         If a value is missing, not positive or below its selection limit, a flag is neither 0 nor 1,
-        a selection limit is missing or negative, or the shapes differ.
+        a selection limit is missing or negative, a weight is not positive, or the shapes differ.
     """
     value = floats(values)
     if value.ndim != 1:
@@ -131,7 +146,13 @@ def measured(
             f"{name!r} is below its selection limit",
             "Such galaxies cannot be in the sample: check the limit's unit, or cut them.",
         )
-    return Measurements(name, value, is_limit, truncation, np.ones(len(value)))
+    weights = _beside(value, weight, f"{name!r} has weights")
+    _refuse(
+        ~(np.isfinite(weights) & (weights > 0)),
+        f"The weight of {name!r} is missing or not positive",
+    )
+    effective = weights * weights.sum() / (weights @ weights or 1)
+    return Measurements(name, value, is_limit, truncation, np.ones(len(value)), effective)
 
 
 def _beside(value: Floats, other: ArrayLike, what: str) -> Floats:

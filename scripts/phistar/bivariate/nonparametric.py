@@ -46,7 +46,9 @@ def kaplan_meier(data: Measurements) -> KaplanMeier:
         F(L) = Π (1 − dⱼ/nⱼ),    var F(L) = F² Σ dⱼ / (nⱼ (nⱼ − dⱼ))
 
     Both run over the distinct detected values above L. At the j-th, dⱼ galaxies are detected, and
-    nⱼ are known to lie at or below it. The variance is Greenwood's.
+    nⱼ are known to lie at or below it. The variance is Greenwood's. With weights, d and n are
+    sums of them, and each term of the variance is Σ w² (δ − d/n)² / (n − d)², with δ = 1 for those
+    detected there.
 
     Parameters
     ----------
@@ -68,7 +70,11 @@ def kaplan_meier(data: Measurements) -> KaplanMeier:
     steps = detected > 0
     detected, at_or_below = detected[steps][::-1], at_or_below[steps][::-1]
     cdf = np.cumprod(np.append(1.0, 1 - detected / at_or_below))
-    greenwood = detected[:-1] / (at_or_below * (at_or_below - detected))[:-1]
+    squares = data.count * data.weight
+    among_detected = np.bincount(index, squares * ~data.is_limit)[steps][::-1]
+    among_all, hazard = np.cumsum(np.bincount(index, squares))[steps][::-1], detected / at_or_below
+    spread = among_detected * (1 - 2 * hazard) + among_all * hazard**2
+    greenwood = spread[:-1] / (at_or_below - detected)[:-1] ** 2
     error = cdf[:-1] * np.sqrt(np.cumsum(np.append(0.0, greenwood)))
     return KaplanMeier(value[steps], detected[::-1], cdf[-2::-1], cdf[:0:-1], error[::-1])
 
@@ -99,7 +105,7 @@ def gehan_test(first: Measurements, second: Measurements) -> GehanTest:
         z = Σ₁ U / √(n₁n₂ ΣU² / (N(N − 1))),
 
     with Σ₁ over the first sample. That permutation variance assumes that both samples have the same
-    distribution of limits.
+    distribution of limits. With weights, numbers are sums of them, and each U is weighted.
 
     Parameters
     ----------
@@ -127,7 +133,8 @@ def gehan_test(first: Measurements, second: Measurements) -> GehanTest:
     fainter = np.cumsum(np.bincount(index, count)) - detected
     brighter = detected.sum() - np.cumsum(detected)
     score = np.where(is_limit, -(brighter + detected)[index], (fainter - brighter)[index])
-    spread = first.count.sum() * second.count.sum() * (count @ score**2)
+    squares = count * np.append(first.weight, second.weight)
+    spread = first.count.sum() * second.count.sum() * (squares @ score**2)
     if spread == 0:
         raise FitError(f"Gehan's test of {first.name!r} needs two samples that can be ordered.")
     z = first.count @ score[: len(first)] / np.sqrt(spread / (count.sum() * (count.sum() - 1)))

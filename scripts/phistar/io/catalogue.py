@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from phistar.settings.measurements import Angle, Column
 
 NULL_CODES = (-99, -99.9, -99.99, -99.999, -999, -999.9, -999.99, -9999, -9999.9, -99999)
-ROW_NUMBERS = "(row)"
+# Columns that phistar adds, under names that no expression can use by accident.
+ROW_NUMBERS, WEIGHTS = "(row)", "(weight)"
 FAINTEST_MAGNITUDE = 90
 """A magnitude such as 99 or 99.99 stands for no detection."""
 
@@ -83,7 +84,8 @@ class Catalogue:
     @property
     def names(self) -> list[str]:
         """The names of all columns, whether or not they have been read."""
-        return list(dict.fromkeys([*(self.stored.names if self.stored else ()), *self.columns]))
+        added = (name for name in self.columns if name not in (ROW_NUMBERS, WEIGHTS))
+        return list(dict.fromkeys([*(self.stored.names if self.stored else ()), *added]))
 
     def __len__(self) -> int:
         if not self.columns:
@@ -256,7 +258,7 @@ class Catalogue:
 
     def row_number(self, row: int) -> int:
         """The place in the file, counted from 1, of the row with index `row` here."""
-        return int(row if self.stored_rows is None else self.stored_rows[row]) + 1
+        return int(self.row_numbers[row])
 
     def reference(self, expression: str) -> Reference | None:
         """The column or element that an expression names, if that is all that it does."""

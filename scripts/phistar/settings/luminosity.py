@@ -70,7 +70,7 @@ class LuminosityFunctionSettings(RedshiftAnalysis):
     """A name or an expression. By default Schechter's for magnitudes, and Saunders' for fluxes."""
     compare: Annotated[list[ModelName], Field(max_length=10)] | bool = False
     """Other models to rank against it; `true` takes all."""
-    evolving: dict[str, Annotated[int, Field(ge=1, le=5)]] = {}
+    evolving: dict[str, Annotated[int, Field(ge=0, le=5)]] = {}
     """For each parameter that evolves, the order of its polynomial in z − `evolution.pivot`."""
     posterior: PosteriorChoice = None
     range: LuminosityRange | None = None

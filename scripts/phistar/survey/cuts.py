@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from phistar.arrays import Floats
 from phistar.errors import PhistarError, notify, require_known
-from phistar.io.catalogue import Catalogue
+from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.io.stacking import stack
 from phistar.io.tables import read_catalogue
 from phistar.settings.sample import SampleSettings
@@ -34,7 +35,7 @@ class Selected:
     Attributes
     ----------
     rows
-        The rows of the catalogue that pass every cut.
+        The rows of the catalogue that pass every cut, with any weights.
     sample
         The same galaxies in the same order, or None if the survey has no `limits`.
     cuts
@@ -67,8 +68,8 @@ def select(
     where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
     success rate. If the survey gives none of these, C_z is measured against flux and on the sky.
     The limit of rounded magnitudes or fluxes is moved to the edge of the last value's cell. If the
-    survey has no `limits`, only its `cuts` apply. Each of its `fields` is cut on its own, and they
-    are then joined.
+    survey has no `limits`, only its `cuts` and weights apply. Each of its `fields` is cut on its
+    own, and they are then joined.
 
     Parameters
     ----------
@@ -117,7 +118,7 @@ def select(
             found[name] = select_field(
                 catalogue, part, cuts, distances, farthest=farthest, seds=seds
             )
-        rows = found[name].rows if found else catalogue.subset(cuts.kept)
+        rows = found[name].rows if found else _weighted(catalogue, part, cuts)
         if part.columns.id:
             checks.check_ids(part, rows, part.columns.id)
         log += cuts.log
@@ -134,7 +135,20 @@ def select(
         for name, each in found.items()
         for key, text in each.corrections.items()
     }
-    return Selected(rows, sample, log, corrections)
+    return Selected(_with_weights(rows, sample.weight), sample, log, corrections)
+
+
+def _weighted(catalogue: Catalogue, settings: SampleSettings, cuts: Cuts) -> Catalogue:
+    """The rows of a survey without `limits`, which has only the weights that it states."""
+    weight = observables.read_weights(catalogue, settings.columns, cuts.kept)
+    if settings.columns.weight:
+        cuts.require("with a weight", weight > 0)
+    weight = np.minimum(weight[cuts.kept], settings.completeness.cap or np.inf)
+    return _with_weights(catalogue.subset(cuts.kept), weight)
+
+
+def _with_weights(rows: Catalogue, weight: Floats) -> Catalogue:
+    return rows.with_columns({WEIGHTS: weight}) if np.any(weight != 1) else rows
 
 
 def make_sample(

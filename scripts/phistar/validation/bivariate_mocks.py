@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from phistar.analyses.bivariate.fits import PairProblem, read_pair
+from phistar.arrays import Floats
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.model import BivariateModel
-from phistar.io.catalogue import Catalogue
+from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.settings.bivariate import BivariateSettings, Pair, Quantity
 from phistar.simulate.bivariate import mock_pair
 
@@ -24,11 +25,14 @@ class BivariateMocks:
         The number of rows in the real catalogue, and so in each mock.
     settings
         The settings for analysing a mock. Pairs that use the same column each get their own.
+    weights
+        The real rows' weights, if they have any. A mock's go to galaxies at random.
     """
 
     pairs: dict[str, tuple[PairProblem, BivariateModel]]
     count: int
     settings: BivariateSettings
+    weights: Floats | None
 
     @property
     def truth(self) -> dict[str, float]:
@@ -45,7 +49,7 @@ class BivariateMocks:
 
     def draw(self, rng: np.random.Generator) -> Catalogue:
         """Draw a catalogue with the columns of every pair; NaN in rows that a pair does not use."""
-        columns = {}
+        columns = {} if self.weights is None else {WEIGHTS: rng.permutation(self.weights)}
         for name, (problem, model) in self.pairs.items():
             pair = self.settings.pairs[name]
             mocks = mock_pair(model, problem.x, problem.y, rng)
@@ -71,7 +75,8 @@ def fit_mocks(rows: Catalogue, settings: BivariateSettings) -> BivariateMocks:
         pairs[name] = problem, fit.model
         x, y = _renamed(pair.x, f"{name} x"), _renamed(pair.y, f"{name} y")
         renamed[name] = Pair(x=x, y=y, copula=pair.copula)
-    return BivariateMocks(pairs, len(rows), settings.model_copy(update={"pairs": renamed}))
+    settings = settings.model_copy(update={"pairs": renamed})
+    return BivariateMocks(pairs, len(rows), settings, rows.columns.get(WEIGHTS))
 
 
 def _renamed(quantity: Quantity, column: str) -> Quantity:

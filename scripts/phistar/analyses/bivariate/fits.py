@@ -15,7 +15,7 @@ from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marg
 from phistar.bivariate.marginals import MARGINALS
 from phistar.bivariate.measurements import Measurements, measured
 from phistar.errors import FitError, attempt, required
-from phistar.io.catalogue import Catalogue
+from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.settings.base import values_in
 from phistar.settings.bivariate import (
     BivariateBootstrap,
@@ -131,7 +131,7 @@ def _in_unit_of(rows: Catalogue, column: str, limit: str) -> Floats:
 
 
 def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
-    """Read and check a pair's columns, with their upper-limit flags and truncation limits.
+    """Read and check a pair's columns, with their upper-limit flags, truncation limits and weights.
 
     A galaxy that lacks either value is left out, but an upper limit without a value is an error.
     """
@@ -151,6 +151,7 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
             selection_limit=_in_unit_of(rows, quantity.column, truncation)[known]
             if isinstance(truncation, str)
             else truncation,
+            weight=rows.columns[WEIGHTS][known] if WEIGHTS in rows.columns else 1.0,
             name=quantity.column,
         )
         data.require_enough()
