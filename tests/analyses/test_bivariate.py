@@ -122,3 +122,28 @@ def test_a_limit_without_a_value_is_refused():
     rows.columns["MH2"][rows.columns["MH2_LIMIT"] == 1] = np.nan
     with pytest.raises(PhistarError, match=r"'MH2' is empty in .* rows that 'MH2_LIMIT' marks"):
         read_pair(rows, settings.pairs["gas"], settings)
+
+
+def test_logarithms_are_read_if_declared_and_refused_if_not():
+    rng = np.random.default_rng(1)
+    x, y = 9 + 0.4 * rng.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 200).T
+    rows = Catalogue({"X": x, "Y": y, "CUT": y - 1, "lgFRACTION": y - x})
+
+    def read(x, y):
+        block = describe(
+            analyses={"bivariate": {"pairs": {"p": {"x": x, "y": y}}}}
+        ).analyses.bivariate
+        return read_pair(rows, block.pairs["p"], block)
+
+    found = read(
+        {"column": "X", "log": True, "selection_limit": 7},
+        {"column": "Y", "log": True, "selection_limit": "CUT"},
+    )
+    assert found.x.value == pytest.approx(10**x) and found.x.selection_limit == pytest.approx(1e7)
+    assert found.y.selection_limit == pytest.approx(found.y.value / 10)
+    assert read({"column": "X", "log": False}, "10 ** Y").x.value == pytest.approx(x)
+    for column in ("X", "lgFRACTION"):
+        with pytest.raises(PhistarError, match="like a logarithm"):
+            read(column, "10 ** Y")
+    with pytest.raises(PhistarError, match="no logarithm"):
+        read({"column": "10 ** X", "log": True}, "10 ** Y")

@@ -131,7 +131,7 @@ def measured(
     _refuse(
         value <= 0,
         f"{name!r} is not positive",
-        "Give linear values, not logarithms, and for a non-detection its upper limit.",
+        "Give linear values or say `log: true`, and for a non-detection give its upper limit.",
     )
     flag = _beside(value, 0 if upper_limit is None else upper_limit, f"{name!r} has limit flags")
     _refuse((flag != 0) & (flag != 1), f"The upper-limit flag of {name!r} is neither 0 nor 1")

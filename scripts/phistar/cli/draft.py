@@ -176,6 +176,9 @@ def _bivariate_survey(guesses: Guesses) -> list[str]:
         "  bivariate:",
         "    pairs:",
         "      pair:",
-        unsettled(f"        x: {{column: {x}}}", "linear values; add upper_limit: FLAG_COLUMN"),
+        unsettled(
+            f"        x: {{column: {x}}}",
+            "add log: true for logarithms, and upper_limit: FLAG_COLUMN",
+        ),
         unsettled(f"        y: {{column: {y}}}", f"the quantity to compare{choice}"),
     ]

@@ -12,13 +12,15 @@ Method = Literal["joint", "two_step"]
 class Quantity(Settings):
     """A pair's `x` or `y`: a column or expression of positive values. Its name alone will do.
 
-    The values are linear, and `selection_limit` is in their unit.
+    `selection_limit` is in the values' unit, and is a logarithm if they are.
     """
 
     column: str
+    log: bool | None = None
+    """Whether the column holds log₁₀. If this is not said, values that look so are refused."""
     upper_limit: str | None = None
     """The flag or condition that holds where the value is an upper limit."""
-    selection_limit: Annotated[float, Field(gt=0, strict=True)] | str | None = None
+    selection_limit: Annotated[float, Field(strict=True)] | str | None = None
     """The truncation limit, below which a galaxy is not in the sample: a number, or a column."""
     marginal: Literal["lognormal", "schechter", "weibull", "exponential"] = "lognormal"
     label: str | None = None
@@ -26,6 +28,10 @@ class Quantity(Settings):
     """For tables and figures only: nothing is converted."""
 
     shorthand = "column"
+
+    def _check(self) -> None:
+        if isinstance(self.selection_limit, float) and self.selection_limit <= 0 and not self.log:
+            raise ValueError("selection_limit must be positive, unless `log: true`")
 
 
 class Pair(Settings):

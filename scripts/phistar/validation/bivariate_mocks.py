@@ -81,4 +81,4 @@ def fit_mocks(rows: Catalogue, settings: BivariateSettings) -> BivariateMocks:
 
 def _renamed(quantity: Quantity, column: str) -> Quantity:
     named = {key: f"{column} {key}" for key in quantity.given("upper_limit", "selection_limit")}
-    return quantity.model_copy(update={"column": column, **named})
+    return quantity.model_copy(update={"column": column, "log": False, **named})

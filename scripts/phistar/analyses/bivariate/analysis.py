@@ -36,7 +36,8 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
     Parameters
     ----------
     rows
-        The sample's rows of the catalogue. The columns hold positive, linear values in any unit.
+        The sample's rows of the catalogue. The columns hold positive values in any unit, or
+        their logarithms.
     settings
         The survey file's `bivariate` block. `compare` is ignored: the other marginals, copulas and
         methods are not fitted.

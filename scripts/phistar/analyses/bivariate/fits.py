@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from phistar.analyses.bivariate.columns import linear_values, selection_limits
 from phistar.arrays import Floats, Integers
 from phistar.bivariate.bootstrap import Bootstrapped, resamples
 from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
@@ -24,7 +25,6 @@ from phistar.settings.bivariate import (
     Pair,
     Quantity,
 )
-from phistar.settings.measurements import Column
 
 
 class MarginalChoice(NamedTuple):
@@ -122,25 +122,17 @@ class PairProblem:
         return list(dict.fromkeys(map(MarginalChoice, "xyxy", families, strict=True)))
 
 
-def _in_unit_of(rows: Catalogue, column: str, limit: str) -> Floats:
-    """A column of limits, converted to the unit of the values if the file gives both."""
-    unit = rows.unit_of(Column(name=column))
-    if unit and rows.unit_of(Column(name=limit)):
-        return rows.quantity(Column(name=limit), unit.name)
-    return rows.linear(limit)
-
-
 def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
     """Read and check a pair's columns, with their upper-limit flags, truncation limits and weights.
 
     A galaxy that lacks either value is left out, but an upper limit without a value is an error.
     """
     rows.load(values_in(pair.model_dump(), str, skipped={"copula", "marginal", "label", "unit"}))
-    x_values, y_values = rows.linear(pair.x.column), rows.linear(pair.y.column)
+    x_values, y_values = linear_values(rows, pair.x), linear_values(rows, pair.y)
     known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
 
     def read(quantity: Quantity, values: Floats) -> Measurements:
-        flag, truncation = quantity.upper_limit, quantity.selection_limit
+        flag, truncation = quantity.upper_limit, selection_limits(rows, quantity)
         is_limit = rows.where(flag) if flag else np.zeros(len(rows), dtype=bool)
         if blank := np.count_nonzero(is_limit & np.isnan(values)):
             cause = f"is empty in {blank} rows that {flag!r} marks as limits"
@@ -148,9 +140,7 @@ def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> Pa
         data = measured(
             values[known],
             upper_limit=is_limit[known],
-            selection_limit=_in_unit_of(rows, quantity.column, truncation)[known]
-            if isinstance(truncation, str)
-            else truncation,
+            selection_limit=None if truncation is None else truncation[known],
             weight=rows.columns[WEIGHTS][known] if WEIGHTS in rows.columns else 1.0,
             name=quantity.column,
         )
