@@ -24,7 +24,8 @@ from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_footprint, select
 
 # The thresholds were chosen on seeds below 2000, and from 5000 up.
-SOUND, MISTAKEN = range(2000, 2520), range(3010, 3170)
+LARGEST = range(2520, 2523)
+SOUND, MISTAKEN = range(2000, LARGEST.stop), range(3010, 3170)
 UNCHECKED = ["flux_limit", "redshift_limit", "empty_footprint", "outside_footprint"]
 SIZES = 0.002 * 1.3 ** np.arange(24)
 
@@ -76,6 +77,7 @@ def draw(seed, fewest=50):
     rng = np.random.default_rng(seed)
     while True:
         size = 1.8e6 if seed % 200 == 7 else np.exp(rng.uniform(np.log(fewest), np.log(6e4)))
+        size = 4e6 if seed in LARGEST else size
         if len((drawn := survey_of_about(size, rng)).table["z"]) >= fewest:
             return drawn
 
