@@ -8,6 +8,7 @@ from tests.studies.evolving_mocks import UNCHECKED, draw, schechter
 from tests.studies.luminosity_mocks import Mock
 from tests.studies.selection_mocks import COLUMNS, box, distance_modulus
 
+from phistar.analyses.luminosity_function.fit import fit_within_cuts
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity import (
     DoublePowerLaw,
@@ -24,6 +25,7 @@ from phistar.luminosity import (
     swml_lf,
     vmax_lf,
 )
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey import describe, make_sample
 
 DOUBLE = {
@@ -145,3 +147,11 @@ def test_edges_and_bounds_in_the_wrong_measure_are_refused(ends):
     for call in calls:
         with pytest.raises(PhistarError, match=r"wrong measure|ascending"):
             call()
+
+
+@pytest.mark.parametrize("cut", [-19.5, -20.5, -21])
+def test_a_cut_that_drives_the_slope_to_its_bound_is_still_found(cut):
+    sample = survey(lambda M: 30 * single(M) * (cut > M), 3).in_redshift_range(0, 0.1)
+    settings, _, fit = fit_within_cuts(sample, LuminosityFunctionSettings())
+    value, error = fit.parameters["M_star"]
+    assert settings.range[1] == pytest.approx(cut, abs=0.03) and abs(value + 20.5) < 3 * error

@@ -7,7 +7,7 @@ from tests.studies.selection_mocks import CASES
 
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity import Schechter
-from phistar.luminosity.parametric import FitData, fit_unevolving
+from phistar.luminosity.parametric import FitData, climb_unevolving
 from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.results import Measurement
 from phistar.settings.validation import ValidationSettings
@@ -163,7 +163,7 @@ def test_mocks_show_the_bias_of_sty_where_colour_follows_luminosity():
     mock = trial.mocks.draw(np.random.default_rng(2))
     offsets = [np.polyfit(each.log_luminosity, each.flux_offset, 1)[0] for each in (real, mock)]
     assert offsets[1] == pytest.approx(offsets[0], abs=0.01)
-    with_own_limits = fit_unevolving(
+    with_own_limits = climb_unevolving(
         FitData.of(mock, lambda _: StyLikelihood(mock), None), Schechter, None, {}
     ).model
     assert with_own_limits.alpha - trial.truth["luminosity_function.sty.alpha"] < -0.2

@@ -35,6 +35,11 @@ class Summit(NamedTuple):
     bounds: Bounds
     outliers: Integers
 
+    @property
+    def model(self) -> Model:
+        """The function there."""
+        return self.objective.parts[0].form.model(self.objective.values(self.vector))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FitData:
@@ -115,7 +120,7 @@ class FitData:
         trial = without(suspects := within[isolated(self.x[within])])
         if not len(suspects):
             return trial
-        x, model = self.x[suspects], form.model(trial.objective.values(trial.vector))
+        x, model = self.x[suspects], trial.model
         if self.error is not None:
             reach = SIGMAS * self.error[suspects]
             x = np.clip(np.median(self.x), x - reach, x + reach)
@@ -246,15 +251,10 @@ def finish(data: FitData, summit: Summit, *, errors: bool = True) -> ParametricF
     )
 
 
-def fit_unevolving(
-    data: FitData,
-    kind: Kind,
-    bounds: Bounds | None,
-    fixed: Mapping[str, float] | None,
-    *,
-    errors: bool = True,
-) -> ParametricFit:
-    """Fit a `kind` of model that is the same at every redshift."""
+def climb_unevolving(
+    data: FitData, kind: Kind, bounds: Bounds | None, fixed: Mapping[str, float] | None
+) -> Summit:
+    """`FitData.climb` for a `kind` of model that is the same at every redshift."""
     if (form := data.form(kind, bounds)).evolves:
         raise PhistarError("this model depends on z, so fit it with `fit_evolving`")
-    return finish(data, data.climb(form, bounds, fixed), errors=errors)
+    return data.climb(form, bounds, fixed)

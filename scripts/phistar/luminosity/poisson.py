@@ -9,7 +9,7 @@ from phistar.arrays import Floats, Integers, floats
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.own_model import Kind, OwnModel
-from phistar.luminosity.parametric import Bounds, FitData, ParametricFit, fit_unevolving
+from phistar.luminosity.parametric import Bounds, FitData, ParametricFit, climb_unevolving, finish
 from phistar.luminosity.volume_likelihood import VolumeLikelihood
 from phistar.models.base import KNEES
 from phistar.survey.completeness_limit import complete_range
@@ -53,7 +53,8 @@ def fit_poisson(
     ----------
     Marshall et al. (1983); Obreschkow et al. (2018).
     """
-    return fit_unevolving(uniform_data(sample, region), form, bounds, fixed)
+    data = uniform_data(sample, region)
+    return finish(data, climb_unevolving(data, form, bounds, fixed))
 
 
 def fit_with_volumes(
@@ -127,7 +128,7 @@ def fit_with_volumes(
         knee=next((name for name in KNEES if name in named), "log_x_star"),
         region=region,
     )
-    return fit_unevolving(data, form, bounds, fixed)
+    return finish(data, climb_unevolving(data, form, bounds, fixed))
 
 
 def uniform_data(

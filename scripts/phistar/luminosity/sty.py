@@ -13,7 +13,13 @@ from phistar.luminosity.debiasing import EddingtonBias
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
 from phistar.luminosity.luminosity_cut import require_uncut
 from phistar.luminosity.own_model import Kind
-from phistar.luminosity.parametric import FitData, ParametricFit, fit_unevolving, vector_slopes
+from phistar.luminosity.parametric import (
+    FitData,
+    ParametricFit,
+    climb_unevolving,
+    finish,
+    vector_slopes,
+)
 from phistar.luminosity.poisson import uniform_data
 from phistar.luminosity.sty_likelihood import StyLikelihood
 from phistar.luminosity.vmax import number_densities, vmax_lf
@@ -94,10 +100,12 @@ def fit_sty(
     Cole (2011) and Obreschkow et al. (2018), beyond one band.
     """
     data = density_free_data(sample, region, volumes, is_quiet=not errors)
-    fit = fit_unevolving(data, form, bounds, fixed, errors=errors and vmax_edges is None)
+    summit = climb_unevolving(data, form, bounds, fixed)
+    # This comes first, since a cut can drive a slope to its bound, and the fit then fails.
     within = data.volumes.density.volume_within if data.volumes else None
     advice = "end the range of the fit there"
-    require_uncut(sample, fit.model, fit.bounds, advice=advice, within=within)
+    require_uncut(sample, summit.model, summit.bounds, advice=advice, within=within)
+    fit = finish(data, summit, errors=errors and vmax_edges is None)
     return fit if vmax_edges is None else _normalised_to_vmax(fit, sample, vmax_edges, errors)
 
 
