@@ -157,6 +157,11 @@ class Analysis[Result]:
     summary: Summary
 
 
+def failure_table(description: str, cause: Exception) -> ResultTable:
+    """What stands for the table of an estimator that is left out: one cell with the reason."""
+    return ResultTable(description, {"left_out": [str(cause)]})
+
+
 def stacked(parts: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
     """The columns of several tables joined end to end. All `parts` have the first one's columns."""
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

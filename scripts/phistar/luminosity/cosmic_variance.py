@@ -48,16 +48,14 @@ def with_cosmic_variance(
         region, no positions or fewer than 64 galaxies in a sector of sky, its cosmic variance is
         zero.
     influence
-        What each galaxy adds to the estimate, in its unit: one number, or a row for each value.
+        What each galaxy adds to the estimate, in its unit.
     of
-        The index of the value that each galaxy's one number adds to, or one index for all.
+        The index of the value that each galaxy adds to, or one index for all.
     """
     size = len(estimate.value)
     if region is None:
         return estimate.with_modes("cosmic_variance", np.zeros((size, size)))
     cell, covariance = cell_covariance(sample, region)
-    if influence.ndim == 2:
-        return estimate.with_modes("cosmic_variance", cosmic_modes(cell, covariance, influence))
     sums = sum_by_region(cell, np.mod(of, size), influence, regions=len(covariance), bins=size)
     return estimate.with_modes("cosmic_variance", modes_of(sums.T @ covariance @ sums))
 

@@ -16,7 +16,7 @@ from phistar.io.files import write_text
 from phistar.io.summary import read_summary
 from phistar.report.provenance import Provenance
 from phistar.report.published import Comparison, Paper, Published, compare, read_paper
-from phistar.results import Measurement, failures_in, leaves, notices_in
+from phistar.results import Measurement, Summary, failures_in, leaves, notices_in
 
 _INPUT_SUFFIX = "_input"
 
@@ -66,19 +66,24 @@ class Built:
         return self.provenance.origin.survey
 
     @cached_property
+    def summary(self) -> Summary:
+        """The contents of summary.json."""
+        return read_summary(self.folder / "summary.json")
+
+    @cached_property
     def leaves(self) -> dict[str, Measurement]:
         """The measurements in summary.json, by dotted path."""
-        return dict(leaves(read_summary(self.folder / "summary.json")))
+        return dict(leaves(self.summary))
 
     @property
     def notices(self) -> list[str]:
         """What its checks found suspicious."""
-        return notices_in(read_summary(self.folder / "summary.json"))
+        return notices_in(self.summary)
 
     @property
     def failures(self) -> list[str]:
         """The fits and populations that failed, each with its cause."""
-        return list(failures_in(read_summary(self.folder / "summary.json")))
+        return list(failures_in(self.summary))
 
     @property
     def settings(self) -> str:

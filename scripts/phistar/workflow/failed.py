@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from phistar.errors import StepFailedError
-from phistar.results import Origin, ResultTable, failure
+from phistar.results import Origin, failure, failure_table
 
 FIGURES, TABLES = (".png", ".pdf"), (".ecsv", ".tex")
 
@@ -30,7 +30,7 @@ def write_stand_ins(
             figures = import_module("phistar.figures")
             figures.save_figure(path, origin, figures.left_out_figure, cause)
         elif path.suffix in TABLES:
-            table = ResultTable("This step failed.", {"left_out": [str(cause)]})
+            table = failure_table("This step failed.", cause)
             import_module("phistar.io.result_tables").write_table(path, table, origin)
         elif path.suffix == ".json":
             record = failure(cause.step, cause, is_requested=True)

@@ -27,7 +27,6 @@ from phistar.analyses.luminosity_function.results import ESTIMATOR_NAMES, Lumino
 from phistar.analyses.luminosity_function.tables import (
     binned_table,
     completeness_limit,
-    failure_table,
     limit_notes,
     parameter_table,
     quantity_notes,
@@ -40,7 +39,7 @@ from phistar.luminosity.goodness import goodness_of_fit
 from phistar.luminosity.parametric import ParametricFit
 from phistar.luminosity.swml import swml_lf
 from phistar.luminosity.vmax import vmax_lf
-from phistar.results import Analysis, Measurement, ResultTable, Summary, failure
+from phistar.results import Analysis, Measurement, ResultTable, Summary, failure, failure_table
 from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample

@@ -1,7 +1,7 @@
 """The parametric fits in each redshift slice that the survey file states."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from phistar.analyses.luminosity_function.fit import fit_options, fit_uniform, fit_within_cuts
@@ -18,8 +18,6 @@ from phistar.models.base import Model
 from phistar.results import (
     Analysis,
     Measurement,
-    ResultTable,
-    Summary,
     failure,
     merge,
     records_table,
@@ -98,9 +96,7 @@ def analyse_slices(
     table = records_table("The parametric fits in redshift slices.", records)
     notes = quantity_notes(whole.scale) | quoting.notes | {"evolution": whole.evolution}
     notes |= {"shared": settings.shared, "fixed": settings.fixed}
-    table = ResultTable(table.description, table.columns, table.units, notes)
-    summary: Summary = merge(*summaries)
-    return Analysis(found, {"slice_fits": table}, summary)
+    return Analysis(found, {"slice_fits": replace(table, notes=notes)}, merge(*summaries))
 
 
 def _fit_slices(

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.results import Measurement, ResultTable, stacked
 from phistar.statistics.estimate import COLUMN_PREFIXES, Estimate
@@ -62,11 +61,6 @@ def completeness_limit(sample: Sample, complete: tuple[float, float]) -> dict[st
 def limit_notes(limit: dict[str, Measurement]) -> dict[str, object]:
     """A `completeness_limit` as an entry of a table's header."""
     return {"completeness_limit": {name: each.value for name, each in limit.items()}}
-
-
-def failure_table(description: str, failure: FitError) -> ResultTable:
-    """What stands for the table of an estimator that is left out: one cell with the reason."""
-    return ResultTable(description, {"left_out": [str(failure)]})
 
 
 def parameter_table(

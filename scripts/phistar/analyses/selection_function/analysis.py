@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from phistar.analyses.luminosity_function.quoting import as_measurements
-from phistar.analyses.luminosity_function.tables import binned_table, failure_table, parameter_table
+from phistar.analyses.luminosity_function.tables import binned_table, parameter_table
 from phistar.arrays import Flags, Floats
 from phistar.errors import FitError, NotDefinedError
 from phistar.luminosity.binned import BinnedLF
@@ -16,7 +16,7 @@ from phistar.luminosity.selection_function import (
     stepwise_selection,
     why_undefined,
 )
-from phistar.results import Analysis, Measurement, ResultTable, Summary
+from phistar.results import Analysis, Measurement, ResultTable, Summary, failure_table
 from phistar.settings.luminosity import SelectionFunctionSettings
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
