@@ -7,22 +7,35 @@ catalogue:
     ciesla: data:hrs/ciesla2012_photometry.dat
     saga: data:hrs/saga_masterlist.csv
 cosmology: {H0: 70}  # that of the catalogue's distances: changing it here converts nothing
-cuts: [15 <= distance <= 25]  # HRS 228 is a background galaxy
+columns: {distance: {name: distance, unit: Mpc}, magnitude: K}
+limits:
+  distance: [14.999, 25]  # two galaxies lie at 15 Mpc; HRS 228 is in the background
+  magnitude: [null, {column: K_limit}]  # 12 for late types, and 8.7 for early types
+footprint: {area: 3649 deg2}
 analyses:
   bivariate:
     method: two_step
     pairs:
       k_250: &k_250
         x: &k {column: L_K, selection_limit: L_K_selection, label: K luminosity, unit: L☉}
-        y: {column: L_250, upper_limit: limit_250, label: 250 µm νLν, unit: L☉}
+        y: &250 {column: L_250, upper_limit: limit_250, label: 250 µm νLν, unit: L☉}
       k_350:
         x: *k
-        y: {column: L_350, upper_limit: limit_350, label: 350 µm νLν, unit: L☉}
+        y: &350 {column: L_350, upper_limit: limit_350, label: 350 µm νLν, unit: L☉}
       k_500:
         x: *k
-        y: {column: L_500, upper_limit: limit_500, label: 500 µm νLν, unit: L☉}
+        y: &500 {column: L_500, upper_limit: limit_500, label: 500 µm νLν, unit: L☉}
+# Early types have the brighter cut, so each type has its own ψ per volume.
 populations:
-  late: {where: early == 0}
+  late:
+    where: early == 0
+    analyses:
+      bivariate:
+        method: two_step
+        pairs:
+          k_250: {per_volume: true, x: &late {column: L_K, label: K luminosity, unit: L☉}, y: *250}
+          k_350: {per_volume: true, x: *late, y: *350}
+          k_500: {per_volume: true, x: *late, y: *500}
   early:
     where: early == 1
     analyses:

@@ -29,6 +29,18 @@ analyses:
       Wang & Rowan-Robinson (2010):
         {model: saunders, H0: 100, parameters: {alpha: 1.29, log_L_star: 8.67, sigma: 0.72, C: 0.029}}
   selection_function: {}
+  bivariate:
+    compare: false
+    pairs:
+      ks_60:
+        per_volume: true
+        x:
+          column: 2 * log10(sample_distance) + 10 - 0.4 * (Ks + 2.1 * sample_redshift - 3.28)
+          log: true
+          marginal: schechter
+          label: Ks luminosity
+          unit: L☉
+        y: {column: log_luminosity, log: true, marginal: saunders, label: 60 µm νLν, unit: L☉}
   clustering:
     rp: {min: 1, max: 10, bins: 5}
     pi_max: 30

@@ -6,6 +6,6 @@ from phistar.workflow.job import Job, load, save
 
 job = Job()
 settings = BivariateFitSettings.model_validate(job.params.settings)
-rows = load(job.input.rows)
-problems = {name: read_pair(rows, pair, settings) for name, pair in settings.pairs.items()}
+rows, sample = load(job.input.rows), load(job.input.sample)
+problems = {name: read_pair(rows, pair, settings, sample) for name, pair in settings.pairs.items()}
 save(job.output.fits, {name: (problem, fit_pair(problem)) for name, problem in problems.items()})

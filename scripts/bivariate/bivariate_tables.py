@@ -2,7 +2,8 @@
 
 from phistar.analyses.bivariate.analysis import ranking_tables, summarise_pair
 from phistar.analyses.bivariate.curves import curve_tables
-from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.analyses.bivariate.fits import with_replicates
+from phistar.analyses.bivariate.ratio import ratio_distribution
 from phistar.io.summary import write_summary
 from phistar.settings.bivariate import BivariateBootstrap, Pair
 from phistar.workflow.job import Job, load, save
@@ -13,11 +14,13 @@ name = job.wildcards.pair
 pair = Pair.model_validate(job.params.pair)
 bootstrap = BivariateBootstrap.model_validate(job.params.bootstrap)
 problem, best = load(job.input.fits)[name]
-replicates = [each for batch in job.input.replicates for each in load(batch)[name]]
-fits = Bootstrapped(best, replicates[: bootstrap.replicates], bootstrap.fraction(len(problem.x)))
+fits = with_replicates(
+    problem, best, [load(each)[name] for each in job.input.replicates], bootstrap
+)
 
-summary = summarise_pair(problem, pair, fits)
-curves = curve_tables(problem, pair, fits)
+ratio, of_ratio = ratio_distribution(problem, fits.select(lambda each: each.psi))
+summary = summarise_pair(problem, pair, fits, of_ratio)
+curves = curve_tables(problem, pair, fits) | {"ratio": ratio}
 write_tables(job, ranking_tables(summary) | curves)
 write_summary(job.output.summary, {"bivariate": {name: summary}})
 save(job.output.curves, (curves, summary["rho"]))

@@ -36,4 +36,6 @@ def bivariate_labels(wildcards):
 @targets_of("bivariate")
 def bivariate_targets(sample, settings):
     steps = rules.bivariate_figures, rules.bivariate_tables
-    return outputs_of(*steps, sample=sample, pair=list(settings.pairs))
+    files = outputs_of(*steps, sample=sample, pair=list(settings.pairs))
+    steps = rules.bivariate_per_volume_figure, rules.bivariate_per_volume
+    return outputs_of(*steps, sample=sample, pair=settings.in_volume) + files

@@ -1,6 +1,7 @@
 rule bivariate_fit:
     input:
         rows="results/{sample}/work/rows.pickle",
+        sample="results/{sample}/work/sample.pickle",
         catalogue=catalogue_file,
         recipe=recipe("bivariate_fit"),
     output:
@@ -47,6 +48,8 @@ rule bivariate_tables:
         copulas=table(f"{BIVARIATE}/copulas"),
         marginals=table(f"{BIVARIATE}/marginals"),
         conditional=table(f"{BIVARIATE}/conditional"),
+        ratio=table(f"{BIVARIATE}/ratio"),
+        medians=table(f"{BIVARIATE}/medians"),
         density=f"{BIVARIATE}/density.ecsv",
         gaussianised=f"{BIVARIATE}/gaussianised.ecsv",
         kaplan_meier=f"{BIVARIATE}/kaplan_meier.ecsv",
@@ -89,3 +92,53 @@ rule bivariate_figures:
         origin=origin,
     script:
         "../../scripts/bivariate/bivariate_figures.py"
+
+
+rule bivariate_per_volume:
+    input:
+        fits=rules.bivariate_fit.output.fits,
+        replicates=bivariate_replicates,
+        sample=rules.bivariate_fit.input.sample,
+        recipe=recipe("bivariate_per_volume"),
+    output:
+        functions=table(f"{BIVARIATE}/per_volume/functions"),
+        psi=f"{BIVARIATE}/per_volume/psi.ecsv",
+        curves=f"{BIVARIATE}/per_volume/curves.ecsv",
+        model=f"{BIVARIATE}/per_volume/model.ecsv",
+        summary=f"{BIVARIATE}/per_volume/summary.json",
+        result="results/{sample}/work/bivariate/per_volume/{pair}.pickle",
+    log:
+        "results/{sample}/logs/bivariate_per_volume/{pair}.log",
+    wildcard_constraints:
+        pair=NAME_PATTERN,
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(20),
+    params:
+        pair=bivariate_pair,
+        bootstrap=bivariate_bootstrap_settings,
+        origin=origin,
+    script:
+        "../../scripts/bivariate/bivariate_per_volume.py"
+
+
+rule bivariate_per_volume_figure:
+    input:
+        result=rules.bivariate_per_volume.output.result,
+        recipe=recipe("bivariate_per_volume_figure"),
+    output:
+        figure=figure(f"{BIVARIATE}/per_volume/psi"),
+    log:
+        "results/{sample}/logs/bivariate_per_volume_figure/{pair}.log",
+    wildcard_constraints:
+        pair=NAME_PATTERN,
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        labels=bivariate_labels,
+        origin=origin,
+    script:
+        "../../scripts/bivariate/bivariate_per_volume_figure.py"

@@ -3,7 +3,7 @@
 Galaxies are sorted into cells of the logarithms of their d values. Those of a crowded cell are
 replaced by 2^d points with the same count, mean and covariance, so the sum of a smooth function
 changes only as the fourth power of the cells' width. Sparse cells, and so the tails, keep their
-galaxies.
+galaxies. A cell holds similar measurement errors, and its points get their r.m.s.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,6 +25,8 @@ FEWEST_ROWS = 1000
 # Pseudo-points may misstate ln L by this times √N: a fit moves by a few per cent of its errors.
 TOLERANCE = 0.01
 MOST_HALVINGS = 6
+# A cell's width in the errors, as a part of its width in the values.
+ERROR_STEP = 0.4
 
 
 class _Axis(NamedTuple):
@@ -98,12 +100,25 @@ def _compressed_group(group: Group, scales: list[_Axis], width: float) -> Group:
     logs, spreads = _logarithms(group, scales)
     steps = width * np.minimum(np.maximum(logs.std(axis=1), spreads), 1)
     sides = _sides_of_cuts(group, scales)
-    cell, first = _numbered([sides, *((logs - logs.min(axis=1)[:, None]) / steps[:, None])])
+    errors = [
+        np.arctan(known.error / scale.spread) / (ERROR_STEP * width)
+        for known, scale in zip(group.axes, scales, strict=True)
+        if known.error is not None
+    ]
+    places = (logs - logs.min(axis=1)[:, None]) / steps[:, None]
+    cell, first = _numbered([sides, *errors, *places])
     points, total = _matching_moments(logs, group.weight, cell)
+
+    def with_errors(known: Known) -> Known:
+        if known.error is None:
+            return known
+        variance = np.bincount(cell, group.weight * known.error**2) / total
+        return known._replace(error=np.repeat(np.sqrt(variance), corners))
 
     corners = points.shape[-1]
     weights = np.repeat(total / corners, corners)
-    pseudo_points = Group(_from_logarithms(points.reshape(len(logs), -1), group, scales), weights)
+    axes = _from_logarithms(points.reshape(len(logs), -1), group, scales)
+    pseudo_points = Group(tuple(map(with_errors, axes)), weights)
     stays = _sides_of_cuts(pseudo_points, scales).reshape(-1, corners) == sides[first, None]
     is_replaced = (np.bincount(cell) > corners) & stays.all(axis=1)
     return _joined(group, ~is_replaced[cell], pseudo_points, np.repeat(is_replaced, corners))
@@ -116,7 +131,7 @@ def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]
     """
     rows = [
         (excess, scale.spread)
-        for (value, _, truncation), scale in zip(group.axes, scales, strict=True)
+        for (value, _, truncation, *_), scale in zip(group.axes, scales, strict=True)
         for excess in (
             truncation,
             None if value is None else value - (scale.origin if truncation is None else truncation),
@@ -128,14 +143,14 @@ def _logarithms(group: Group, scales: list[_Axis]) -> tuple[Floats, list[float]]
 
 def _from_logarithms(logs: Floats, like: Group, scales: list[_Axis]) -> tuple[Known, ...]:
     rows, axes = iter(np.exp(logs)), []
-    for (value, is_limit, truncation), scale in zip(like.axes, scales, strict=True):
-        truncation = None if truncation is None else next(rows)
+    for known, scale in zip(like.axes, scales, strict=True):
+        truncation = None if known.truncation is None else next(rows)
         value = (
             None
-            if value is None
+            if known.value is None
             else next(rows) + (scale.origin if truncation is None else truncation)
         )
-        axes.append(Known(value, is_limit, truncation))
+        axes.append(known._replace(value=value, truncation=truncation))
     return tuple(axes)
 
 
@@ -176,11 +191,12 @@ def _matching_moments(logs: Floats, count: Floats, cell: Integers) -> tuple[Floa
 
 
 def _joined(first: Group, of_first: Flags, second: Group, of_second: Flags) -> Group:
-    def both(one: Real, other: Real) -> Real:
-        return None if one is None else np.append(one[of_first], other[of_second])
+    def both(one: Known, other: Known) -> Known:
+        columns: dict[str, Real] = {
+            name: np.append(each[of_first], other.columns[name][of_second])
+            for name, each in one.columns.items()
+        }
+        return one._replace(**columns)
 
-    axes = (
-        Known(both(one.value, other.value), one.is_limit, both(one.truncation, other.truncation))
-        for one, other in zip(first.axes, second.axes, strict=True)
-    )
-    return Group(tuple(axes), both(first.weight, second.weight))
+    axes = map(both, first.axes, second.axes, strict=True)
+    return Group(tuple(axes), np.append(first.weight[of_first], second.weight[of_second]))

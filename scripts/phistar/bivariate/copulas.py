@@ -32,9 +32,18 @@ class Copula(Family, ABC):
         """A member whose Kendall's τ is roughly `tau`, from which to start a fit."""
 
     @property
-    @abstractmethod
     def tau(self) -> float:
         """Kendall's rank correlation τ, which can be compared between families."""
+        return float(self._rough_tau)
+
+    @property
+    @abstractmethod
+    def _rough_tau(self) -> Real:
+        """The inverse of `near`, which is τ itself in all but Frank's family."""
+
+    def weakened(self, factor: Real) -> Self:
+        """The member whose correlation sin(πτ/2) is smaller by `factor`."""
+        return self.near(2 / np.pi * np.arcsin(factor * np.sin(np.pi / 2 * self._rough_tau)))
 
     @abstractmethod
     def log_density(self, x: Real, y: Real) -> Real:
@@ -89,11 +98,11 @@ class Clayton(Copula):
 
     @classmethod
     def near(cls, tau: float) -> Self:
-        return cls(max(2 * tau / (1 - tau), 0.0))
+        return cls(np.maximum(2 * tau / (1 - tau), 0.0))
 
     @property
-    def tau(self) -> float:
-        return float(self.theta / (self.theta + 2))
+    def _rough_tau(self) -> Real:
+        return self.theta / (self.theta + 2)
 
     def _terms(self, x: Real, y: Real) -> tuple[Real, Real, Real]:
         """ln u, ln v and ln C."""
@@ -143,8 +152,8 @@ class Gumbel(Copula):
         return cls(1 / (1 - tau))
 
     @property
-    def tau(self) -> float:
-        return float(1 - 1 / self.theta)
+    def _rough_tau(self) -> Real:
+        return 1 - 1 / self.theta
 
     def _terms(self, x: Real, y: Real) -> tuple[Real, Real, Real]:
         """a, b and A."""
@@ -198,6 +207,10 @@ class Frank(Copula):
     @classmethod
     def near(cls, tau: float) -> Self:
         return cls(9 * tau / (1 - tau**2))
+
+    @property
+    def _rough_tau(self) -> Real:
+        return 2 * self.theta / (9 + np.sqrt(81 + 4 * self.theta**2))
 
     @property
     def tau(self) -> float:

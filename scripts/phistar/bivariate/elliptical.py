@@ -1,7 +1,7 @@
 """The Gaussian and Student-t copulas, as functions of normal scores."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import ClassVar, Self
 
@@ -52,8 +52,11 @@ class Elliptical(Copula):
         """The CDF for ρ = 0, at variates whose last axis has length 1."""
 
     @property
-    def tau(self) -> float:
-        return float(2 / np.pi * np.arcsin(self.rho))
+    def _rough_tau(self) -> Real:
+        return 2 / np.pi * np.arcsin(self.rho)
+
+    def weakened(self, factor: Real) -> Self:
+        return replace(self, rho=self.rho * factor)
 
     def log_cdf(self, x: Real, y: Real) -> Real:
         """ln P(X ≤ x, Y ≤ y), at the normal scores `x` and `y`.

@@ -38,6 +38,11 @@ class Family:
         return cls(*(back(free[n]) for n, (_, back) in enumerate(cls.transforms)), **held)
 
     @property
+    def parameters(self) -> dict[str, Real]:
+        """The fields by name."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
     def free(self) -> tuple[float, ...]:
         """This member's parameters on the optimiser's scales."""
         values = [getattr(self, each.name) for each in fields(self) if not each.kw_only]

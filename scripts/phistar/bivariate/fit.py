@@ -4,18 +4,31 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from phistar.arrays import Floats
 from phistar.bivariate.compression import maximise_sum
 from phistar.bivariate.copulas import Clayton, Copula, Frank, Gumbel
 from phistar.bivariate.elliptical import Gaussian, Student
 from phistar.bivariate.groups import Grouped
-from phistar.bivariate.likelihood import gaussianise, log_likelihood, log_observed
-from phistar.bivariate.marginal_fit import MarginalFit, MarginalSpace, fit_marginal
+from phistar.bivariate.likelihood import (
+    as_measured,
+    gaussianise,
+    log_alone,
+    log_likelihood,
+    log_observed,
+)
+from phistar.bivariate.marginal_fit import (
+    MarginalFit,
+    MarginalSpace,
+    first_guess,
+    fit_marginal,
+    marginal_family,
+)
+from phistar.bivariate.marginals import Marginal
 from phistar.bivariate.measurements import FEWEST_DETECTIONS, Measurements
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.newton import Real
+from phistar.bivariate.truncated import Truncated
 from phistar.errors import FitError, PhistarError, require_known
 
 COPULAS: dict[str, type[Copula]] = {
@@ -58,11 +71,12 @@ def fit_bivariate(
     fit_minimum: bool = True,
     start: BivariateModel | None = None,
 ) -> BivariateFit:
-    """Fit two marginals and a copula to two quantities with upper limits, by maximum likelihood.
+    """Fit two marginals and a copula to two quantities with limits, by maximum likelihood.
 
     Two detections contribute the joint density ψ(x, y). An upper limit on y contributes
     f(x) P(Y ≤ y | x), and limits on both contribute the joint CDF. In the `joint` method, each
-    galaxy's term is divided by its probability of passing its selection limits.
+    galaxy's term is divided by its probability of passing its selection limits. Measurement errors
+    are removed from the scatter.
 
     Parameters
     ----------
@@ -71,14 +85,15 @@ def fit_bivariate(
     copula
         `gaussian`, `student`, `clayton`, `gumbel` or `frank`.
     marginals
-        The families of x and of y: `lognormal`, `schechter`, `weibull` or `exponential`.
+        The families of x and of y, as for `fit_marginal`. With its own selection limits, in a
+        `joint` fit, `schechter` is cut off at the least of them, and α may be below −1.
     method
         `two_step` fits each marginal alone and then the copula. It ignores selection limits, and is
         biased if one quantity's upper limits follow the other quantity. `joint` fits everything at
         once and has neither fault.
     fit_minimum
-        Whether to fit each marginal's L_min, or hold it at 0. Under selection limits `joint` always
-        holds both at 0, since the cut hides them.
+        Whether to fit the L_min that is subtracted, or hold it at 0. Under selection limits `joint`
+        always holds both at 0, since the cut hides them.
     start
         A fit of the same families to similar data, from which the search starts.
 
@@ -113,15 +128,18 @@ def fit_bivariate(
         raise PhistarError("`start` must be of the families that `copula` and `marginals` name.")
     if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):
         fit_minimum = False
-    if method == "joint" and start is not None:
-        return _fit_jointly(x, y, start, fit_minimum)
+    families = marginal_family(marginals[0], x), marginal_family(marginals[1], y)
+    if method == "joint" and (start or any(issubclass(each, Truncated) for each in families)):
+        return _fit_jointly(x, y, families, start or COPULAS[copula], fit_minimum)
     starts = (start.x, start.y) if start else (None, None)
     first, second = (
         fit_marginal(data, family=family, fit_minimum=fit_minimum, start=guess)
         for data, family, guess in zip((x, y), marginals, starts, strict=True)
     )
     two_step = fit_copula(x, y, (first, second), start.copula if start else COPULAS[copula])
-    return _fit_jointly(x, y, two_step.model, fit_minimum) if method == "joint" else two_step
+    if method == "two_step":
+        return two_step
+    return _fit_jointly(x, y, families, two_step.model, fit_minimum)
 
 
 def fit_copula(
@@ -138,16 +156,15 @@ def fit_copula(
     _require_enough_in_both(x, y)
     first, second = (fit.marginal for fit in marginals)
     if isinstance(start, type):
-        correlation = np.corrcoef(np.log(x.value), np.log(y.value))[0, 1]
-        start = start.near(Gaussian(0.9 * correlation).tau)
+        start = _first_copula(start, x, y)
 
     def objective(galaxies: Grouped, point: Floats) -> Real:
-        """What the copula adds to the marginals' ln likelihoods, which include F at each limit."""
-        copula, total = start.from_free(point), 0.0
+        """What the copula adds to the marginals' ln likelihoods, which include each limit's."""
+        model, total = BivariateModel(first, second, start.from_free(point)), 0.0
         for axes, count in galaxies.observed:
-            scores = gaussianise(axes[0], first), gaussianise(axes[1], second)
-            alone = sum(special.log_ndtr(each.value) for each in scores if each.is_limit)
-            total = total + (log_observed(copula, *scores) - alone) @ count
+            copula, blurred = as_measured(model, axes)
+            scores = list(map(gaussianise, axes, blurred, strict=True))
+            total = total + (log_observed(copula, *scores) - sum(map(log_alone, scores))) @ count
         return total
 
     point, ln_likelihood = maximise_sum(
@@ -164,14 +181,34 @@ def fit_copula(
     )
 
 
+def _first_copula(family: type[Copula], x: Measurements, y: Measurements) -> Copula:
+    correlation = np.corrcoef(np.log(x.value), np.log(y.value))[0, 1]
+    return family.near(Gaussian(0.9 * correlation).tau)
+
+
 def _fit_jointly(
-    x: Measurements, y: Measurements, start: BivariateModel, fit_minimum: bool
+    x: Measurements,
+    y: Measurements,
+    families: tuple[type[Marginal], type[Marginal]],
+    known: BivariateModel | type[Copula],
+    fit_minimum: bool,
 ) -> BivariateFit:
+    """`known` is a model from which to start, or only the copula's family."""
     x.require_enough()
     y.require_enough()
     _require_enough_in_both(x, y)
-    first = MarginalSpace(type(start.x), x, fit_minimum=fit_minimum)
-    second = MarginalSpace(type(start.y), y, fit_minimum=fit_minimum)
+    starts = (None, None) if isinstance(known, type) else (known.x, known.y)
+    first, second = (
+        MarginalSpace(family, data, fit_minimum=fit_minimum, start=guess)
+        for family, data, guess in zip(families, (x, y), starts, strict=True)
+    )
+    start = (
+        known
+        if isinstance(known, BivariateModel)
+        else BivariateModel(
+            first_guess(families[0], x), first_guess(families[1], y), _first_copula(known, x, y)
+        )
+    )
     middle, end = len(first.ranges), len(first.ranges) + len(second.ranges)
 
     def model_at(point: Floats) -> BivariateModel:

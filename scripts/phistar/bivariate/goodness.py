@@ -1,19 +1,19 @@
-"""A goodness-of-fit test for a copula that allows for upper limits and selection limits.
+"""A goodness-of-fit test for a copula that allows for limits and selection limits.
 
 The residuals are an Anderson–Darling comparison on a grid. Their null distribution comes from the
 ordinary bootstrap, by centring each replicate's residuals on the sample's (Babu & Rao 2004), so
 the test needs no model of how the limits arose.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from phistar.arrays import Flags, Floats
 from phistar.bivariate.compression import compressed
 from phistar.bivariate.copulas import Copula
-from phistar.bivariate.groups import Group, Known, alike_groups
-from phistar.bivariate.likelihood import gaussianise, log_observed, log_selected
+from phistar.bivariate.groups import Group, Known, alike_groups, typical
+from phistar.bivariate.likelihood import as_measured, gaussianise, log_observed, log_selected
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
 
@@ -43,25 +43,31 @@ def copula_residuals(
     by its probability under `model`. The marginals' own residuals are removed to first order, as
     ranks remove them from the empirical copula.
     """
-    copula = model.copula
-    a = np.append(model.x.score(grid[0]), TOP)[:, None, None]
-    b = np.append(model.y.score(grid[1]), TOP)[None, :, None]
+
+    def on_grid(axes: Sequence[Known]) -> tuple[Copula, Known, Known, Floats, Floats]:
+        copula, marginals = as_measured(model, axes)
+        a, b = (
+            np.insert(marginal.score(values[:, None]), len(values), TOP, axis=0)
+            for marginal, values in zip(marginals, grid, strict=True)
+        )
+        x, y = map(gaussianise, axes, marginals, strict=True)
+        return copula, x, y, a[:, None], b[None]
 
     def total(probability: Callable[..., Floats], group: Group) -> Floats:
-        x, y = map(gaussianise, group.axes, (model.x, model.y), strict=True)
         parts = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(group.weight), ROWS_AT_ONCE))
         sums = [
-            probability(copula, x.take(rows), y.take(rows), a, b) @ group.weight[rows]
+            probability(*on_grid([each.take(rows) for each in group.axes])) @ group.weight[rows]
             for rows in parts
         ]
         return np.asarray(np.sum(sums, axis=0))
 
     # The tighter the relation, the faster the summed probabilities vary across a cell.
-    coarseness = 2 * np.cos(np.pi / 2 * copula.tau)
+    coarseness = 2 * np.cos(np.pi / 2 * model.copula.tau)
     galaxies = compressed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
     with np.errstate(all="ignore"):
         excess = sum(total(_observed, group) for group in galaxies.observed)
         excess -= total(_expected, galaxies.selected)
+        copula, _, _, a, b = on_grid([typical(x), typical(y)])
         a, b = a[:-1, :, 0], b[:, :-1, 0]
         by_x = np.exp(copula.log_conditional(a, b)) * excess[:-1, -1:]
         by_y = np.exp(copula.log_conditional(b, a)) * excess[-1:, :-1]
@@ -97,7 +103,11 @@ def _expected(copula: Copula, x: Known, y: Known, a: Floats, b: Floats) -> Float
 
 
 def _lowered(scores: Known, ceiling: Floats) -> Known:
-    return scores._replace(value=np.minimum(scores.value, ceiling)) if scores.is_limit else scores
+    if not scores.is_limit:
+        return scores
+    return scores._replace(
+        value=ceiling if scores.value is None else np.minimum(scores.value, ceiling)
+    )
 
 
 def _can_be_below(scores: Known, ceiling: Floats) -> Flags:

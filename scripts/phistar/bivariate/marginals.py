@@ -1,30 +1,90 @@
-"""The distributions of one luminosity L above a minimum (Andreani et al. 2014, section 2.3).
-
-Each is written in s = ln(L − L_min), so that its density in L is p(s) / (L − L_min). L may be any
-positive quantity, in any unit; L_min and L* are in the same unit.
-"""
+"""What the distribution of one quantity can do, and how measurement errors blur it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
 from scipy import special
 
-from phistar.bivariate.family import LINEAR, LOG, Family, Transform
+from phistar.bivariate.family import Family
 from phistar.bivariate.newton import Range, Real
 
 # Φ(−37) is near the smallest double.
 LARGEST_SCORE = 37.0
 
-_NARROWS = "the distribution shrinks to a single value"
-_WIDENS = "the distribution widens without end, as it does for a power law"
-_LOCATION = Range(-300, 300, _WIDENS, _WIDENS)
+NARROWS = "the distribution shrinks to a single value"
+WIDENS = "the distribution widens without end, as it does for a power law"
+LOCATION = Range(-300, 300, WIDENS, WIDENS)
+_HERMITE = np.polynomial.hermite_e.hermegauss(11)
+
+
+class Distribution(ABC):
+    """The probability distribution of one positive quantity L, in any unit."""
+
+    @abstractmethod
+    def log_density(self, value: Real) -> Real:
+        """ln of the probability per unit L, at a linear `value` of L."""
+
+    @abstractmethod
+    def score(self, value: Real) -> Real:
+        """The normal score, or Gaussianised value, z = Φ⁻¹(F(L)) of a linear `value` of L.
+
+        Φ is the standard normal CDF (Andreani et al. 2014, Eqs. 2 to 5). z is clipped to ±37.
+        """
+
+    def cdf(self, value: Real) -> Real:
+        """The cumulative distribution F = P(L ≤ `value`), for a linear `value`."""
+        return special.ndtr(self.score(value))
+
+    def tails(self, value: Real) -> tuple[Real, Real]:
+        """F and 1 − F, each to its full precision, for a linear `value`."""
+        score = self.score(value)
+        return special.ndtr(score), special.ndtr(-score)
+
+    def density_per_dex(self, value: Real) -> Real:
+        """The probability per dex of L, at a linear `value` of L."""
+        return np.exp(self.log_density(value)) * value * np.log(10)
+
+
+def score_of(below: Real, above: Real) -> Real:
+    """The normal score with these probabilities on either side. The smaller is the more precise."""
+    score = special.ndtri(np.maximum(np.minimum(below, above), 1e-300))
+    return np.where(below < above, score, -score).clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
 @dataclass(frozen=True)
-class Marginal(Family, ABC):
-    """The probability distribution of one positive quantity L, in any unit.
+class Blurred(Distribution):
+    """The `true` distribution, convolved with a normal `error` of ln L by Gauss–Hermite's rule."""
+
+    true: Distribution
+    error: Real
+
+    def _shifted(self, value: Real) -> Iterator[tuple[Real, Real, float]]:
+        """The true values that might give `value`, their ratio to it, and their probability."""
+        for node, weight in zip(*_HERMITE, strict=True):
+            ratio = np.exp(node * self.error)
+            yield value * ratio, ratio, weight / np.sqrt(2 * np.pi)
+
+    def log_density(self, value: Real) -> Real:
+        terms = (
+            np.exp(self.true.log_density(true)) * (weight * ratio)
+            for true, ratio, weight in self._shifted(value)
+        )
+        return np.log(sum(terms) + 1e-300)
+
+    def score(self, value: Real) -> Real:
+        below = above = 0.0
+        for true, _, weight in self._shifted(value):
+            under, over = self.true.tails(true)
+            below, above = below + weight * under, above + weight * over
+        return score_of(below, above)
+
+
+@dataclass(frozen=True)
+class Marginal(Family, Distribution):
+    """A parametric distribution of one positive quantity L, in any unit.
 
     Attributes
     ----------
@@ -39,236 +99,16 @@ class Marginal(Family, ABC):
     @classmethod
     @abstractmethod
     def near(cls, mean: float, spread: float) -> Self:
-        """A member whose ln L has roughly this `mean` and standard deviation `spread`."""
+        """A member from which to fit a sample whose ln L has this `mean` and deviation `spread`."""
 
     @abstractmethod
-    def _log_density(self, s: Real) -> Real: ...
-
-    @abstractmethod
-    def _cdf(self, s: Real) -> Real: ...
-
-    @abstractmethod
-    def _score(self, s: Real) -> Real: ...
-
-    @abstractmethod
-    def _excess_at(self, score: Real) -> Real: ...
-
-    def _log_excess(self, value: Real) -> Real:
-        return np.log(np.maximum(value - self.L_min, 1e-300))
-
-    def log_density(self, value: Real) -> Real:
-        """ln of the probability per unit L, at a linear `value` of L above L_min."""
-        s = self._log_excess(value)
-        return self._log_density(s) - s
+    def value_at(self, score: Real) -> Real:
+        """The linear value of L that has the normal score `score`."""
 
     def density_per_dex(self, value: Real) -> Real:
         """The probability per dex of L, at a linear `value` of L; 0 at or below L_min."""
-        per_dex = np.exp(self.log_density(value)) * value * np.log(10)
-        return np.where(value > self.L_min, per_dex, 0.0)
+        return np.where(value > self.L_min, super().density_per_dex(value), 0.0)
 
-    def cdf(self, value: Real) -> Real:
-        """The cumulative distribution F = P(L ≤ `value`), for a linear `value`."""
-        return self._cdf(self._log_excess(value))
-
-    def score(self, value: Real) -> Real:
-        """The normal score, or Gaussianised value, z = Φ⁻¹(F(L)) of a linear `value` of L.
-
-        Φ is the standard normal CDF (Andreani et al. 2014, Eqs. 2 to 5). z is clipped to ±37.
-        """
-        return self._score(self._log_excess(value)).clip(-LARGEST_SCORE, LARGEST_SCORE)
-
-    def value_at(self, score: Real) -> Real:
-        """The linear value of L that has the normal score `score`."""
-        return self.L_min + self._excess_at(score)
-
-
-@dataclass(frozen=True)
-class Lognormal(Marginal):
-    """The three-parameter lognormal distribution, in which s = ln(L − L_min) is normal.
-
-        f(L) = exp(−(s − μ)² / 2σ²) / (√(2π) σ (L − L_min))
-
-    Attributes
-    ----------
-    mu, sigma
-        The mean μ and standard deviation σ of s. They are natural logarithms, not dex.
-    L_min
-        The lower end of the distribution, in the unit of L.
-
-    References
-    ----------
-    Andreani et al. (2014), Eq. 15, which prints 1/L for 1/(L − L_min).
-    """
-
-    mu: Real
-    sigma: Real
-
-    family = "lognormal"
-    ranges = (_LOCATION, Range(-7, 2.5, _NARROWS, _WIDENS))
-    transforms = (LINEAR, LOG)
-
-    @classmethod
-    def near(cls, mean: float, spread: float) -> Self:
-        return cls(mean, spread)
-
-    def _log_density(self, s: Real) -> Real:
-        return -0.5 * self._score(s) ** 2 - np.log(self.sigma * np.sqrt(2 * np.pi))
-
-    def _cdf(self, s: Real) -> Real:
-        return special.ndtr(self._score(s))
-
-    def _score(self, s: Real) -> Real:
-        return (s - self.mu) * (1 / self.sigma)
-
-    def _excess_at(self, score: Real) -> Real:
-        return np.exp(self.mu + self.sigma * score)
-
-
-@dataclass(frozen=True)
-class SchechterMarginal(Marginal):
-    """The Schechter function normalised to 1, which is a gamma distribution.
-
-        f(L) = t^α e^(−t) / (L* Γ(α + 1)),    t = (L − L_min)/L*
-
-    Attributes
-    ----------
-    L_star
-        The characteristic luminosity L*, in the unit of L.
-    alpha
-        The faint-end slope α. It must exceed −1, or f cannot be normalised.
-    L_min
-        The lower end of the distribution, in the unit of L.
-
-    References
-    ----------
-    Schechter (1976); Andreani et al. (2014), section 2.3.
-    """
-
-    L_star: Real
-    alpha: Real
-
-    family = "schechter"
-    ranges = (_LOCATION, Range(-5, 12, "α falls to −1, where it cannot be normalised", _NARROWS))
-
-    @classmethod
-    def from_free(cls, free: Real, **held: Real) -> Self:
-        # The mean and the shape are orthogonal; L* and α are not.
-        return cls(np.exp(free[0] - free[1]), np.expm1(free[1]), **held)
-
-    @property
-    def free(self) -> tuple[float, ...]:
-        return np.log(self.L_star * (self.alpha + 1)), np.log1p(self.alpha)
-
-    @classmethod
-    def near(cls, mean: float, spread: float) -> Self:
-        shape = max(spread**-2, 1 / spread)
-        return cls(np.exp(mean - special.digamma(shape)), shape - 1)
-
-    def _log_density(self, s: Real) -> Real:
-        log_t = s - np.log(self.L_star)
-        return (self.alpha + 1) * log_t - np.exp(log_t) - special.gammaln(self.alpha + 1)
-
-    def _cdf(self, s: Real) -> Real:
-        return special.gammainc(self.alpha + 1, np.exp(s) / self.L_star)
-
-    def _score(self, s: Real) -> Real:
-        shape, t = np.broadcast_arrays(self.alpha + 1, np.exp(s) / self.L_star)
-        score = np.asarray(special.ndtri(self._cdf(s)))
-        far = score > 3  # There the CDF is too near 1 to keep its precision.
-        score[far] = -special.ndtri(special.gammaincc(shape[far], t[far]))
-        return score
-
-    def _excess_at(self, score: Real) -> Real:
-        shape, tail = self.alpha + 1, special.ndtr(-np.abs(score))
-        low, high = special.gammaincinv(shape, tail), special.gammainccinv(shape, tail)
-        return self.L_star * np.where(score < 0, low, high)
-
-
-@dataclass(frozen=True)
-class Exponential(Marginal):
-    """The exponential distribution.
-
-        F(L) = 1 − e^(−t),    t = (L − L_min)/L*
-
-    Attributes
-    ----------
-    L_star
-        The scale L*, which is the mean of L − L_min, in the unit of L.
-    L_min
-        The lower end of the distribution, in the unit of L.
-
-    References
-    ----------
-    Andreani et al. (2014), section 2.3.
-    """
-
-    L_star: Real
-
-    family = "exponential"
-    ranges: ClassVar[tuple[Range, ...]] = (_LOCATION,)
-    transforms: ClassVar[tuple[Transform, ...]] = (LOG,)
-
-    @classmethod
-    def near(cls, mean: float, spread: float) -> Self:
-        return cls(np.exp(mean + spread))
-
-    @property
-    def _power(self) -> Real:
-        return 1.0
-
-    def _log_hazard(self, s: Real) -> Real:
-        """ln(−ln(1 − F))."""
-        return self._power * (s - np.log(self.L_star))
-
-    def _log_density(self, s: Real) -> Real:
-        log_hazard = self._log_hazard(s)
-        return np.log(self._power) + log_hazard - np.exp(log_hazard)
-
-    def _cdf(self, s: Real) -> Real:
-        return -np.expm1(-np.exp(self._log_hazard(s)))
-
-    def _score(self, s: Real) -> Real:
-        return -special.ndtri_exp(-np.exp(self._log_hazard(s)))
-
-    def _excess_at(self, score: Real) -> Real:
-        return self.L_star * (-special.log_ndtr(-score)) ** (1 / self._power)
-
-
-@dataclass(frozen=True)
-class Weibull(Exponential):
-    """The Weibull distribution.
-
-        F(L) = 1 − exp(−t^shape),    t = (L − L_min)/L*
-
-    Attributes
-    ----------
-    L_star
-        The scale L*, in the unit of L.
-    shape
-        The positive exponent; 1 gives the exponential distribution.
-    L_min
-        The lower end of the distribution, in the unit of L.
-
-    References
-    ----------
-    Andreani et al. (2014), section 2.3.
-    """
-
-    shape: Real
-
-    family = "weibull"
-    ranges = (_LOCATION, Range(-3, 7, _WIDENS, _NARROWS))
-    transforms = (LOG, LOG)
-
-    @classmethod
-    def near(cls, mean: float, spread: float) -> Self:
-        return cls(np.exp(mean + spread / 2), 1 / spread)
-
-    @property
-    def _power(self) -> Real:
-        return self.shape
-
-
-MARGINALS: dict[str, type[Marginal]] = {
-    marginal.family: marginal for marginal in (Lognormal, SchechterMarginal, Weibull, Exponential)
-}
+    def blurred(self, error: Real | None) -> Distribution:
+        """The distribution of values that are measured with this 1σ `error` of ln L, if any."""
+        return self if error is None else Blurred(self, error)

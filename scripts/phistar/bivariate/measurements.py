@@ -1,6 +1,6 @@
-"""One quantity measured for each galaxy, some of the values being upper limits."""
+"""One quantity measured for each galaxy, some of the values being limits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ FEWEST_DETECTIONS = 5
 
 @dataclass(frozen=True)
 class Measurements:
-    """One positive quantity for each galaxy, with its upper limits and selection limits.
+    """One positive quantity for each galaxy, with its limits and errors.
 
     Make one with `measured`, which checks the values.
 
@@ -24,9 +24,10 @@ class Measurements:
     name
         What error messages call the quantity.
     value
-        The linear value of a detection, or the upper limit of a non-detection, in any unit.
-    is_limit
-        Censoring: true where the galaxy is in the sample, and its true value is below `value`.
+        The linear value of a detection, or else its limit, in any unit.
+    is_limit, is_lower
+        Censoring: `is_limit` is true where the galaxy is in the sample, but `value` is only a
+        bound. That is an upper one, except where `is_lower`.
     selection_limit
         Truncation: with a true value below this, the galaxy would not be in the sample. It is in
         the unit of `value`, or None.
@@ -35,14 +36,18 @@ class Measurements:
     weight
         Each one's weight, scaled so that they add up to the effective number, (Σw)²/Σw². A
         likelihood is then no sharper than so many galaxies allow.
+    error
+        The 1σ measurement error of ln `value`, or None.
     """
 
     name: str
     value: Floats
     is_limit: Flags
+    is_lower: Flags
     selection_limit: Floats | None
     multiplicity: Floats
     weight: Floats
+    error: Floats | None
 
     def __len__(self) -> int:
         return len(self.value)
@@ -52,11 +57,15 @@ class Measurements:
         """How many galaxies each row counts for in a likelihood."""
         return self.multiplicity * self.weight
 
+    @property
+    def typical_error(self) -> float | None:
+        """The r.m.s. error of ln `value`, or None."""
+        return None if self.error is None else float(np.sqrt(np.mean(self.error**2)))
+
     def subset(self, rows: Flags | Integers) -> Measurements:
         """The galaxies that `rows` selects, as a boolean mask or as indices."""
-        truncation = None if self.selection_limit is None else self.selection_limit[rows]
-        counts = self.multiplicity[rows], self.weight[rows]
-        return Measurements(self.name, self.value[rows], self.is_limit[rows], truncation, *counts)
+        columns = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        return replace(self, **{k: each[rows] for k, each in columns.items() if each is not None})
 
     def resampled(self, multiplicities: Floats | Integers) -> Measurements:
         """The bootstrap replicate in which each row is drawn `multiplicities` times."""
@@ -64,8 +73,12 @@ class Measurements:
             multiplicities > 0
         )
 
+    def weighted(self, weight: Floats) -> Measurements:
+        """The same galaxies with another `weight`, of which only the ratios matter."""
+        return replace(self, weight=weight * weight.sum() / (weight @ weight or 1))
+
     def without_selection(self) -> Measurements:
-        """The same values and upper limits, with no selection limits."""
+        """The same values and their limits, with no selection limits."""
         return replace(self, selection_limit=None)
 
     def require_enough(self) -> None:
@@ -77,7 +90,7 @@ class Measurements:
             )
         if self.is_limit.all():
             raise FitError(
-                f"Every value of {self.name!r} is an upper limit, so there is nothing to fit. "
+                f"Every value of {self.name!r} is a limit, so there is nothing to fit. "
                 "The flag is 1 for a limit and 0 for a detection."
             )
         if (distinct := len(np.unique(self.value[~self.is_limit]))) < FEWEST_DETECTIONS:
@@ -91,7 +104,9 @@ def measured(
     values: ArrayLike,
     *,
     upper_limit: ArrayLike | None = None,
+    lower_limit: ArrayLike | None = None,
     selection_limit: ArrayLike | None = None,
+    error_dex: ArrayLike | None = None,
     weight: ArrayLike = 1.0,
     name: str = "values",
 ) -> Measurements:
@@ -100,13 +115,16 @@ def measured(
     Parameters
     ----------
     values
-        Positive, linear values in any unit, one per galaxy. For a non-detection, its upper limit.
-    upper_limit
-        1 or true where the value is an upper limit (censoring). By default none is.
+        Positive, linear values in any unit, one per galaxy. For a non-detection, its limit.
+    upper_limit, lower_limit
+        1 or true where the value is such a limit (censoring). By default none is.
     selection_limit
         The value below which a galaxy would not be in the sample (truncation), as one number or one
         per galaxy. For a flux cut it is the luminosity of the cut at each galaxy's distance. It is
         in the unit of `values`, to which it is converted if both carry astropy units.
+    error_dex
+        The 1σ measurement error of log₁₀ of each value, which the fits remove from the scatter.
+        That of a limit may be NaN, which makes it a hard bound.
     weight
         The number of galaxies that each stands for. Only their ratios matter. Both quantities of a
         pair take the same weights.
@@ -122,7 +140,8 @@ def measured(
     ------
     PhistarError
         If a value is missing, not positive or below its selection limit, a flag is neither 0 nor 1,
-        a selection limit is missing or negative, a weight is not positive, or the shapes differ.
+        a selection limit or error is missing or negative, a weight is not positive, or the shapes
+        differ.
     """
     value = floats(values)
     if value.ndim != 1:
@@ -133,16 +152,17 @@ def measured(
         f"{name!r} is not positive",
         "Give linear values or say `log: true`, and for a non-detection give its upper limit.",
     )
-    flag = _beside(value, 0 if upper_limit is None else upper_limit, f"{name!r} has limit flags")
-    _refuse((flag != 0) & (flag != 1), f"The upper-limit flag of {name!r} is neither 0 nor 1")
-    is_limit = flag == 1
+    is_upper = _flags(value, upper_limit, "upper", name)
+    is_lower = _flags(value, lower_limit, "lower", name)
+    _refuse(is_upper & is_lower, f"{name!r} is both an upper and a lower limit")
+    is_limit = is_upper | is_lower
     truncation = None
     if selection_limit is not None:
         selection_limit = floats(selection_limit, getattr(values, "unit", None))
         truncation = _beside(value, selection_limit, f"{name!r} has selection limits")
         _refuse(~(truncation >= 0), f"The selection limit of {name!r} is missing or negative")
         _refuse(
-            np.where(is_limit, value <= truncation, value < truncation),
+            np.where(is_upper, value <= truncation, value < truncation),
             f"{name!r} is below its selection limit",
             "Such galaxies cannot be in the sample: check the limit's unit, or cut them.",
         )
@@ -151,8 +171,24 @@ def measured(
         ~(np.isfinite(weights) & (weights > 0)),
         f"The weight of {name!r} is missing or not positive",
     )
-    effective = weights * weights.sum() / (weights @ weights or 1)
-    return Measurements(name, value, is_limit, truncation, np.ones(len(value)), effective)
+    error = None
+    if error_dex is not None:
+        error = _beside(value, error_dex, f"{name!r} has errors")
+        error = np.where(is_limit & np.isnan(error), 0, error)
+        _refuse(
+            ~(np.isfinite(error) & (error >= 0)), f"The error of {name!r} is missing or negative"
+        )
+        error = error * np.log(10) if error.any() else None
+    ones = np.ones(len(value))
+    return Measurements(name, value, is_limit, is_lower, truncation, ones, ones, error).weighted(
+        weights
+    )
+
+
+def _flags(value: Floats, given: ArrayLike | None, side: str, name: str) -> Flags:
+    flag = _beside(value, 0 if given is None else given, f"{name!r} has limit flags")
+    _refuse((flag != 0) & (flag != 1), f"The {side}-limit flag of {name!r} is neither 0 nor 1")
+    return np.asarray(flag == 1)
 
 
 def _beside(value: Floats, other: ArrayLike, what: str) -> Floats:

@@ -19,7 +19,7 @@ class BivariateModel:
         ψ(x, y) = c(F(x), G(y)) f(x) g(y)
 
     f and g are the marginal densities, F and G their CDFs, and c is the copula's density. ψ is a
-    probability density, normalised to 1, and not a number per volume.
+    probability density, normalised to 1; `BivariateLF` gives it an amplitude.
 
     Attributes
     ----------

@@ -56,15 +56,16 @@ def check(name: str) -> int:
     for correction in selected.corrections.values():
         print(f"Corrected: {correction}")
     for population in (None, *survey.populations):
-        rows = selected.rows
+        rows, sample = selected.rows, selected.sample
         if population:
-            rows, _ = select_population(rows, selected.sample, **survey.choice_of(population))
+            rows, sample = select_population(rows, sample, **survey.choice_of(population))
             print(f"Population {population}: {len(rows):,} galaxies")
         if block := survey.analyses_of(population).bivariate:
             from phistar.analyses.bivariate.fits import read_pair
 
             for label, pair in block.pairs.items():
-                print(f"  Pair {label}: {len(read_pair(rows, pair, block).x):,} with both values")
+                count = len(read_pair(rows, pair, block, sample).x)
+                print(f"  Pair {label}: {count:,} with both values")
     return 0
 
 

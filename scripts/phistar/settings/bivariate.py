@@ -7,12 +7,17 @@ from pydantic import Field
 from phistar.settings.base import Name, Settings
 
 Method = Literal["joint", "two_step"]
+MarginalName = Literal[
+    "lognormal", "schechter", "weibull", "exponential", "saunders", "double_power_law"
+]
+BIN_WIDTH = 0.25
 
 
 class Quantity(Settings):
     """A pair's `x` or `y`: a column or expression of positive values. Its name alone will do.
 
-    `selection_limit` is in the values' unit, and is a logarithm if they are.
+    `selection_limit`, `complete_above` and `error` are in the values' unit, and are logarithmic if
+    they are.
     """
 
     column: str
@@ -20,9 +25,14 @@ class Quantity(Settings):
     """Whether the column holds log₁₀. If this is not said, values that look so are refused."""
     upper_limit: str | None = None
     """The flag or condition that holds where the value is an upper limit."""
+    lower_limit: str | None = None
+    error: str | None = None
+    """The 1σ measurement errors, which are removed from the scatter."""
     selection_limit: Annotated[float, Field(strict=True)] | str | None = None
     """The truncation limit, below which a galaxy is not in the sample: a number, or a column."""
-    marginal: Literal["lognormal", "schechter", "weibull", "exponential"] = "lognormal"
+    complete_above: float | None = None
+    """With `per_volume`, where the sample is known to be complete; by default, that is measured."""
+    marginal: MarginalName = "lognormal"
     label: str | None = None
     unit: str | None = None
     """For tables and figures only: nothing is converted."""
@@ -30,8 +40,9 @@ class Quantity(Settings):
     shorthand = "column"
 
     def _check(self) -> None:
-        if isinstance(self.selection_limit, float) and self.selection_limit <= 0 and not self.log:
-            raise ValueError("selection_limit must be positive, unless `log: true`")
+        for key in ("selection_limit", "complete_above"):
+            if isinstance(limit := getattr(self, key), float) and limit <= 0 and not self.log:
+                raise ValueError(f"{key} must be positive, unless `log: true`")
 
 
 class Pair(Settings):
@@ -41,6 +52,27 @@ class Pair(Settings):
     y: Quantity
     copula: Literal["gaussian", "student", "clayton", "gumbel", "frank"] = "gaussian"
     """With the two marginals, the model behind the density and the conditional distribution."""
+    per_volume: bool = False
+    """Whether to give ψ in Mpc⁻³ dex⁻², from the survey's own selection."""
+    x_bins: list[float] | None = Field(None, min_length=2, max_length=21)
+    """Edges in log₁₀ x of the bins in which y is described. Integrals over x span them."""
+    bin_width: float = Field(BIN_WIDTH, ge=0.05, le=2)
+    """Of the binned ψ, in dex."""
+
+    def _check(self) -> None:
+        edges = self.x_bins or []
+        if edges != sorted(set(edges)) or any(abs(each) > 100 for each in edges):
+            raise ValueError("x_bins are ascending values of log₁₀ x")
+        axes = self.x, self.y
+        if self.per_volume and any(each.given("selection_limit") for each in axes):
+            raise ValueError(
+                "per_volume takes its limits from the survey, so leave out selection_limit. "
+                "State a fixed cut as complete_above"
+            )
+        if not self.per_volume and any(each.given("complete_above") for each in axes):
+            raise ValueError("complete_above needs `per_volume: true`")
+        if not self.per_volume and self.bin_width != BIN_WIDTH:
+            raise ValueError("bin_width needs `per_volume: true`")
 
 
 class BivariateFitSettings(Settings):
@@ -52,6 +84,11 @@ class BivariateFitSettings(Settings):
     """Whether the marginals have an L_min, or start at 0."""
     compare: bool = True
     """Whether to fit every other marginal, copula and method too."""
+
+    @property
+    def in_volume(self) -> list[str]:
+        """The names of the pairs that are wanted `per_volume`."""
+        return [name for name, pair in self.pairs.items() if pair.per_volume]
 
 
 class BivariateBootstrap(Settings):
@@ -69,6 +106,6 @@ class BivariateBootstrap(Settings):
 
 
 class BivariateSettings(BivariateFitSettings):
-    """`analyses.bivariate`: joint distributions of pairs of quantities, with upper limits."""
+    """`analyses.bivariate`: joint distributions of pairs of quantities, with their limits."""
 
     bootstrap: BivariateBootstrap = BivariateBootstrap()

@@ -45,8 +45,9 @@ class Analyses(Settings):
 
     @property
     def using_volumes(self) -> set[str]:
-        """The requested analyses that need survey volumes: all but `bivariate`."""
-        return set(self.requested) - {"bivariate"}
+        """The requested analyses that need survey volumes; `bivariate` does for `per_volume`."""
+        needs_none = self.bivariate and not self.bivariate.in_volume
+        return set(self.requested) - ({"bivariate"} if needs_none else set())
 
 
 class Population(PopulationChoice):
@@ -93,7 +94,8 @@ class Survey(SampleSettings):
         for population in (None, *self.populations):
             needy = self.analyses_of(population).using_volumes
             if needy and not self.has_limits:
-                raise ValueError(f"{min(needy)} needs the survey's limits, columns and footprint")
+                first = min(needy).replace("bivariate", "per_volume")
+                raise ValueError(f"{first} needs the survey's limits, columns and footprint")
             if "clustering" in needy and not self.cosmology.is_flat:
                 raise ValueError(NEEDS_FLAT_SPACE)
             if "clustering" in needy and not self.has_positions:

@@ -24,14 +24,16 @@ _DERIVED_NAMES = {"M": "absolute_magnitude", "log_L": "log_luminosity", "log_x":
 
 
 def with_derived_columns(rows: Catalogue, sample: Sample | None) -> Catalogue:
-    """`rows` with the columns of their `sample` that a population's condition may use.
+    """`rows` with the columns of their `sample` that a population or a pair may use.
 
-    These are `sample_redshift`, and what is measured: `absolute_magnitude` (mag), `log_luminosity`
-    or `log_x`. A quantity leaves the selection band's luminosity there too, if its name is free.
+    These are `sample_redshift`, `sample_distance` (the luminosity distance in Mpc), and what is
+    measured: `absolute_magnitude` (mag), `log_luminosity` or `log_x`. A quantity leaves the
+    selection band's luminosity there too, if its name is free.
     """
     if sample is None:
         return rows
-    derived = {"sample_redshift": sample.redshift}
+    distance = sample.selection.distances.luminosity(sample.redshift)
+    derived = {"sample_redshift": sample.redshift, "sample_distance": distance}
     for each in (sample.in_selection_band(), sample):
         scale = each.selection.scale
         derived[_DERIVED_NAMES[scale.name]] = scale.to_user(each.log_luminosity)

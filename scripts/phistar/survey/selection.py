@@ -1,7 +1,9 @@
 """A survey's limits in flux and redshift, and the luminosities and volumes that they admit."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,6 +89,28 @@ class Selection:
         """The parts of the footprint that each lie in one set of fields."""
         whole = self.footprint
         return whole.sectors if isinstance(whole, JoinedFootprint) else (whole,)
+
+    @property
+    def bands_cut(self) -> list[int]:
+        """The indices of the bands in which some field has a limit, or a probability."""
+        fields = self.all_fields
+        limits = (limit for each in fields for limit in each.limits)
+        cut = {band for band, *ends in limits if np.isfinite(ends).any()}
+        return sorted(cut | {each.detection.band for each in fields if each.detection})
+
+    def only_in(self, bands: Collection[int]) -> Self:
+        """This selection without its conditions on any but these `bands`."""
+        fields = (
+            replace(
+                each,
+                limits=tuple(limit for limit in each.limits if limit.band in bands),
+                detection=each.detection
+                if each.detection and each.detection.band in bands
+                else None,
+            )
+            for each in self.all_fields
+        )
+        return replace(self, faint=-np.inf, bright=np.inf, fields=tuple(fields))
 
     @cached_property
     def beyond_one_limit(self) -> str | None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from phistar.analyses.bivariate.fits import PairProblem, read_pair
-from phistar.arrays import Floats
+from phistar.arrays import Flags, Floats
 from phistar.bivariate.fit import fit_bivariate
+from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
 from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.settings.bivariate import BivariateSettings, Pair, Quantity
 from phistar.simulate.bivariate import mock_pair
+from phistar.survey.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,10 @@ class BivariateMocks:
         """The inputs, by their paths in the summary."""
         inputs: dict[str, float] = {}
         for name, (problem, model) in self.pairs.items():
-            found = vars(model.copula).copy() if problem.adopted == problem.standard else {}
+            found = model.copula.parameters if problem.adopted == problem.standard else {}
             found[f"copulas.{model.copula.family}.tau"] = model.copula.tau
             for axis, marginal in (("x", model.x), ("y", model.y)):
-                shape = vars(marginal).items()
+                shape = marginal.parameters.items()
                 found |= {f"{axis}.{key}": value for key, value in shape if key != "L_min"}
             inputs |= {f"bivariate.{name}.{path}": float(value) for path, value in found.items()}
         return inputs
@@ -52,33 +54,45 @@ class BivariateMocks:
         columns = {} if self.weights is None else {WEIGHTS: rng.permutation(self.weights)}
         for name, (problem, model) in self.pairs.items():
             pair = self.settings.pairs[name]
-            mocks = mock_pair(model, problem.x, problem.y, rng)
+            mocks = mock_pair(model, *problem.fitted_by("joint"), rng)
             for quantity, data in zip((pair.x, pair.y), mocks, strict=True):
-                for column, values in (
-                    (quantity.column, data.value),
-                    (quantity.upper_limit, data.is_limit),
-                    (quantity.selection_limit, data.selection_limit),
-                ):
-                    if isinstance(column, str):
-                        columns[column] = np.full(self.count, np.nan)
-                        columns[column][problem.rows] = values
+                for key, values in _columns(data).items():
+                    column = columns[getattr(quantity, key)] = np.full(self.count, np.nan)
+                    column[problem.rows_fitted_by("joint")] = values
         return Catalogue(columns, source="a mock")
 
 
-def fit_mocks(rows: Catalogue, settings: BivariateSettings) -> BivariateMocks:
-    """Fit each pair's adopted copula and marginals jointly to the real `rows`, for mocks."""
+def fit_mocks(
+    rows: Catalogue, settings: BivariateSettings, sample: Sample | None = None
+) -> BivariateMocks:
+    """Fit each pair's adopted copula and marginals jointly to the real `rows`, for mocks.
+
+    Mocks of a pair `per_volume` have the selection limits that its `sample` gives, and no volumes.
+    """
     pairs, renamed = {}, {}
     for name, pair in settings.pairs.items():
-        problem = read_pair(rows, pair, settings)
-        choice = problem.adopted._replace(method="joint")._asdict()
-        fit = fit_bivariate(problem.x, problem.y, **choice, fit_minimum=settings.fit_minimum)
+        problem = read_pair(rows, pair, settings, sample)
+        choice, (x, y) = problem.adopted._replace(method="joint"), problem.fitted_by("joint")
+        fit = fit_bivariate(x, y, **choice._asdict(), fit_minimum=settings.fit_minimum)
         pairs[name] = problem, fit.model
-        x, y = _renamed(pair.x, f"{name} x"), _renamed(pair.y, f"{name} y")
-        renamed[name] = Pair(x=x, y=y, copula=pair.copula)
+        first, second = _renamed(pair.x, x, f"{name} x"), _renamed(pair.y, y, f"{name} y")
+        renamed[name] = Pair(x=first, y=second, copula=pair.copula)
     settings = settings.model_copy(update={"pairs": renamed})
     return BivariateMocks(pairs, len(rows), settings, rows.columns.get(WEIGHTS))
 
 
-def _renamed(quantity: Quantity, column: str) -> Quantity:
-    named = {key: f"{column} {key}" for key in quantity.given("upper_limit", "selection_limit")}
-    return quantity.model_copy(update={"column": column, "log": False, **named})
+def _columns(data: Measurements) -> dict[str, Floats | Flags]:
+    """A mock's columns, by the keys that name them."""
+    every = {
+        "column": data.value,
+        "upper_limit": data.is_limit & ~data.is_lower,
+        "lower_limit": data.is_lower,
+        "selection_limit": data.selection_limit,
+        "error": None if data.error is None else data.error * data.value,
+    }
+    return {key: values for key, values in every.items() if values is not None}
+
+
+def _renamed(quantity: Quantity, data: Measurements, name: str) -> Quantity:
+    named = {key: f"{name} {key}" for key in _columns(data)}
+    return Quantity.model_validate(named | {"log": False, "marginal": quantity.marginal})

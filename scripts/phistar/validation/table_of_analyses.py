@@ -43,6 +43,8 @@ ANALYSES = {
     "jswml": Entry(jswml.estimate, fitted.of_jswml),
     "clustering": Entry(clustering.estimate, fitted.of_clustering, ("sample", "rows", "survey")),
     "bivariate": Entry(
-        bivariate.estimate, lambda data, block: fit_mocks(data.rows, block), ("rows",)
+        bivariate.estimate,
+        lambda data, block: fit_mocks(data.rows, block, data.sample),
+        ("rows", "sample"),
     ),
 }

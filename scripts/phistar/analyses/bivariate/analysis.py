@@ -14,24 +14,29 @@ from phistar.analyses.bivariate.fits import (
     fit_pair,
     outcomes,
     read_pair,
+    with_replicates,
 )
+from phistar.analyses.bivariate.per_volume import per_volume
+from phistar.analyses.bivariate.ratio import censored_median, measured_ratio, ratio_distribution
+from phistar.analyses.bivariate.records import Record, measure
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.goodness import goodness_of_fit
 from phistar.errors import FitError, attempt
 from phistar.io.catalogue import Catalogue
 from phistar.results import Measurement, ResultTable, Summary, records_table
 from phistar.settings.bivariate import BivariateSettings, Pair
-
-Record = dict[str, Measurement]
+from phistar.survey.sample import Sample
 
 AT_EDGE = "L_min is at the smallest value"
 
 
-def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summary:
+def estimate(
+    rows: Catalogue, settings: BivariateSettings, *, seed: int, sample: Sample | None = None
+) -> Summary:
     """Fit the bivariate distribution of each pair of columns, as two marginals and a copula.
 
-    The likelihood allows for upper limits. Errors come from a bootstrap of the galaxies, in which
-    the marginals are refitted too.
+    The likelihood allows for limits. Errors come from a bootstrap of the galaxies, in which the
+    marginals are refitted too.
 
     Parameters
     ----------
@@ -43,12 +48,14 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
         methods are not fitted.
     seed
         Determines the bootstrap replicates.
+    sample
+        The same galaxies as a sample, which `per_volume` needs.
 
     Returns
     -------
     Summary
-        Under `bivariate.<pair>`, what `summarise_pair` gives: `rho` with its 1σ error, and the
-        parameters of the adopted model.
+        Under `bivariate.<pair>`, `rho` with its 1σ error, the parameters of the adopted model, the
+        `ratio` y/x, and any densities `per_volume`.
 
     Raises
     ------
@@ -66,20 +73,26 @@ def estimate(rows: Catalogue, settings: BivariateSettings, *, seed: int) -> Summ
     bootstrap = settings.bootstrap
     summary = {}
     for name, pair in settings.pairs.items():
-        problem = read_pair(rows, pair, settings)
+        problem = read_pair(rows, pair, settings, sample)
         best = fit_pair(problem)
         again = bootstrap_pair(problem, best, range(bootstrap.replicates), bootstrap, seed=seed)
-        fits = Bootstrapped(best, again, bootstrap.fraction(len(problem.x)))
-        summary[name] = summarise_pair(problem, pair, fits)
+        fits = with_replicates(problem, best, [again], bootstrap)
+        psi = fits.select(lambda each: each.psi)
+        summary[name] = summarise_pair(problem, pair, fits, ratio_distribution(problem, psi)[1])
+        if sample and pair.per_volume:
+            summary[name] |= {"per_volume": per_volume(problem, pair, sample, psi)[1]}
     return {"bivariate": summary}
 
 
-def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits]) -> Summary:
+def summarise_pair(
+    problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits], ratio: Summary
+) -> dict[str, Any]:
     """One pair's branch of summary.json, with 1σ bootstrap errors.
 
     `rho` is the correlation of a Gaussian copula with lognormal marginals. `x` and `y` hold the
     adopted model's marginals, with luminosities in their columns' units, and each family fitted to
     the column alone. `methods` and `copulas` hold the copula's parameters for each choice.
+    `ratio` is from `ratio_distribution`.
     """
     rho = outcomes(fits, "models", problem.standard).select(lambda fit: fit.model.rho)
     summary: dict[str, Any] = {
@@ -89,6 +102,7 @@ def summarise_pair(problem: PairProblem, pair: Pair, fits: Bootstrapped[PairFits
             choice.method: _or_cause(_copula_record, fits, choice) for choice in problem.methods
         },
         "copulas": _copula_records(problem, fits),
+        "ratio": {**ratio, "sample": censored_median(measured_ratio(problem.x, problem.y))},
     }
     return summary | {axis: _axis(problem, fits, axis, getattr(pair, axis).unit) for axis in "xy"}
 
@@ -143,7 +157,8 @@ def _axis(
             alone[choice.method][choice.family] = _or_cause(_marginal_record, fits, choice, unit)
     return {
         "limits": Measurement(int(getattr(problem, axis).is_limit.sum())),
-        **_measure(adopted.select(lambda fit: vars(getattr(fit.model, axis))), unit),
+        **measure(adopted.select(lambda fit: getattr(fit.model, axis).parameters), unit),
+        "sample": censored_median(getattr(problem, axis), unit),
         **alone,
     }
 
@@ -166,21 +181,21 @@ def _copula_records(problem: PairProblem, fits: Bootstrapped[PairFits]) -> dict[
 
 def _copula_record(fits: Bootstrapped[PairFits], choice: ModelChoice) -> Record:
     copula = outcomes(fits, "models", choice).select(lambda fit: fit.model.copula)
-    return _measure(copula.select(lambda each: {"tau": each.tau, **vars(each)}))
+    return measure(copula.select(lambda each: {"tau": each.tau, **each.parameters}))
 
 
 def _marginal_record(
     fits: Bootstrapped[PairFits], choice: MarginalChoice, unit: str | None
 ) -> Record:
     fit = outcomes(fits, "marginals", choice)
-    record = _measure(fit.select(lambda each: vars(each.marginal)), unit)
+    record = measure(fit.select(lambda each: each.marginal.parameters), unit)
     if choice.method == "likelihood":
         record |= _delta_aic(
             outcomes(fits, "marginals", choice, choice._replace(family="lognormal"))
         )
     else:
         # At equal residuals this r.m.s., √Σ(F − F̂)² / N, goes as 1/√N; a replicate may be smaller.
-        record |= _measure(
+        record |= measure(
             fit.select(lambda each: {"misfit": each.rms * fit.size_ratio(each) ** 0.5})
         )
     return record | ({"note": Measurement(AT_EDGE)} if fit.best.minimum_at_edge else {})
@@ -188,22 +203,9 @@ def _marginal_record(
 
 def _delta_aic(both: Bootstrapped[Any]) -> Record:
     """The AIC of a fit less its reference's, scaled up where a replicate has fewer galaxies."""
-    return _measure(
+    return measure(
         both.select(lambda two: {"delta_aic": (two[0].aic - two[1].aic) / both.size_ratio(two)})
     )
-
-
-def _measure(numbers: Bootstrapped[dict[str, float]], unit: str | None = None) -> Record:
-    """Add bootstrap errors, unless too many replicates fail. `unit` is that of the luminosities."""
-    errors = attempt(numbers.error, lambda each: list(each.values()))
-    return {
-        name: Measurement(
-            float(value),
-            None if isinstance(errors, FitError) else float(errors[index]),
-            unit if name.startswith("L_") else None,
-        )
-        for index, (name, value) in enumerate(numbers.best.items())
-    }
 
 
 def _or_cause(record: Callable[..., Record], *arguments: Any) -> Record:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from phistar.analyses.bivariate.fits import PairFits, PairProblem
+from phistar.analyses.bivariate.ratio import medians_table
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.nonparametric import kaplan_meier
@@ -28,7 +29,7 @@ def curve_tables(
     """Tabulate a pair's data and fitted distributions, by file name, in the columns' own units.
 
     `density`, `conditional` and `gaussianised` are for the adopted model. `kaplan_meier` and
-    `marginal_curves` describe each column alone.
+    `marginal_curves` describe each column alone, and `medians` the sample in bins of x.
     """
     models = fits.select(lambda each: each.models[problem.adopted]).select(lambda fit: fit.model)
     units = {axis: unit for axis in "xy" if (unit := getattr(pair, axis).unit)}
@@ -39,6 +40,7 @@ def curve_tables(
         "gaussianised": _gaussianised(problem, models.best),
         "kaplan_meier": _kaplan_meier(problem),
         "marginal_curves": _marginal_curves(problem, fits.best),
+        "medians": medians_table(problem),
     }
     return {name: replace(table, notes=notes) for name, table in tables.items()}
 
@@ -70,7 +72,8 @@ def _density(models: Bootstrapped[BivariateModel]) -> ResultTable:
 
 
 def _conditional(problem: PairProblem, models: Bootstrapped[BivariateModel]) -> ResultTable:
-    detected = problem.x.value[~problem.x.is_limit]
+    data = problem.fitted_by(problem.settings.method)[0]
+    detected = data.value[~data.is_limit]
     x = np.geomspace(detected.min(), detected.max(), CONDITIONAL_POINTS)
     probability = special.ndtr(list(CONDITIONAL_SCORES.values()))[:, None]
     log_y = models.select(lambda model: np.log10(model.conditional_quantile(x, probability)))
@@ -85,11 +88,15 @@ def _conditional(problem: PairProblem, models: Bootstrapped[BivariateModel]) -> 
 
 
 def _gaussianised(problem: PairProblem, model: BivariateModel) -> ResultTable:
-    columns: dict[str, ArrayLike] = {"row": problem.rows}
-    for axis, data, marginal in (("x", problem.x, model.x), ("y", problem.y, model.y)):
+    method = problem.settings.method
+    columns: dict[str, ArrayLike] = {"row": problem.rows_fitted_by(method)}
+    for axis, data, marginal in zip(
+        "xy", problem.fitted_by(method), (model.x, model.y), strict=True
+    ):
         columns[axis] = data.value
         columns[f"{axis}_is_limit"] = data.is_limit
-        columns[f"z_{axis}"] = marginal.score(data.value).round(5)
+        columns[f"{axis}_is_lower"] = data.is_lower
+        columns[f"z_{axis}"] = marginal.blurred(data.error).score(data.value).round(5)
     return ResultTable(
         "Each galaxy's values, and the standard normal variates that the marginals make of them. "
         "row counts from 0 in the sample.",
@@ -115,12 +122,14 @@ def _marginal_curves(problem: PairProblem, fits: PairFits) -> ResultTable:
     curves = []
     for choice, fit in fits.marginals.items():
         if not isinstance(fit, FitError):
-            known = getattr(problem, choice.axis).value
+            data = getattr(problem, choice.axis)
+            known, marginal = data.value, fit.marginal.blurred(data.typical_error)
             value = np.geomspace(known.min() / 1.5, known.max() * 1.5, CURVE_POINTS)
             curve = {name: np.full(CURVE_POINTS, text) for name, text in choice._asdict().items()}
-            cdf, per_dex = fit.marginal.cdf(value), fit.marginal.density_per_dex(value)
+            cdf, per_dex = marginal.cdf(value), marginal.density_per_dex(value)
             curves.append(curve | {"value": value, "cdf": cdf, "per_dex": per_dex})
     return ResultTable(
-        "Each fitted marginal of the sample: its cumulative distribution, and its density per dex.",
+        "Each fitted marginal of the sample, blurred by any typical error: its cumulative "
+        "distribution, and its density per dex.",
         stacked(curves),
     )

@@ -1,55 +1,63 @@
 """Figures of a bivariate luminosity function and of its marginals."""
 
 from collections.abc import Mapping
+from itertools import cycle, product
 from math import isqrt
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phistar.arrays import Floats
-from phistar.figures import BLACK, BLUE, COLOURS, GREY, VERMILION, Columns, new_figure, plain
+from phistar.figures import BLACK, BLUE, COLOURS, GREEN, GREY, VERMILION, Columns, new_figure, plain
 from phistar.results import Measurement, ResultTable
+from phistar.settings.bivariate import MarginalName
 
 Labels = Mapping[str, tuple[str, str | None]]
 """The name and the unit of x and of y."""
 
 # Fractions of the peak, as in Figs. 3 to 5 of Andreani et al. (2014).
 LEVELS = np.array([1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9])
+# In normal scores.
+PEAK_WITHIN = 2.5
 MOST_POINTS = 1000
-FAMILIES = ("lognormal", "schechter", "weibull", "exponential")
+LABELLED = (1e-5, 1e-3, 0.01, 0.1, 0.5)
 LINES = ("-", "--", "-.", ":")
-# By whether x and y are upper limits.
-SYMBOLS = {
-    (False, False): ("+", "detection"),
-    (False, True): ("v", "limit in y"),
-    (True, False): ("<", "limit in x"),
-    (True, True): ("s", "limits in both"),
+# By the side of its value on which x and y lie: below, at or above it.
+SYMBOLS: dict[str, tuple[str, list[tuple[int, ...]]]] = {
+    "detection": ("+", [(0, 0)]),
+    "upper limit in y": ("v", [(0, -1)]),
+    "lower limit in y": ("^", [(0, 1)]),
+    "upper limit in x": ("<", [(-1, 0)]),
+    "lower limit in x": (">", [(1, 0)]),
+    "limits in both": ("s", list(product((-1, 1), repeat=2))),
 }
 
 
 def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels) -> Figure:
-    """Plot the joint density with the data, the distribution of y at each x, and normal scores.
+    """Plot the joint density with the data, y at each x, normal scores, and the ratio y/x.
 
-    `tables` come from `curve_tables`; `rho` is the Gaussian copula's correlation, for a title.
+    `tables` are those of `curve_tables`, and `ratio`; `rho` is the Gaussian copula's, for a title.
     """
-    notes = tables["density"].notes
-    figure, (joint, conditional, gaussianised) = new_figure(
-        f"The bivariate distribution, with the {notes['copula'].title()} copula. Left: contours of "
-        f"the density per dex², at {', '.join(f'{level:g}' for level in LEVELS)} of its peak. "
-        "Middle: the distribution of y at each x. Right: the Gaussianised values, with contours "
-        "from 0.01 of the peak; ρ is for a Gaussian copula and lognormal marginals. A joint "
-        "fit describes all galaxies, also those below any selection limit. At most "
-        f"{MOST_POINTS} are drawn.",
-        columns=3,
+    notes, ratio = tables["density"].notes, tables["ratio"].arrays
+    low, high = tables["ratio"].notes["log_x_range"]
+    figure, ((joint, conditional), (gaussianised, ratios)) = new_figure(
+        f"The bivariate distribution, with the {notes['copula'].title()} copula. Top left: "
+        f"contours of the density per dex², at {', '.join(f'{level:g}' for level in LEVELS)} of "
+        "its peak. Top right: the distribution of y at each x, and the sample's Kaplan–Meier "
+        "medians with their 68% intervals. Bottom left: the Gaussianised values; ρ is for a "
+        "Gaussian copula and lognormal marginals. Bottom right: the model's y/x for log₁₀ x from "
+        f"{low:.4g} to {high:.4g}, with its 1σ band. A joint fit describes all galaxies, also "
+        f"those below any selection limit. At most {MOST_POINTS} are drawn.",
+        rows=2,
+        columns=2,
     )
     grid: Columns = tables["density"].columns
     data: Columns = tables["gaussianised"].columns
     curve: Columns = tables["conditional"].columns
     x, y = np.log10(data["x"]), np.log10(data["y"])
 
-    _contours(joint, np.log10(grid["x"]), np.log10(grid["y"]), grid["per_dex"], LEVELS)
     at = np.log10(curve["x"])
     for percent, alpha in ((68, 0.3), (95, 0.14)):
         band = np.log10([curve[f"low_{percent}"], curve[f"high_{percent}"]])
@@ -57,15 +65,36 @@ def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: 
     conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median", zorder=3)
     for axes in (joint, conditional):
         draw_galaxies(axes, x, y, data)
-        axes.set(xlabel=_log_label(*labels["x"]), xlim=_padded(x))
-        axes.set(ylabel=_log_label(*labels["y"]), ylim=_padded(y))
-    figure.legend(*conditional.get_legend_handles_labels(), loc="outside lower center", ncols=7)
+        axes.set(xlabel=log_label(*labels["x"]), xlim=_padded(x))
+        axes.set(ylabel=log_label(*labels["y"]), ylim=_padded(y))
+    _draw_medians(conditional, tables["medians"].arrays)
+    _of_peak(joint, np.log10(grid["x"]), np.log10(grid["y"]), grid, "per_dex", LEVELS)
+    figure.legend(*conditional.get_legend_handles_labels(), loc="outside lower center", ncols=6)
 
     draw_gaussianised_model(gaussianised, grid, data, rho)
     draw_galaxies(gaussianised, data["z_x"], data["z_y"], data)
     gaussianised.set(xlabel=f"z of {plain(labels['x'][0])}")
     gaussianised.set(ylabel=f"z of {plain(labels['y'][0])}")
+
+    draw_band(ratios, ratio, "per_dex", BLUE)
+    ratios.set(xlabel=log_label(f"({labels['y'][0]} / {labels['x'][0]})", None))
+    ratios.set(ylabel="Fraction per dex", ylim=(0, None))
     return figure
+
+
+def draw_band(axes: Axes, bins: Columns, name: str, colour: str, label: str | None = None) -> None:
+    """Draw the column `name`, and its error, through the middles of `bins` from `low` to `high`."""
+    at, value, error = (bins["low"] + bins["high"]) / 2, bins[name], bins[f"{name}_error"]
+    axes.fill_between(at, value - error, value + error, color=colour, alpha=0.25, lw=0)
+    axes.plot(at, value, color=colour, label=label)
+
+
+def _draw_medians(axes: Axes, medians: Columns) -> None:
+    x, y, low, high = np.log10([medians[name] for name in ("x", "y", "y_low", "y_high")])
+    # An end that limits hide runs off the axes.
+    errors = np.nan_to_num([y - low, high - y], nan=100)
+    style: dict[str, Any] = {"color": GREEN, "mec": "white", "ms": 7, "zorder": 4}
+    axes.errorbar(x, y, errors, fmt="o", label="Kaplan–Meier", **style)
 
 
 def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measurement) -> None:
@@ -73,9 +102,9 @@ def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
 
     `grid` and `data` are the columns of the tables `density` and `gaussianised`.
     """
-    _contours(axes, grid["z_x"], grid["z_y"], grid["per_z"], LEVELS[3:])
     extent = max(3.5, min(np.abs([data["z_x"], data["z_y"]]).max() + 0.3, 6))
     axes.set(xlim=(-extent, extent), ylim=(-extent, extent))
+    _of_peak(axes, grid["z_x"], grid["z_y"], grid, "per_z", LEVELS[3:])
     digits = 1 - int(np.floor(np.log10(rho.error or 1)))
     axes.set_title(f"ρ = {rho.value:.{digits}f} ± {rho.error:.{digits}f}".replace("-", "−"))
 
@@ -83,15 +112,16 @@ def draw_gaussianised_model(axes: Axes, grid: Columns, data: Columns, rho: Measu
 def draw_galaxies(
     axes: Axes, x: Floats, y: Floats, flags: Columns, *, colour: str | None = None
 ) -> None:
-    """Plot detections as crosses and upper limits as open symbols, thinning a large sample evenly.
+    """Plot detections as crosses and limits as open symbols, thinning a large sample evenly.
 
-    `x` and `y` are in the axes' coordinates. `flags` holds `x_is_limit` and `y_is_limit`.
+    `x` and `y` are in the axes' coordinates. `flags` holds `x_is_limit`, `x_is_lower` and y's.
     """
     shown = np.arange(len(x)) % (1 + len(x) // MOST_POINTS) == 0
-    for (in_x, in_y), (marker, label) in SYMBOLS.items():
-        rows = shown & (flags["x_is_limit"] == in_x) & (flags["y_is_limit"] == in_y)
+    in_x, in_y = (2 * flags[f"{each}_is_lower"] - 1 * flags[f"{each}_is_limit"] for each in "xy")
+    for label, (marker, sides) in SYMBOLS.items():
+        rows = shown & np.any([(in_x == first) & (in_y == second) for first, second in sides], 0)
         if rows.any():
-            ink = colour or (VERMILION if in_x or in_y else BLACK)
+            ink = colour or (BLACK if label == "detection" else VERMILION)
             axes.plot(x[rows], y[rows], marker, color=ink, mfc="none", mew=0.7, label=label)
 
 
@@ -103,7 +133,7 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
     figure, grid = new_figure(
         f"The marginals of the galaxies in the sample. Left: the histogram, with fits {fitted_by}. "
         "Middle: the Kaplan–Meier curve and its 1σ band, with fits by likelihood. Right: how far "
-        "the fits on the left are from that curve. All allow for the upper limits.",
+        "the fits on the left are from that curve. All allow for the limits.",
         rows=2,
         columns=3,
         size=(12, 6.4),
@@ -123,8 +153,9 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
             value, cdf, where="post", color=BLACK, lw=0.8, label="Kaplan–Meier", zorder=3
         )
         departure.axhline(0, color=GREY, lw=0.6)
-        for family, colour, line in zip(FAMILIES, COLOURS, LINES, strict=False):
-            style: dict[str, Any] = {"color": colour, "ls": line, "label": family.title()}
+        for family, colour, line in zip(get_args(MarginalName), COLOURS, cycle(LINES)):
+            label = family.replace("_", " ").capitalize()
+            style: dict[str, Any] = {"color": colour, "ls": line, "label": label}
             if len((fit := rows_where(curves, axis=axis, family=family, method=method))["cdf"]):
                 at = np.log10(fit["value"])
                 histogram.plot(at, fit["per_dex"], **style)
@@ -133,31 +164,43 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
                 (fit := rows_where(curves, axis=axis, family=family, method="likelihood"))["cdf"]
             ):
                 cumulative.plot(np.log10(fit["value"]), fit["cdf"], **style)
-        histogram.set(xlabel=_log_label(*labels[axis]), ylabel="Fraction per dex")
+        histogram.set(xlabel=log_label(*labels[axis]), ylabel="Fraction per dex")
         # Schechter and Weibull fits can diverge at L_min.
         histogram.set_ylim(0, 1.4 * (mass / np.diff(edges)).max())
         cumulative.set(
-            xlabel=_log_label(*labels[axis]), ylabel="Cumulative fraction", ylim=(0, 1.02)
+            xlabel=log_label(*labels[axis]), ylabel="Cumulative fraction", ylim=(0, 1.02)
         )
         departure.set(xlabel="Kaplan–Meier cumulative fraction", ylabel="Fit − Kaplan–Meier")
-    grid[0, 1].legend(loc="lower right")
+        cumulative.legend(loc="lower right")
     return figure
 
 
-def rows_where(columns: Columns, **wanted: str) -> Columns:
+def rows_where(columns: Columns, **wanted: object) -> Columns:
     """The rows of a table in which each column named in `wanted` has the given value."""
     chosen = np.all([columns[name] == value for name, value in wanted.items()], axis=0)
     return {name: values[chosen] for name, values in columns.items()}
 
 
-def _contours(axes: Axes, x: Floats, y: Floats, density: Floats, levels: Floats) -> None:
-    """Draw contours at `levels` of the peak density, from the columns of a square grid."""
-    shape = (isqrt(len(x)),) * 2
-    ln_psi = np.log(np.maximum(density / density.max(), 1e-30))
-    x, y, ln_psi = x.reshape(shape), y.reshape(shape), ln_psi.reshape(shape)
-    axes.contour(
-        x, y, ln_psi, np.log(levels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
+def draw_contours(
+    axes: Axes, x: Floats, y: Floats, log_density: Floats, labels: Mapping[float, str | None]
+) -> None:
+    """Draw a contour at each key of `labels`, from the columns of a square grid."""
+    grids = (each.reshape(isqrt(len(x)), -1) for each in (x, y, log_density))
+    limits = {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
+    lines = axes.contour(
+        *grids, list(labels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
     )
+    axes.set(**limits)
+    axes.clabel(
+        lines, [level for level, text in labels.items() if text], fmt=labels.get, fontsize=8.5
+    )
+
+
+def _of_peak(axes: Axes, x: Floats, y: Floats, grid: Columns, name: str, levels: Floats) -> None:
+    # Where two sharp bounds meet, the density has a spike, which is no peak.
+    peak = grid[name][np.hypot(grid["z_x"], grid["z_y"]) < PEAK_WITHIN].max()
+    labels = {np.log10(each): f"{each:g}" if each in LABELLED else None for each in levels}
+    draw_contours(axes, x, y, np.log10(np.maximum(grid[name] / peak, 1e-30)), labels)
 
 
 def _padded(values: Floats) -> tuple[float, float]:
@@ -165,5 +208,6 @@ def _padded(values: Floats) -> tuple[float, float]:
     return values.min() - margin, values.max() + margin
 
 
-def _log_label(name: str, unit: str | None) -> str:
+def log_label(name: str, unit: str | None) -> str:
+    """The label of an axis in log₁₀ of a user's quantity."""
     return plain(f"log₁₀ ({name} / {unit})" if unit else f"log₁₀ {name}")

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from phistar.analyses.bivariate.columns import linear_values, selection_limits
+from phistar.analyses.bivariate.columns import read_columns
 from phistar.arrays import Floats, Integers
-from phistar.bivariate.bootstrap import Bootstrapped, resamples
+from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
 from phistar.bivariate.goodness import copula_residuals, residual_grid
-from phistar.bivariate.marginal_fit import MarginalFit, MarginalMethod, fit_marginal
-from phistar.bivariate.marginals import MARGINALS
-from phistar.bivariate.measurements import Measurements, measured
-from phistar.errors import FitError, attempt, required
-from phistar.io.catalogue import WEIGHTS, Catalogue
-from phistar.settings.base import values_in
+from phistar.bivariate.marginal_fit import SHIFTED, MarginalFit, MarginalMethod, fit_marginal
+from phistar.bivariate.measurements import Measurements
+from phistar.bivariate.psi import BivariateLF
+from phistar.bivariate.volumes import PairInVolume, in_volume
+from phistar.errors import FitError, PhistarError, attempt, required
+from phistar.io.catalogue import Catalogue
+from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.settings.bivariate import (
     BivariateBootstrap,
     BivariateFitSettings,
@@ -25,6 +26,13 @@ from phistar.settings.bivariate import (
     Pair,
     Quantity,
 )
+from phistar.survey.populations import with_derived_columns
+from phistar.survey.sample import Sample
+
+# By default y is described in about this many bins of x.
+X_BINS = 4
+MOST_BINS = 200
+ROUNDING = 0.005  # dex
 
 
 class MarginalChoice(NamedTuple):
@@ -60,11 +68,15 @@ class PairFits:
     residuals
         The observed less the expected joint cumulative fraction on `PairProblem.grid`, for the
         copula's goodness-of-fit test.
+    psi
+        The model from which results are derived: per volume if that is wanted, or else the adopted
+        one, normalised to 1.
     """
 
     marginals: dict[MarginalChoice, MarginalFit | FitError]
     models: dict[ModelChoice, BivariateFit | FitError]
     residuals: dict[ModelChoice, Floats | FitError]
+    psi: BivariateLF | FitError
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,9 @@ class PairProblem:
     rows
         The indices of the sample's rows that have both values.
     x, y
-        The values in their columns' units, with their upper-limit flags and truncation limits.
+        The values in their columns' units, with their limits and errors.
+    volume
+        With `per_volume`, the same under the survey's selection, as joint fits take them.
     grid
         The values of x and of y at which the copula's goodness of fit is tested.
     """
@@ -86,7 +100,44 @@ class PairProblem:
     rows: Integers
     x: Measurements
     y: Measurements
+    volume: PairInVolume | None
     grid: tuple[Floats, Floats]
+
+    def fitted_by(self, method: Method) -> tuple[Measurements, Measurements]:
+        """x and y as a `method` of fitting sees them."""
+        if method == "two_step":
+            return self.x.without_selection(), self.y.without_selection()
+        return (self.volume.x, self.volume.y) if self.volume else (self.x, self.y)
+
+    def rows_fitted_by(self, method: Method) -> Integers:
+        """The indices in the sample of the galaxies of `fitted_by`."""
+        return self.rows[self.volume.kept] if self.volume and method == "joint" else self.rows
+
+    def resampled(self, multiplicities: Integers) -> PairProblem:
+        """The bootstrap replicate that draws each galaxy `multiplicities` times."""
+        x, y = self.x.resampled(multiplicities), self.y.resampled(multiplicities)
+        return replace(
+            self, x=x, y=y, volume=self.volume.resampled(multiplicities) if self.volume else None
+        )
+
+    def edges(self, axis: int) -> Floats:
+        """The bins of log₁₀ x (`axis` 0) or y (1) that hold the galaxies of a joint fit."""
+        width, log_value = self.pair.bin_width, np.log10(self.fitted_by("joint")[axis].value)
+        edges = width * np.arange(log_value.min() // width, log_value.max() // width + 2)
+        return np.maximum(edges, self.volume.complete[axis] if self.volume else -np.inf)
+
+    @property
+    def x_bins(self) -> Floats:
+        """The edges in log₁₀ x of the bins in which y is described."""
+        if self.pair.x_bins:
+            return np.array(self.pair.x_bins)
+        edges = self.edges(0)
+        return edges.take(np.unique(np.linspace(0, len(edges) - 1, X_BINS + 1).round().astype(int)))
+
+    @property
+    def x_range(self) -> tuple[float, float]:
+        """The range of log₁₀ x over which ψ is integrated."""
+        return float(self.x_bins[0]), float(self.x_bins[-1])
 
     @property
     def standard(self) -> ModelChoice:
@@ -100,6 +151,11 @@ class PairProblem:
         return ModelChoice(self.settings.method, self.pair.copula, families)
 
     @property
+    def integrated(self) -> ModelChoice:
+        """The model behind `PairFits.psi`. Only a joint fit allows for the selection."""
+        return self.adopted._replace(method="joint") if self.volume else self.adopted
+
+    @property
     def copulas(self) -> list[ModelChoice]:
         """The adopted model, or with `compare`, its marginals with each family of copula."""
         families = COPULAS if self.settings.compare else [self.pair.copula]
@@ -107,55 +163,76 @@ class PairProblem:
 
     @property
     def methods(self) -> list[ModelChoice]:
-        """The standard model, or with `compare`, that model by each method of fitting."""
-        return (
-            list(map(ModelChoice, get_args(Method))) if self.settings.compare else [self.standard]
+        """The standard model; by each method with `compare`, or if one would ignore a selection."""
+        is_selected = self.volume or any(
+            each.selection_limit is not None for each in (self.x, self.y)
         )
+        every: list[Method] = list(get_args(Method)) if self.settings.compare else []
+        every += [self.settings.method, "joint" if is_selected else self.settings.method]
+        return list(map(ModelChoice, dict.fromkeys(every)))
 
     @property
     def marginals(self) -> list[MarginalChoice]:
-        """The standard and adopted marginals, or with `compare`, every family by every method."""
-        if self.settings.compare:
-            choices = product("xy", MARGINALS, get_args(MarginalMethod))
-            return [MarginalChoice(*choice) for choice in choices]
+        """The standard and adopted marginals; with `compare`, the paper's too, by every method."""
         families = *self.standard.marginals, *self.adopted.marginals
-        return list(dict.fromkeys(map(MarginalChoice, "xyxy", families, strict=True)))
+        choices = list(map(MarginalChoice, "xyxy", families, strict=True))
+        if self.settings.compare:
+            compared = product("xy", SHIFTED, get_args(MarginalMethod))
+            choices = [MarginalChoice(*choice) for choice in compared] + choices
+        return list(dict.fromkeys(choices))
 
 
-def read_pair(rows: Catalogue, pair: Pair, settings: BivariateFitSettings) -> PairProblem:
-    """Read and check a pair's columns, with their upper-limit flags, truncation limits and weights.
+def read_pair(
+    rows: Catalogue, pair: Pair, settings: BivariateFitSettings, sample: Sample | None = None
+) -> PairProblem:
+    """Read and check a pair's columns. `sample` holds the same galaxies, if the survey has limits.
 
-    A galaxy that lacks either value is left out, but an upper limit without a value is an error.
+    A galaxy that lacks either value is left out, but a limit without a value is an error.
     """
-    rows.load(values_in(pair.model_dump(), str, skipped={"copula", "marginal", "label", "unit"}))
-    x_values, y_values = linear_values(rows, pair.x), linear_values(rows, pair.y)
-    known = np.flatnonzero(~np.isnan(x_values) & ~np.isnan(y_values))
-
-    def read(quantity: Quantity, values: Floats) -> Measurements:
-        flag, truncation = quantity.upper_limit, selection_limits(rows, quantity)
-        is_limit = rows.where(flag) if flag else np.zeros(len(rows), dtype=bool)
-        if blank := np.count_nonzero(is_limit & np.isnan(values)):
-            cause = f"is empty in {blank} rows that {flag!r} marks as limits"
-            raise rows.fault(quantity.column, f"{cause}; give each limit, or cut those rows")
-        data = measured(
-            values[known],
-            upper_limit=is_limit[known],
-            selection_limit=None if truncation is None else truncation[known],
-            weight=rows.columns[WEIGHTS][known] if WEIGHTS in rows.columns else 1.0,
-            name=quantity.column,
+    derived = with_derived_columns(Catalogue({}), sample).columns
+    rows = rows.with_columns({name: each for name, each in derived.items() if name not in rows})
+    known, x, y = read_columns(rows, pair)
+    volume = None
+    if pair.per_volume:
+        if sample is None:
+            raise PhistarError("per_volume needs the survey's sample")
+        volume = in_volume(
+            sample.subset(known), x, y, complete=(_complete(pair.x), _complete(pair.y))
         )
-        data.require_enough()
-        return data
+    problem = PairProblem(pair, settings, known, x, y, volume, (np.zeros(0),) * 2)
+    _check_bins(problem)
+    x, y = problem.fitted_by(settings.method)
+    x.require_enough()
+    y.require_enough()
+    return replace(problem, grid=(residual_grid(x), residual_grid(y)))
 
-    x, y = read(pair.x, x_values), read(pair.y, y_values)
-    return PairProblem(pair, settings, known, x, y, (residual_grid(x), residual_grid(y)))
+
+def _complete(quantity: Quantity) -> float | None:
+    least = quantity.complete_above
+    return least if least is None or quantity.log else float(np.log10(least))
+
+
+def _check_bins(problem: PairProblem) -> None:
+    (low, high), log_x = problem.x_range, np.log10(problem.x.value)
+    if high <= log_x.min() or low >= log_x.max():
+        raise PhistarError(
+            f"x_bins hold no galaxy: log₁₀ x runs from {log_x.min():.3g} to {log_x.max():.3g}"
+        )
+    if problem.volume and low < problem.volume.complete[0] - ROUNDING:
+        raise PhistarError(
+            f"x_bins start at {low:g}, but the survey is complete only above log₁₀ x = "
+            f"{problem.volume.complete[0]:.2f}"
+        )
+    if problem.volume and max(len(problem.edges(axis)) for axis in (0, 1)) > MOST_BINS:
+        raise PhistarError(f"the values span over {MOST_BINS} bins: check them, or widen bin_width")
 
 
 def fit_pair(problem: PairProblem) -> PairFits:
     """Make every wanted fit to the sample; raise only if the standard or adopted model fails."""
-    fits = _fit_all(problem, problem.x, problem.y, None)
+    fits = _fit_all(problem, None)
     required(fits.models[problem.standard])
     required(fits.models[problem.adopted])
+    required(fits.psi)
     return fits
 
 
@@ -173,11 +250,24 @@ def bootstrap_pair(
     refit the models that serve for comparison.
     """
     lean = replace(problem, settings=problem.settings.model_copy(update={"compare": False}))
-    samples = resamples(problem.x, problem.y, replicates, seed=seed, draws=settings.draws)
-    return [
-        _fit_all(problem if replicate < settings.compared else lean, x, y, best)
-        for replicate, (x, y) in zip(replicates, samples, strict=True)
-    ]
+    count = len(problem.x)
+
+    def refit(replicate: int) -> PairFits:
+        times = bootstrap_multiplicities(count, seed, replicate, draws=min(settings.draws, count))
+        return _fit_all((problem if replicate < settings.compared else lean).resampled(times), best)
+
+    return list(map(refit, replicates))
+
+
+def with_replicates(
+    problem: PairProblem,
+    best: PairFits,
+    batches: Sequence[list[PairFits]],
+    settings: BivariateBootstrap,
+) -> Bootstrapped[PairFits]:
+    """The sample's fits with the wanted number of replicates, from `bootstrap_pair`."""
+    replicates = [each for batch in batches for each in batch][: settings.replicates]
+    return Bootstrapped(best, replicates, settings.fraction(len(problem.x)))
 
 
 def outcomes(fits: Bootstrapped[PairFits], kind: str, *choices: Any) -> Bootstrapped[Any]:
@@ -194,16 +284,13 @@ def outcomes(fits: Bootstrapped[PairFits], kind: str, *choices: Any) -> Bootstra
     return replace(fits, replicates=tried).select(lambda each: attempt(part, each))
 
 
-def _fit_all(
-    problem: PairProblem, x: Measurements, y: Measurements, best: PairFits | None
-) -> PairFits:
+def _fit_all(problem: PairProblem, best: PairFits | None) -> PairFits:
     """In a replicate each fit starts from `best`, and one that failed there is not tried."""
     fit_minimum = problem.settings.fit_minimum
-    fits = PairFits({}, {}, {})
 
     def marginal(choice: MarginalChoice) -> MarginalFit:
         return fit_marginal(
-            x if choice.axis == "x" else y,
+            getattr(problem, choice.axis),
             family=choice.family,
             method=choice.method,
             fit_minimum=fit_minimum,
@@ -211,23 +298,26 @@ def _fit_all(
         )
 
     def model(choice: ModelChoice) -> BivariateFit:
+        x, y = problem.fitted_by(choice.method)
         start = required(best.models[choice]).model if best else None
         if choice.method == "joint":
             return fit_bivariate(x, y, **choice._asdict(), fit_minimum=fit_minimum, start=start)
         first, second = (
-            required(fits.marginals[each])
+            required(marginals[each])
             for each in map(MarginalChoice, "xy", choice.marginals, strict=True)
         )
         return fit_copula(x, y, (first, second), start.copula if start else COPULAS[choice.copula])
 
     def residuals(choice: ModelChoice) -> Floats:
-        fitted = required(fits.models[choice]).model
-        if choice.method == "joint":
-            return copula_residuals(fitted, x, y, problem.grid)
-        return copula_residuals(fitted, x.without_selection(), y.without_selection(), problem.grid)
+        fitted = required(models[choice]).model
+        return copula_residuals(fitted, *problem.fitted_by(choice.method), problem.grid)
 
-    fits.marginals.update({choice: attempt(marginal, choice) for choice in problem.marginals})
-    models = dict.fromkeys(problem.methods + problem.copulas)
-    fits.models.update({choice: attempt(model, choice) for choice in models})
-    fits.residuals.update({choice: attempt(residuals, choice) for choice in problem.copulas})
-    return fits
+    def psi() -> BivariateLF:
+        fitted = required(models[problem.integrated]).model
+        return problem.volume.normalised(fitted) if problem.volume else BivariateLF(fitted)
+
+    marginals = {choice: attempt(marginal, choice) for choice in problem.marginals}
+    choices = dict.fromkeys([*problem.methods, *problem.copulas, problem.integrated])
+    models = {choice: attempt(model, choice) for choice in choices}
+    left = {choice: attempt(residuals, choice) for choice in problem.copulas}
+    return PairFits(marginals, models, left, attempt(psi))

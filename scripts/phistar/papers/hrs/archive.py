@@ -43,7 +43,7 @@ def catalogue_columns(
 
     `distance` is in Mpc, `early` flags early types, and `k` is the apparent K magnitude. `fluxes`
     holds, by wavelength in µm, flux densities in mJy and their upper-limit flags. `L_K_selection`
-    is the luminosity of each galaxy's K cut at its distance.
+    is the luminosity of each galaxy's cut, `K_limit`, at its distance.
     """
     # An early type fainter than its own cut entered the survey as a late type.
     limit = np.where(early & (k <= K_LIMITS["early"]), K_LIMITS["early"], K_LIMITS["late"])
@@ -51,6 +51,7 @@ def catalogue_columns(
         "distance": distance,
         "early": early.astype(int),
         "K": k,
+        "K_limit": limit,
         "L_K": k_luminosity(k, distance),
         "L_K_selection": k_luminosity(limit, distance),
     }
