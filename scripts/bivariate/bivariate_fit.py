@@ -1,6 +1,7 @@
 """Fit the marginals and copulas of each pair of columns."""
 
-from phistar.analyses.bivariate.fits import fit_pair, read_pair
+from phistar.analyses.bivariate.columns import read_pair
+from phistar.analyses.bivariate.fits import fit_pair
 from phistar.settings.bivariate import BivariateFitSettings
 from phistar.workflow.job import Job, load, save
 

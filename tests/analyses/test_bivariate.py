@@ -6,14 +6,16 @@ import pytest
 from tests.studies.bivariate import Scenario
 
 from phistar.analyses.bivariate.analysis import estimate, ranking_tables, summarise_pair
+from phistar.analyses.bivariate.columns import read_pair
 from phistar.analyses.bivariate.curves import curve_tables
 from phistar.analyses.bivariate.figures import density_figure, marginals_figure
-from phistar.analyses.bivariate.fits import bootstrap_pair, fit_pair, read_pair
-from phistar.bivariate.bootstrap import Bootstrapped
+from phistar.analyses.bivariate.fits import bootstrap_pair, fit_pair, with_replicates
+from phistar.analyses.bivariate.ratio import ratio_distribution
 from phistar.errors import PhistarError
 from phistar.figures import save_figure
 from phistar.io.catalogue import Catalogue
 from phistar.results import Origin, leaves
+from phistar.settings.bivariate import BivariateBootstrap
 from phistar.settings.survey import describe
 from phistar.validation.bivariate_mocks import fit_mocks
 
@@ -44,8 +46,10 @@ def analysed():
     # In two batches, as the workflow does it.
     bootstrap = settings.bootstrap
     batches = [bootstrap_pair(problem, best, b, bootstrap, seed=1) for b in ([0], range(1, 30))]
-    fits = Bootstrapped(best, batches[0] + batches[1])
-    return rows, settings, summarise_pair(problem, pair, fits), curve_tables(problem, pair, fits)
+    fits = with_replicates(problem, best, batches, bootstrap)
+    ratio, of_ratio = ratio_distribution(problem, fits.select(lambda each: each.psi))
+    tables = curve_tables(problem, pair, fits) | {"ratio": ratio}
+    return rows, settings, summarise_pair(problem, pair, fits, of_ratio), tables
 
 
 def test_the_call_in_memory_gives_the_workflows_rho(analysed):
@@ -75,6 +79,63 @@ def test_the_tables_describe_the_simulated_distribution(analysed):
     true_median = np.exp(2 + 0.8 * 1.2 / 1.4 * np.log(curve["x"]))
     assert (np.abs(np.log10(curve["median"] / true_median)) < 4 * curve["median_error_dex"]).all()
     assert np.log(curve["high_68"] / curve["median"])[20] == pytest.approx(1.2 * 0.6, rel=0.2)
+
+
+def test_the_ratio_and_the_medians_are_those_of_the_simulation(analysed):
+    tables = analysed[3]
+    summary = estimate(*gas_survey(Scenario(limits=(0.1, 0.3), size=2000)), seed=1)["bivariate"][
+        "gas"
+    ]
+    scatter = np.sqrt(1.4**2 + 1.2**2 - 2 * 0.8 * 1.4 * 1.2) / np.log(10)
+    for found, true in [
+        (summary["ratio"]["log_median"], 2 / np.log(10)),
+        (summary["ratio"]["scatter"], scatter),
+        (summary["ratio"]["sample"]["median"], np.exp(2)),
+        (summary["y"]["sample"]["median"], np.exp(2)),
+    ]:
+        assert abs(found.value - true) < 3.5 * found.error < 0.2 * true
+    ratio, medians = tables["ratio"].arrays, tables["medians"].arrays
+    assert ratio["per_dex"] @ (ratio["high"] - ratio["low"]) == pytest.approx(1, abs=1e-3)
+    known = np.isfinite(medians["y_low"])
+    assert known.sum() >= 2
+    assert (medians["y_low"] < medians["y"])[known].all()
+
+
+def test_contours_carry_their_levels(analysed):
+    *_, summary, tables = analysed
+    axes = density_figure(tables, summary["rho"], {"x": ("x", None), "y": ("y", None)}).axes
+    assert {"0.01", "0.1"} <= {text.get_text() for text in axes[0].texts}
+
+
+@pytest.mark.parametrize(("replicates", "compared"), [(200, 50), (10, 50), (40, 30), (500, 10)])
+def test_the_order_of_work_reaches_each_replicate_once(replicates, compared):
+    settings = BivariateBootstrap(replicates=replicates, compared=compared)
+    numbers = [settings.replicate_at(place) for place in range(settings.places)]
+    assert len(set(numbers)) == len(numbers) and set(range(replicates)) <= set(numbers)
+    assert sum(number < compared for number in numbers[:100]) <= 25
+
+
+def test_a_selection_limit_is_never_ignored():
+    rows, settings = gas_survey(Scenario(cut=(True, False), size=1000), method="two_step")
+    methods = estimate(rows, settings, seed=1)["bivariate"]["gas"]["methods"]
+    assert methods["joint"]["rho"].value > methods["two_step"]["rho"].value + 0.1
+
+
+def test_errors_are_read_as_the_values_are_written():
+    rng = np.random.default_rng(1)
+    x = rng.normal(9, 0.5, 100)
+    columns = {"X": x, "DEX": np.full(100, 0.1), "LINEAR": 10**x, "E": 10**x * 0.1 * np.log(10)}
+
+    def read(x, y):
+        block = describe(
+            analyses={"bivariate": {"pairs": {"p": {"x": x, "y": y}}}}
+        ).analyses.bivariate
+        return read_pair(Catalogue(columns), block.pairs["p"], block)
+
+    found = read({"column": "X", "log": True, "error": "DEX"}, {"column": "LINEAR", "error": "E"})
+    assert found.x.error == pytest.approx(0.1 * np.log(10)) == found.y.error
+    with pytest.raises(PhistarError, match="more than the scatter"):
+        read({"column": "X", "log": True, "error": "E"}, "LINEAR")
 
 
 def test_labels_stay_text_in_the_figures(analysed, tmp_path):

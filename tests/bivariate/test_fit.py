@@ -152,7 +152,7 @@ def test_goodness_of_fit_rejects_the_wrong_copula_only():
         (np.append(VALUES[0, 1:], 0), {}, "'gas' is not positive in 1 of"),
         (np.ma.masked_greater(VALUES[0], 5), {}, "'gas' is missing or infinite"),
         (VALUES, {}, "must be one column"),
-        (VALUES[0], {"upper_limit": np.ones(100)}, "Every value of 'gas' is an upper limit"),
+        (VALUES[0], {"upper_limit": np.ones(100)}, "Every value of 'gas' is a limit"),
         (VALUES[0], {"upper_limit": np.arange(100) > 2}, "Too few detections: 'gas' has 3"),
         (VALUES[0], {"upper_limit": np.arange(100)}, "neither 0 nor 1"),
         (VALUES[0], {"upper_limit": [0, 1]}, "limit flags of shape"),

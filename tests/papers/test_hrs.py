@@ -10,7 +10,8 @@ import pytest
 
 from helpers import bundled_survey, require_data
 from phistar.analyses.bivariate.analysis import estimate
-from phistar.analyses.bivariate.fits import MarginalChoice, fit_pair, read_pair
+from phistar.analyses.bivariate.columns import read_pair
+from phistar.analyses.bivariate.fits import MarginalChoice, fit_pair
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.io.tables import read_catalogue

@@ -5,7 +5,6 @@
 Space is Euclidean and unclustered. Nothing here uses the library's formulas.
 """
 
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,7 +43,6 @@ class Field:
     """Each value's error lies between half and 1.5 times this, in dex."""
     alpha: float | None = None
     """If given, x has a Schechter function with this slope, above the faintest x."""
-    copula: str = "gaussian"
 
     def true_values(self, rng, count):
         scores = rng.multivariate_normal([0, 0], [[1, self.rho], [self.rho, 1]], count)
@@ -102,7 +100,7 @@ class Field:
         y = {"column": "y", "log": True, "error": "y_error"}
         x["marginal"] = "lognormal" if self.alpha is None else "schechter"
         y |= {"upper_limit": "faint", "lower_limit": "bright"}
-        pair = {"x": x, "y": y, "per_volume": True, "x_bins": X_RANGE, "copula": self.copula} | pair
+        pair = {"x": x, "y": y, "per_volume": True, "x_bins": X_RANGE} | pair
         block = {"pairs": {"pair": pair}, "compare": False, "bootstrap": {"replicates": replicates}}
         distance = {"name": "D", "unit": "Mpc"}
         return {
@@ -151,15 +149,15 @@ def recover(field, seeds):
     ]
 
 
-def main(simulations=250, first_seed=1000):
-    seeds = range(first_seed, first_seed + simulations)
-    rows = {
-        f"{name}: {what}": recovery
-        for name, field in FIELDS.items()
-        for what, recovery in zip(NAMES, recover(field, seeds), strict=True)
-    }
+def main():
+    rows = {}
+    for name, field in FIELDS.items():
+        seeds = range(1000, 1100 if field.alpha or field.error else 1250)
+        rows |= {
+            f"{name}: {what}": each for what, each in zip(NAMES, recover(field, seeds), strict=True)
+        }
     print(recovery_table(rows))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from astropy.table import Table
 
-from phistar.analyses.bivariate.fits import read_pair
+from phistar.analyses.bivariate.columns import read_pair
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.survey import describe, make_sample, read_catalogue

@@ -5,7 +5,7 @@ WORDING = {"label", "unit"}
 
 
 def bivariate_replicates(wildcards):
-    batches = PLAN.batches("bivariate", analyses_of(wildcards).bivariate.bootstrap.replicates)
+    batches = PLAN.batches("bivariate", analyses_of(wildcards).bivariate.bootstrap.places)
     return outputs_of(rules.bivariate_bootstrap, sample=wildcards.sample, batch=batches)
 
 
@@ -35,7 +35,7 @@ def bivariate_labels(wildcards):
 
 @targets_of("bivariate")
 def bivariate_targets(sample, settings):
-    steps = rules.bivariate_figures, rules.bivariate_tables
+    steps = rules.bivariate_figures, rules.bivariate_marginals_figure, rules.bivariate_tables
     files = outputs_of(*steps, sample=sample, pair=list(settings.pairs))
     steps = rules.bivariate_per_volume_figure, rules.bivariate_per_volume
     return outputs_of(*steps, sample=sample, pair=settings.in_volume) + files

@@ -22,6 +22,11 @@ def hrs_curves(wildcards):
     return expand(rules.bivariate_tables.output.curves, sample=wildcards.sample, pair=HRS_PAIRS)
 
 
+def hrs_functions(wildcards):
+    late = f"{wildcards.sample}/populations/late"
+    return expand(rules.bivariate_per_volume.output.result, sample=late, pair=HRS_PAIRS)
+
+
 @survey_targets
 def hrs_targets(survey):
     """For any survey of the HRS's catalogue that fits the paper's three pairs."""
@@ -29,5 +34,8 @@ def hrs_targets(survey):
     pairs = survey.analyses.bivariate.pairs if survey.analyses.bivariate else ()
     if not is_hrs or not set(HRS_PAIRS) <= set(pairs):
         return []
-    steps = rules.hrs_figures, rules.hrs_tables
+    steps = [rules.hrs_figures, rules.hrs_tables]
+    late = survey.analyses_of("late").bivariate if "late" in survey.populations else None
+    if late and set(HRS_PAIRS) <= set(late.in_volume):
+        steps.append(rules.hrs_submillimetre)
     return outputs_of(*steps, sample=survey.name)

@@ -78,7 +78,6 @@ rule bivariate_figures:
         recipe=recipe("bivariate_figures"),
     output:
         density=figure(f"{BIVARIATE}/density"),
-        marginals=figure(f"{BIVARIATE}/marginals"),
     log:
         "results/{sample}/logs/bivariate_figures/{pair}.log",
     wildcard_constraints:
@@ -92,6 +91,27 @@ rule bivariate_figures:
         origin=origin,
     script:
         "../../scripts/bivariate/bivariate_figures.py"
+
+
+rule bivariate_marginals_figure:
+    input:
+        curves=rules.bivariate_tables.output.curves,
+        recipe=recipe("bivariate_marginals_figure"),
+    output:
+        marginals=figure(f"{BIVARIATE}/marginals"),
+    log:
+        "results/{sample}/logs/bivariate_marginals_figure/{pair}.log",
+    wildcard_constraints:
+        pair=NAME_PATTERN,
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        labels=bivariate_labels,
+        origin=origin,
+    script:
+        "../../scripts/bivariate/bivariate_marginals_figure.py"
 
 
 rule bivariate_per_volume:

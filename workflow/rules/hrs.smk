@@ -104,3 +104,24 @@ rule hrs_figures:
         origin=origin,
     script:
         "../../scripts/hrs/hrs_figures.py"
+
+
+rule hrs_submillimetre:
+    input:
+        functions=hrs_functions,
+        summary=rules.hrs_tables.output.summary,
+        recipe=recipe("hrs_submillimetre"),
+    output:
+        table=table("results/{sample}/hrs/submillimetre"),
+        figure=figure("results/{sample}/hrs/submillimetre"),
+    log:
+        "results/{sample}/logs/hrs_submillimetre.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        bands=HRS_BANDS,
+        origin=origin,
+    script:
+        "../../scripts/hrs/hrs_submillimetre.py"

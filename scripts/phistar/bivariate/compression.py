@@ -7,7 +7,7 @@ galaxies. A cell holds similar measurement errors, and its points get their r.m.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ FEWEST_ROWS = 1000
 # Pseudo-points may misstate ln L by this times √N: a fit moves by a few per cent of its errors.
 TOLERANCE = 0.01
 MOST_HALVINGS = 6
+ARRANGEMENTS_KEPT = 8
 # A cell's width in the errors, as a part of its width in the values.
 ERROR_STEP = 0.4
 
@@ -55,9 +56,9 @@ def maximise_sum(
     def best_for(groups: Grouped) -> tuple[Floats, float]:
         return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
 
-    galaxies = alike_groups(*axes)
+    galaxies = arranged(*axes)
     for coarseness in 0.5 ** np.arange(MOST_HALVINGS + 1):
-        if (pseudo_points := compressed(galaxies, axes, coarseness)) is galaxies:
+        if (pseudo_points := arranged(*axes, coarseness=coarseness)) is galaxies:
             break
         point, ln_likelihood = best_for(pseudo_points)
         with np.errstate(all="ignore"):
@@ -66,6 +67,14 @@ def maximise_sum(
             return point, exact
         start = point.tolist()
     return best_for(galaxies)
+
+
+@lru_cache(maxsize=ARRANGEMENTS_KEPT)
+def arranged(*axes: Measurements, coarseness: float | None = None) -> Grouped:
+    """The galaxies in groups, compressed if there is a `coarseness`. Compared fits share them."""
+    if coarseness is None:
+        return alike_groups(*axes)
+    return compressed(arranged(*axes), axes, coarseness)
 
 
 def compressed(

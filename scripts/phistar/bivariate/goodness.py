@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.bivariate.compression import compressed
+from phistar.bivariate.compression import arranged, compressed
 from phistar.bivariate.copulas import Copula
-from phistar.bivariate.groups import Group, Known, alike_groups, typical
+from phistar.bivariate.groups import Group, Known, typical
 from phistar.bivariate.likelihood import as_measured, gaussianise, log_observed, log_selected
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
@@ -63,7 +63,7 @@ def copula_residuals(
 
     # The tighter the relation, the faster the summed probabilities vary across a cell.
     coarseness = 2 * np.cos(np.pi / 2 * model.copula.tau)
-    galaxies = compressed(alike_groups(x, y), [x, y], coarseness, cuts=grid)
+    galaxies = compressed(arranged(x, y), [x, y], coarseness, cuts=grid)
     with np.errstate(all="ignore"):
         excess = sum(total(_observed, group) for group in galaxies.observed)
         excess -= total(_expected, galaxies.selected)

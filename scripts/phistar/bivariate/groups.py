@@ -92,14 +92,16 @@ def alike_groups(*axes: Measurements) -> Grouped:
         for rows in members
     ]
     if all(data.selection_limit is None for data in axes):
-        return Grouped(observed, Group((Known(None, False),) * len(axes), count.sum(keepdims=True)))
+        return Grouped(observed, Group(tuple(map(typical, axes)), count.sum(keepdims=True)))
     return Grouped(observed, Group(tuple(each._replace(value=None) for each in whole), count))
 
 
 def typical(data: Measurements) -> Known:
     """A galaxy of which nothing is known, but that it has the typical error of `data`."""
-    span = None if data.error is None else np.quantile(data.value, [0.16, 0.84])
-    return Known(None, False, None, data.typical_error, span)
+    if data.error is None:
+        return Known(None, False)
+    span = np.quantile(data.value, [0.16, 0.84])
+    return Known(None, False, None, np.array([data.typical_error]), span)
 
 
 def _whole(data: Measurements) -> Known:

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from phistar.arrays import Floats
-from phistar.bivariate.compression import FEWEST_ROWS, SMALLEST_GAP, maximise_sum
-from phistar.bivariate.groups import Grouped, alike_groups
+from phistar.bivariate.compression import FEWEST_ROWS, SMALLEST_GAP, arranged, maximise_sum
+from phistar.bivariate.groups import Grouped
 from phistar.bivariate.likelihood import marginal_log_likelihood
 from phistar.bivariate.marginals import Marginal
 from phistar.bivariate.measurements import Measurements
@@ -192,7 +192,7 @@ def fit_marginal(
         point, ln_likelihood = maximise_sum(log_likelihood, [data], first, space.ranges, what=what)
     else:
         point, rms = _fit_to_steps(data, space, first, what)
-        ln_likelihood = float(log_likelihood(alike_groups(data), point))
+        ln_likelihood = float(log_likelihood(arranged(data), point))
     at_edge = space.fit_minimum and not space.is_bound and bool(point[-1] <= space.ranges[-1].lower)
     return MarginalFit(space.marginal(point), ln_likelihood, len(point), at_edge, rms)
 

@@ -13,7 +13,7 @@ FEWEST_GALAXIES = 10
 FEWEST_DETECTIONS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measurements:
     """One positive quantity for each galaxy, with its limits and errors.
 
@@ -79,7 +79,15 @@ class Measurements:
 
     def without_selection(self) -> Measurements:
         """The same values and their limits, with no selection limits."""
+        return self if self.selection_limit is None else self._unselected
+
+    @cached_property
+    def _unselected(self) -> Measurements:
         return replace(self, selection_limit=None)
+
+    @cached_property
+    def _distinct(self) -> int:
+        return len(np.unique(self.value[~self.is_limit]))
 
     def require_enough(self) -> None:
         """Raise `FitError` unless there are at least 10 galaxies and 5 distinct detected values."""
@@ -93,9 +101,9 @@ class Measurements:
                 f"Every value of {self.name!r} is a limit, so there is nothing to fit. "
                 "The flag is 1 for a limit and 0 for a detection."
             )
-        if (distinct := len(np.unique(self.value[~self.is_limit]))) < FEWEST_DETECTIONS:
+        if self._distinct < FEWEST_DETECTIONS:
             raise FitError(
-                f"Too few detections: {self.name!r} has {distinct} distinct, "
+                f"Too few detections: {self.name!r} has {self._distinct} distinct, "
                 f"and a fit needs {FEWEST_DETECTIONS}."
             )
 
@@ -143,7 +151,7 @@ def measured(
         a selection limit or error is missing or negative, a weight is not positive, or the shapes
         differ.
     """
-    value = floats(values)
+    value = floats(values).copy()
     if value.ndim != 1:
         raise PhistarError(f"{name!r} must be one column, but has the shape {value.shape}.")
     _refuse(~np.isfinite(value), f"{name!r} is missing or infinite")

@@ -62,7 +62,8 @@ class BivariateLF:
 
     def density_of_y(self, x_range: tuple[float, float]) -> float:
         """∬ y ψ over `x_range`: the luminosity or mass density, in y's unit per Mpc³."""
-        ends = self.model.conditional_quantile(10 ** floats(x_range)[:, None], _TAILS)
+        x = 10 ** self._steps(x_range)[0][[0, -1], None]
+        ends = self.model.conditional_quantile(x, _TAILS)
         low, high = np.log10(ends.clip(1e-300, 1e300)).ravel()[[ends.argmin(), ends.argmax()]]
         edges, step = np.linspace(max(low, self.log_y_min, high - 16), high, 321, retstep=True)
         return float(self.number_in(x_range, edges)[0] @ 10 ** (edges[1:] - step / 2))

@@ -61,7 +61,7 @@ def check(name: str) -> int:
             rows, sample = select_population(rows, sample, **survey.choice_of(population))
             print(f"Population {population}: {len(rows):,} galaxies")
         if block := survey.analyses_of(population).bivariate:
-            from phistar.analyses.bivariate.fits import read_pair
+            from phistar.analyses.bivariate.columns import read_pair
 
             for label, pair in block.pairs.items():
                 count = len(read_pair(rows, pair, block, sample).x)

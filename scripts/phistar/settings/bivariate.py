@@ -11,6 +11,7 @@ MarginalName = Literal[
     "lognormal", "schechter", "weibull", "exponential", "saunders", "double_power_law"
 ]
 BIN_WIDTH = 0.25
+SPACING = 4
 
 
 class Quantity(Settings):
@@ -99,6 +100,18 @@ class BivariateBootstrap(Settings):
     """How many of them also refit the other models, which costs ten times as much."""
     draws: int = Field(5000, ge=100, le=10_000_000)
     """The most galaxies in a replicate. Errors of larger samples are scaled by √(draws/N)."""
+
+    @property
+    def places(self) -> int:
+        """How many places in the order of work it takes to reach every replicate."""
+        return max(self.replicates, SPACING * (min(self.compared, self.replicates) - 1) + 1)
+
+    def replicate_at(self, place: int) -> int:
+        """The order of work, which spreads the costly `compared` replicates over the batches."""
+        turn, between = divmod(place, SPACING)
+        if turn >= self.compared:
+            return place
+        return self.compared + place - turn - 1 if between else turn
 
     def fraction(self, count: int) -> float:
         """A replicate's size over that of a sample of `count` galaxies."""

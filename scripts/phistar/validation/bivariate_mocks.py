@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phistar.analyses.bivariate.fits import PairProblem, read_pair
+from phistar.analyses.bivariate.columns import read_pair
+from phistar.analyses.bivariate.fits import PairProblem
 from phistar.arrays import Flags, Floats
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.measurements import Measurements

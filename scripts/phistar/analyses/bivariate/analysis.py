@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from phistar.analyses.bivariate.columns import read_pair
 from phistar.analyses.bivariate.fits import (
     MarginalChoice,
     ModelChoice,
@@ -13,7 +14,6 @@ from phistar.analyses.bivariate.fits import (
     bootstrap_pair,
     fit_pair,
     outcomes,
-    read_pair,
     with_replicates,
 )
 from phistar.analyses.bivariate.per_volume import per_volume

@@ -1,22 +1,76 @@
-"""A pair's columns as `Measurements`, however the catalogue has them."""
+"""Reading a pair's columns, however the catalogue has them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from phistar.analyses.bivariate.fits import PairProblem
 from phistar.arrays import Floats, Integers
+from phistar.bivariate.goodness import residual_grid
 from phistar.bivariate.measurements import Measurements, measured
+from phistar.bivariate.volumes import in_volume
+from phistar.errors import PhistarError
 from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.settings.base import values_in
-from phistar.settings.bivariate import Pair, Quantity
+from phistar.settings.bivariate import BivariateFitSettings, Pair, Quantity
 from phistar.settings.measurements import Column
+from phistar.survey.populations import with_derived_columns
+from phistar.survey.sample import Sample
 
+MOST_BINS = 200
+ROUNDING = 0.005  # dex
 LARGEST_LOGARITHM = 60
 # Logarithms of masses and luminosities lie above this, and within this factor of each other.
 LEAST_LOGARITHM, NARROW = 5, 2.2
 
 
-def read_columns(rows: Catalogue, pair: Pair) -> tuple[Integers, Measurements, Measurements]:
+def read_pair(
+    rows: Catalogue, pair: Pair, settings: BivariateFitSettings, sample: Sample | None = None
+) -> PairProblem:
+    """Read and check a pair's columns. `sample` holds the same galaxies, if the survey has limits.
+
+    A galaxy that lacks either value is left out, but a limit without a value is an error.
+    """
+    derived = with_derived_columns(Catalogue({}), sample).columns
+    rows = rows.with_columns({name: each for name, each in derived.items() if name not in rows})
+    known, x, y = _read_columns(rows, pair)
+    volume = None
+    if pair.per_volume:
+        if sample is None:
+            raise PhistarError("per_volume needs the survey's sample")
+        volume = in_volume(
+            sample.subset(known), x, y, complete=(_complete(pair.x), _complete(pair.y))
+        )
+    problem = PairProblem(pair, settings, known, x, y, volume, (np.zeros(0),) * 2)
+    _check_bins(problem)
+    x, y = problem.fitted_by(settings.method)
+    x.require_enough()
+    y.require_enough()
+    return replace(problem, grid=(residual_grid(x), residual_grid(y)))
+
+
+def _complete(quantity: Quantity) -> float | None:
+    least = quantity.complete_above
+    return least if least is None or quantity.log else float(np.log10(least))
+
+
+def _check_bins(problem: PairProblem) -> None:
+    (low, high), log_x = problem.x_range, np.log10(problem.x.value)
+    if high <= log_x.min() or low >= log_x.max():
+        raise PhistarError(
+            f"x_bins hold no galaxy: log₁₀ x runs from {log_x.min():.3g} to {log_x.max():.3g}"
+        )
+    if problem.volume and low < problem.volume.complete[0] - ROUNDING:
+        raise PhistarError(
+            f"x_bins start at {low:g}, but the survey is complete only above log₁₀ x = "
+            f"{problem.volume.complete[0]:.2f}"
+        )
+    if problem.volume and max(len(problem.edges(axis)) for axis in (0, 1)) > MOST_BINS:
+        raise PhistarError(f"the values span over {MOST_BINS} bins: check them, or widen bin_width")
+
+
+def _read_columns(rows: Catalogue, pair: Pair) -> tuple[Integers, Measurements, Measurements]:
     """The indices of the rows that have both of a `pair`'s values, and those values."""
     rows.load(values_in(pair.model_dump(), str, skipped={"copula", "marginal", "label", "unit"}))
     x, y = _linear_values(rows, pair.x), _linear_values(rows, pair.y)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import cycle, product
 from math import isqrt
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from phistar.arrays import Floats
 from phistar.figures import BLACK, BLUE, COLOURS, GREEN, GREY, VERMILION, Columns, new_figure, plain
 from phistar.results import Measurement, ResultTable
-from phistar.settings.bivariate import MarginalName
 
 Labels = Mapping[str, tuple[str, str | None]]
 """The name and the unit of x and of y."""
@@ -153,7 +152,9 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
             value, cdf, where="post", color=BLACK, lw=0.8, label="Kaplan–Meier", zorder=3
         )
         departure.axhline(0, color=GREY, lw=0.6)
-        for family, colour, line in zip(get_args(MarginalName), COLOURS, cycle(LINES)):
+        for family, colour, line in zip(
+            dict.fromkeys(np.asarray(curves["family"])), COLOURS, cycle(LINES)
+        ):
             label = family.replace("_", " ").capitalize()
             style: dict[str, Any] = {"color": colour, "ls": line, "label": label}
             if len((fit := rows_where(curves, axis=axis, family=family, method=method))["cdf"]):

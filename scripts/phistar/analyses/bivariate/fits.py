@@ -1,38 +1,31 @@
 """Every fit that a survey file asks of a pair of columns, in the sample and in its replicates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from phistar.analyses.bivariate.columns import read_columns
 from phistar.arrays import Floats, Integers
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.fit import COPULAS, BivariateFit, fit_bivariate, fit_copula
-from phistar.bivariate.goodness import copula_residuals, residual_grid
+from phistar.bivariate.goodness import copula_residuals
 from phistar.bivariate.marginal_fit import SHIFTED, MarginalFit, MarginalMethod, fit_marginal
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.psi import BivariateLF
-from phistar.bivariate.volumes import PairInVolume, in_volume
-from phistar.errors import FitError, PhistarError, attempt, required
-from phistar.io.catalogue import Catalogue
+from phistar.bivariate.volumes import PairInVolume
+from phistar.errors import FitError, attempt, required
 from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.settings.bivariate import (
     BivariateBootstrap,
     BivariateFitSettings,
     Method,
     Pair,
-    Quantity,
 )
-from phistar.survey.populations import with_derived_columns
-from phistar.survey.sample import Sample
 
 # By default y is described in about this many bins of x.
 X_BINS = 4
-MOST_BINS = 200
-ROUNDING = 0.005  # dex
 
 
 class MarginalChoice(NamedTuple):
@@ -182,51 +175,6 @@ class PairProblem:
         return list(dict.fromkeys(choices))
 
 
-def read_pair(
-    rows: Catalogue, pair: Pair, settings: BivariateFitSettings, sample: Sample | None = None
-) -> PairProblem:
-    """Read and check a pair's columns. `sample` holds the same galaxies, if the survey has limits.
-
-    A galaxy that lacks either value is left out, but a limit without a value is an error.
-    """
-    derived = with_derived_columns(Catalogue({}), sample).columns
-    rows = rows.with_columns({name: each for name, each in derived.items() if name not in rows})
-    known, x, y = read_columns(rows, pair)
-    volume = None
-    if pair.per_volume:
-        if sample is None:
-            raise PhistarError("per_volume needs the survey's sample")
-        volume = in_volume(
-            sample.subset(known), x, y, complete=(_complete(pair.x), _complete(pair.y))
-        )
-    problem = PairProblem(pair, settings, known, x, y, volume, (np.zeros(0),) * 2)
-    _check_bins(problem)
-    x, y = problem.fitted_by(settings.method)
-    x.require_enough()
-    y.require_enough()
-    return replace(problem, grid=(residual_grid(x), residual_grid(y)))
-
-
-def _complete(quantity: Quantity) -> float | None:
-    least = quantity.complete_above
-    return least if least is None or quantity.log else float(np.log10(least))
-
-
-def _check_bins(problem: PairProblem) -> None:
-    (low, high), log_x = problem.x_range, np.log10(problem.x.value)
-    if high <= log_x.min() or low >= log_x.max():
-        raise PhistarError(
-            f"x_bins hold no galaxy: log₁₀ x runs from {log_x.min():.3g} to {log_x.max():.3g}"
-        )
-    if problem.volume and low < problem.volume.complete[0] - ROUNDING:
-        raise PhistarError(
-            f"x_bins start at {low:g}, but the survey is complete only above log₁₀ x = "
-            f"{problem.volume.complete[0]:.2f}"
-        )
-    if problem.volume and max(len(problem.edges(axis)) for axis in (0, 1)) > MOST_BINS:
-        raise PhistarError(f"the values span over {MOST_BINS} bins: check them, or widen bin_width")
-
-
 def fit_pair(problem: PairProblem) -> PairFits:
     """Make every wanted fit to the sample; raise only if the standard or adopted model fails."""
     fits = _fit_all(problem, None)
@@ -239,11 +187,11 @@ def fit_pair(problem: PairProblem) -> PairFits:
 def bootstrap_pair(
     problem: PairProblem,
     best: PairFits,
-    replicates: Sequence[int],
+    replicates: Iterable[int],
     settings: BivariateBootstrap,
     *,
     seed: int,
-) -> list[PairFits]:
+) -> dict[int, PairFits]:
     """Repeat the fits, marginals included, in each of the numbered bootstrap `replicates`.
 
     Each starts from the sample's fit in `best`. Only replicates numbered below `settings.compared`
@@ -256,17 +204,18 @@ def bootstrap_pair(
         times = bootstrap_multiplicities(count, seed, replicate, draws=min(settings.draws, count))
         return _fit_all((problem if replicate < settings.compared else lean).resampled(times), best)
 
-    return list(map(refit, replicates))
+    return {replicate: refit(replicate) for replicate in replicates}
 
 
 def with_replicates(
     problem: PairProblem,
     best: PairFits,
-    batches: Sequence[list[PairFits]],
+    batches: Iterable[dict[int, PairFits]],
     settings: BivariateBootstrap,
 ) -> Bootstrapped[PairFits]:
     """The sample's fits with the wanted number of replicates, from `bootstrap_pair`."""
-    replicates = [each for batch in batches for each in batch][: settings.replicates]
+    made = {number: each for batch in batches for number, each in batch.items()}
+    replicates = [made[number] for number in range(settings.replicates)]
     return Bootstrapped(best, replicates, settings.fraction(len(problem.x)))
 
 

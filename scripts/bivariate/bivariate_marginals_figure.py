@@ -1,0 +1,9 @@
+"""Draw one pair's marginals."""
+
+from phistar.analyses.bivariate.figures import marginals_figure
+from phistar.figures import save_figure
+from phistar.workflow.job import Job, load
+
+job = Job()
+curves, _ = load(job.input.curves)
+save_figure(job.output.marginals, job.origin, marginals_figure, curves, job.params.labels)
