@@ -90,7 +90,6 @@ def test_the_ratio_and_the_medians_are_those_of_the_simulation(analysed):
     for found, true in [
         (summary["ratio"]["log_median"], 2 / np.log(10)),
         (summary["ratio"]["scatter"], scatter),
-        (summary["ratio"]["sample"]["median"], np.exp(2)),
         (summary["y"]["sample"]["median"], np.exp(2)),
     ]:
         assert abs(found.value - true) < 3.5 * found.error < 0.2 * true

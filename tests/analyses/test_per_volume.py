@@ -73,9 +73,9 @@ def test_the_tables_hold_the_true_functions_with_half_of_y_as_limits():
     of_x = rows_where(tables["curves"].arrays, axis="x")
     peak = field.count / VOLUME / (SPREAD[0] * np.sqrt(2 * np.pi))
     assert np.interp(MEAN[0], of_x["low"], of_x["model"]) == pytest.approx(peak, rel=0.06)
-    bounds = summary["binned"]
-    assert bounds["density_of_detections"].value < summary["density"].value
-    assert summary["density"].value < bounds["density_with_limits"].value
+    assert summary["binned"]["density"].value == pytest.approx(
+        field.truth[PER_VOLUME + "density"], rel=0.04
+    )
     assert (summary["log_x_low"].value, summary["log_x_high"].value) == (8.5, 11.5)
     figure = per_volume_figure(tables, {"x": ("$x", None), "y": ("y", "L☉")})
     assert "−2" in {text.get_text() for text in figure.axes[0].texts}
@@ -88,6 +88,18 @@ def test_the_cut_where_a_sample_is_complete_leaves_the_rest_unchanged():
     assert found[PER_VOLUME + "log_x_low"].value == 9
     assert found[PER_VOLUME + "count"].value < found["bivariate.pair.count"].value
     assert found[PER_VOLUME + "rho"].value == pytest.approx(0.8, abs=0.03)
+
+
+def test_marginals_that_are_not_named_are_chosen_and_a_poor_one_gets_a_notice():
+    steep = Field(alpha=-1.3, count=40_000)
+    for field, family in ((steep, "schechter"), (Field(), "lognormal")):
+        rows, sample, settings = simulated(field)
+        assert read_pair(rows, settings.pairs["pair"], settings, sample).families == (
+            family,
+            "lognormal",
+        )
+    with pytest.warns(Notice, match="times the binned"):
+        analysed(*simulated(steep, x={"column": "x", "log": True, "marginal": "exponential"}))
 
 
 def test_galaxies_without_a_value_get_a_notice():
@@ -151,7 +163,7 @@ def test_the_hrs_gives_its_submillimetre_functions():
     far = np.minimum(25, rows.numbers("distance") * 10 ** (0.2 * (12 - rows.numbers("K"))))
     volume = 4538.8 * (far**3 - 15**3) / (25**3 - 15**3)
     counted = np.sum(rows.numbers("L_250") / volume)
-    assert summary["binned"]["density_with_limits"].value == pytest.approx(counted, rel=0.002)
+    assert summary["binned"]["density"].value == pytest.approx(counted, rel=0.005)
     assert abs(summary["density"].value - counted) < 2 * summary["density"].error
     table = submillimetre_table({250: tables}, Measurement(6.4, 0.4))
     assert table.arrays["model_in_field"] * 6.4 == pytest.approx(table.arrays["model"])

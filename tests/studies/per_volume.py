@@ -62,7 +62,7 @@ class Field:
         return {
             PER_VOLUME + "rho": self.rho,
             PER_VOLUME + "density": self.count / VOLUME * np.mean(10**y * is_counted),
-            PER_VOLUME + "binned.number_density": self.count / VOLUME * is_counted.mean(),
+            PER_VOLUME + "binned.density": self.count / VOLUME * np.mean(10**y * is_counted),
             "bivariate.pair.ratio.log_median": np.median((y - x)[is_counted]),
         }
 
@@ -98,7 +98,6 @@ class Field:
         first, *others = self.selected_in
         x = {"column": "x", "log": True, "error": "x_error"}
         y = {"column": "y", "log": True, "error": "y_error"}
-        x["marginal"] = "lognormal" if self.alpha is None else "schechter"
         y |= {"upper_limit": "faint", "lower_limit": "bright"}
         pair = {"x": x, "y": y, "per_volume": True, "x_bins": X_RANGE} | pair
         block = {"pairs": {"pair": pair}, "compare": False, "bootstrap": {"replicates": replicates}}
@@ -130,7 +129,7 @@ FIELDS = {
     "Schechter, α = −1.3": Field(alpha=-1.3, count=6000),
     "The same, with errors of 0.1 dex": Field(alpha=-1.3, error=0.1, count=6000),
 }
-NAMES = "ρ", "density of y", "binned number", "median y/x"
+NAMES = "ρ", "density of y", "the same, binned", "median y/x"
 
 
 def recover(field, seeds):
@@ -150,13 +149,10 @@ def recover(field, seeds):
 
 
 def main():
-    rows = {}
     for name, field in FIELDS.items():
         seeds = range(1000, 1100 if field.alpha or field.error else 1250)
-        rows |= {
-            f"{name}: {what}": each for what, each in zip(NAMES, recover(field, seeds), strict=True)
-        }
-    print(recovery_table(rows))
+        rows = zip(NAMES, recover(field, seeds), strict=True)
+        print(recovery_table({f"{name}: {what}": each for what, each in rows}), flush=True)
 
 
 if __name__ == "__main__":

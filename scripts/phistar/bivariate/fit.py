@@ -85,8 +85,8 @@ def fit_bivariate(
     copula
         `gaussian`, `student`, `clayton`, `gumbel` or `frank`.
     marginals
-        The families of x and of y, as for `fit_marginal`. With its own selection limits, in a
-        `joint` fit, `schechter` is cut off at the least of them, and α may be below −1.
+        The families of x and of y, as for `fit_marginal`. In a `joint` fit with selection limits,
+        `schechter` is cut off at L_min too, and α may be below −1.
     method
         `two_step` fits each marginal alone and then the copula. It ignores selection limits, and is
         biased if one quantity's upper limits follow the other quantity. `joint` fits everything at
@@ -126,9 +126,9 @@ def fit_bivariate(
         raise PhistarError(f"{x.name!r} and {y.name!r} have different weights: give both the same.")
     if start and (start.copula.family, start.x.family, start.y.family) != (copula, *marginals):
         raise PhistarError("`start` must be of the families that `copula` and `marginals` name.")
-    if method == "joint" and (x.selection_limit is not None or y.selection_limit is not None):
-        fit_minimum = False
-    families = marginal_family(marginals[0], x), marginal_family(marginals[1], y)
+    is_selected = method == "joint" and any(each.selection_limit is not None for each in (x, y))
+    fit_minimum = fit_minimum and not is_selected
+    families = [marginal_family(each, is_selected=is_selected) for each in marginals]
     if method == "joint" and (start or any(issubclass(each, Truncated) for each in families)):
         return _fit_jointly(x, y, families, start or COPULAS[copula], fit_minimum)
     starts = (start.x, start.y) if start else (None, None)
@@ -189,7 +189,7 @@ def _first_copula(family: type[Copula], x: Measurements, y: Measurements) -> Cop
 def _fit_jointly(
     x: Measurements,
     y: Measurements,
-    families: tuple[type[Marginal], type[Marginal]],
+    families: list[type[Marginal]],
     known: BivariateModel | type[Copula],
     fit_minimum: bool,
 ) -> BivariateFit:

@@ -37,14 +37,10 @@ SHIFTED: dict[str, type[Marginal]] = {
 MARGINALS = SHIFTED | {each.family: each for each in (TruncatedSaunders, TruncatedDoublePowerLaw)}
 
 
-def marginal_family(name: str, data: Measurements) -> type[Marginal]:
-    """The family of this `name`. Selection limits in `data` bound a Schechter function."""
+def marginal_family(name: str, *, is_selected: bool = False) -> type[Marginal]:
+    """The family of this `name`. Under selection limits, a Schechter function has a bound."""
     require_known("marginal", MARGINALS, name)
-    return TruncatedSchechter if name == "schechter" and _least_limit(data) else MARGINALS[name]
-
-
-def _least_limit(data: Measurements) -> float:
-    return 0.0 if data.selection_limit is None else float(data.selection_limit.min())
+    return TruncatedSchechter if name == "schechter" and is_selected else MARGINALS[name]
 
 
 class MarginalSpace:
@@ -73,7 +69,8 @@ class MarginalSpace:
             # Rounded values: they lie up to half a step lower, and must not become a spike.
             step = data.value[~is_smallest].min() / self.smallest - 1
             self.least_gap = float(np.clip(step / 2, SMALLEST_GAP, 0.5))
-        self.held, limit = 0.0, _least_limit(data)
+        self.held = 0.0
+        limit = 0.0 if data.selection_limit is None else data.selection_limit.min()
         minimum = Range(np.log(self.least_gap), 0.0)
         if self.is_bound:
             fit_minimum, minimum = not limit, Range(-DEEPEST_BOUND, np.log1p(-self.least_gap))
@@ -179,7 +176,7 @@ def fit_marginal(
     """
     require_known("method", ("likelihood", "ecdf"), method)
     data = data.without_selection()
-    kind = marginal_family(family, data)
+    kind = marginal_family(family)
     data.require_enough()
     space = MarginalSpace(kind, data, fit_minimum=fit_minimum, start=start)
 

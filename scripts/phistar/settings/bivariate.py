@@ -33,7 +33,8 @@ class Quantity(Settings):
     """The truncation limit, below which a galaxy is not in the sample: a number, or a column."""
     complete_above: float | None = None
     """With `per_volume`, where the sample is known to be complete; by default, that is measured."""
-    marginal: MarginalName = "lognormal"
+    marginal: MarginalName | None = None
+    """By default lognormal, unless the pair is `per_volume` and another fits clearly better."""
     label: str | None = None
     unit: str | None = None
     """For tables and figures only: nothing is converted."""

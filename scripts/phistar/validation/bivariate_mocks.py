@@ -76,7 +76,9 @@ def fit_mocks(
         choice, (x, y) = problem.adopted._replace(method="joint"), problem.fitted_by("joint")
         fit = fit_bivariate(x, y, **choice._asdict(), fit_minimum=settings.fit_minimum)
         pairs[name] = problem, fit.model
-        first, second = _renamed(pair.x, x, f"{name} x"), _renamed(pair.y, y, f"{name} y")
+        first, second = map(
+            _named, (f"{name} x", f"{name} y"), (x, y), problem.families, strict=True
+        )
         renamed[name] = Pair(x=first, y=second, copula=pair.copula)
     settings = settings.model_copy(update={"pairs": renamed})
     return BivariateMocks(pairs, len(rows), settings, rows.columns.get(WEIGHTS))
@@ -94,6 +96,6 @@ def _columns(data: Measurements) -> dict[str, Floats | Flags]:
     return {key: values for key, values in every.items() if values is not None}
 
 
-def _renamed(quantity: Quantity, data: Measurements, name: str) -> Quantity:
+def _named(name: str, data: Measurements, family: str) -> Quantity:
     named = {key: f"{name} {key}" for key in _columns(data)}
-    return Quantity.model_validate(named | {"log": False, "marginal": quantity.marginal})
+    return Quantity.model_validate(named | {"log": False, "marginal": family})

@@ -17,7 +17,7 @@ from phistar.analyses.bivariate.fits import (
     with_replicates,
 )
 from phistar.analyses.bivariate.per_volume import per_volume
-from phistar.analyses.bivariate.ratio import censored_median, measured_ratio, ratio_distribution
+from phistar.analyses.bivariate.ratio import censored_median, ratio_distribution
 from phistar.analyses.bivariate.records import Record, measure
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.goodness import goodness_of_fit
@@ -102,7 +102,7 @@ def summarise_pair(
             choice.method: _or_cause(_copula_record, fits, choice) for choice in problem.methods
         },
         "copulas": _copula_records(problem, fits),
-        "ratio": {**ratio, "sample": censored_median(measured_ratio(problem.x, problem.y))},
+        "ratio": ratio,
     }
     return summary | {axis: _axis(problem, fits, axis, getattr(pair, axis).unit) for axis in "xy"}
 
@@ -156,6 +156,7 @@ def _axis(
         if choice.axis == axis:
             alone[choice.method][choice.family] = _or_cause(_marginal_record, fits, choice, unit)
     return {
+        "marginal": Measurement(problem.families["xy".index(axis)]),
         "limits": Measurement(int(getattr(problem, axis).is_limit.sum())),
         **measure(adopted.select(lambda fit: getattr(fit.model, axis).parameters), unit),
         "sample": censored_median(getattr(problem, axis), unit),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from phistar.analyses.bivariate.fits import PairProblem
+from phistar.analyses.bivariate.fits import PairProblem, choose_families
 from phistar.arrays import Floats, Integers
 from phistar.bivariate.goodness import residual_grid
 from phistar.bivariate.measurements import Measurements, measured
@@ -42,7 +42,9 @@ def read_pair(
         volume = in_volume(
             sample.subset(known), x, y, complete=(_complete(pair.x), _complete(pair.y))
         )
-    problem = PairProblem(pair, settings, known, x, y, volume, (np.zeros(0),) * 2)
+    problem = PairProblem(
+        pair, settings, known, x, y, volume, choose_families(pair, volume), (np.zeros(0),) * 2
+    )
     _check_bins(problem)
     x, y = problem.fitted_by(settings.method)
     x.require_enough()

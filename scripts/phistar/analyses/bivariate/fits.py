@@ -26,6 +26,9 @@ from phistar.settings.bivariate import (
 
 # By default y is described in about this many bins of x.
 X_BINS = 4
+IN_VOLUME = "lognormal", "schechter", "saunders", "double_power_law"
+# A model that is worse by this has essentially no support (Burnham & Anderson 2002).
+DECISIVE_AIC = 10
 
 
 class MarginalChoice(NamedTuple):
@@ -84,6 +87,8 @@ class PairProblem:
         The values in their columns' units, with their limits and errors.
     volume
         With `per_volume`, the same under the survey's selection, as joint fits take them.
+    families
+        Those of the adopted marginals.
     grid
         The values of x and of y at which the copula's goodness of fit is tested.
     """
@@ -94,6 +99,7 @@ class PairProblem:
     x: Measurements
     y: Measurements
     volume: PairInVolume | None
+    families: tuple[str, str]
     grid: tuple[Floats, Floats]
 
     def fitted_by(self, method: Method) -> tuple[Measurements, Measurements]:
@@ -139,9 +145,8 @@ class PairProblem:
 
     @property
     def adopted(self) -> ModelChoice:
-        """The model with the copula and the marginals that the survey file names."""
-        families = self.pair.x.marginal, self.pair.y.marginal
-        return ModelChoice(self.settings.method, self.pair.copula, families)
+        """The model with the survey file's copula, and the marginals' `families`."""
+        return ModelChoice(self.settings.method, self.pair.copula, self.families)
 
     @property
     def integrated(self) -> ModelChoice:
@@ -173,6 +178,27 @@ class PairProblem:
             compared = product("xy", SHIFTED, get_args(MarginalMethod))
             choices = [MarginalChoice(*choice) for choice in compared] + choices
         return list(dict.fromkeys(choices))
+
+
+def choose_families(pair: Pair, volume: PairInVolume | None) -> tuple[str, str]:
+    """The marginals that the `pair` names, or else lognormals.
+
+    A density depends on the shapes far more than ρ does. So in a `volume`, those not named are the
+    best by AIC, of the lognormal and the luminosity functions.
+    """
+    free = IN_VOLUME if volume else IN_VOLUME[:1]
+    choices = list(
+        product(*([each.marginal] if each.marginal else free for each in (pair.x, pair.y)))
+    )
+
+    def aic(families: tuple[str, ...]) -> float:
+        assert volume is not None
+        fit = attempt(fit_bivariate, volume.x, volume.y, copula=pair.copula, marginals=families)
+        departures = sum(each != IN_VOLUME[0] for each in families)
+        return np.inf if isinstance(fit, FitError) else fit.aic + DECISIVE_AIC * departures
+
+    first, second = min(choices, key=aic) if len(choices) > 1 else choices[0]
+    return first, second
 
 
 def fit_pair(problem: PairProblem) -> PairFits:

@@ -28,6 +28,7 @@ REGIONS = 32
 # The model's curves have this many points in a bin.
 FINER = 4
 GRID = 80
+MOST_ERRORS_APART = 3
 PSI_UNIT, PHI_UNIT = "Mpc-3 dex-2", "Mpc-3 dex-1"
 
 type Values = tuple[Floats, Floats]
@@ -66,19 +67,30 @@ class _Binned:
         self._by_shell = grid.sums(density, self._number, shell)
         self._covariance = covariance[: len(self._by_shell), : len(self._by_shell)]
 
-        share = volume.number / volume.number.sum()
-        count = Estimate.from_influence(1.0, share, region)
-        count = count.with_modes("cosmic_variance", cosmic_modes(shell, covariance, share[None]))
-        in_bootstrap = share @ share - 1 / len(share)
-        self.count_error = float(np.sqrt(count.error[0] ** 2 - in_bootstrap))
+        # A cell's mean y is that of its detections, less the bias of their errors.
+        y, is_detected = volume.y, ~(volume.x.is_limit | volume.y.is_limit)
+        unbiased = y.value * np.exp(0 if y.error is None else -(y.error**2) / 2)
+        total, count = (
+            grid.sums(each * density * is_detected, self._number)[0] for each in (unbiased, 1)
+        )
+        edge = 10 ** np.r_[-np.inf, (y_edges[1:] + y_edges[:-1]) / 2, y_edges[-1]]
+        self.mean_y = np.divide(total, count, out=edge + 0 * total, where=count > 0)
 
-    def __call__(self, total: Callable[[Floats], Floats]) -> Values:
-        """`total` adds up cells, which are the last two axes of its argument."""
-        value, by_shell = total(self._number), total(self._by_shell)
+        share = volume.number / volume.number.sum()
+        whole = Estimate.from_influence(1.0, share, region)
+        whole = whole.with_modes("cosmic_variance", cosmic_modes(shell, covariance, share[None]))
+        in_bootstrap = share @ share - 1 / len(share)
+        self.count_error = float(np.sqrt(whole.error[0] ** 2 - in_bootstrap))
+
+    def __call__(self, total: Callable[[Floats], Floats], factor: Floats | float = 1.0) -> Values:
+        """`total` adds up cells, which are the last two axes of its argument, times a `factor`."""
+        value, by_shell = total(self._number * factor), total(self._by_shell * factor)
         flat = by_shell.reshape(len(by_shell), -1)
         cosmic = np.sum(flat * (self._covariance @ flat), axis=0).reshape(value.shape)
-        resampled = jackknife_error(total(self._left_out)) ** 2
-        return value, np.sqrt(np.maximum(total(self._variance), resampled) + cosmic.clip(0))
+        resampled = jackknife_error(total(self._left_out * factor)) ** 2
+        return value, np.sqrt(
+            np.maximum(total(self._variance * factor**2), resampled) + cosmic.clip(0)
+        )
 
     def in_x_bins(self, x_edges: Floats) -> Callable[[Floats], Floats]:
         """What sums the cells within each bin of x; `x_edges` are among the grid's."""
@@ -114,36 +126,47 @@ def per_volume(
         "curves": _functions(problem, modelled, None),
         "model": _model_table(psi.best, x_edges, y_edges),
     }
-    summary = _summary(problem, pair.y.unit, sample, modelled, binned)
+    summary = _summary(problem, pair.y.unit, modelled, binned)
     return {name: replace(each, notes=notes) for name, each in tables.items()}, summary
 
 
 def _summary(
-    problem: PairProblem, unit: str | None, sample: Sample, modelled: _Modelled, binned: _Binned
+    problem: PairProblem, unit: str | None, modelled: _Modelled, binned: _Binned
 ) -> Summary:
-    x_range, (x, y) = problem.x_range, problem.fitted_by("joint")
-    (number, density), (number_error, density_error) = modelled(
-        lambda each: [each.number_in(x_range, [-np.inf, np.inf]).item(), each.density_of_y(x_range)]
+    x_range, within = problem.x_range, binned.in_x_bins(np.array(problem.x_range))
+
+    def densities(number: Values, of_y: Values) -> dict[str, Measurement]:
+        return {
+            "number_density": Measurement(number[0].item(), number[1].item(), "Mpc-3"),
+            "density": Measurement(of_y[0].item(), of_y[1].item(), f"{unit or ''} Mpc-3".strip()),
+        }
+
+    by_model = (
+        modelled(lambda each: each.number_in(x_range, [-np.inf, np.inf])),
+        modelled(lambda each: each.density_of_y(x_range)),
     )
-    within = binned.in_x_bins(np.array(x_range))
-    counted, counted_error = binned(lambda cells: within(cells).sum(axis=-1))
-    is_within = (x.value >= 10 ** x_range[0]) & (x.value < 10 ** x_range[1])
-    each_density = y.value * sample.weight / sample.vmax * is_within
+    counted = [
+        binned(lambda cells: within(cells).sum(axis=-1), each) for each in (1.0, binned.mean_y)
+    ]
+    for name, (model, _), (value, error) in zip(
+        ("number", "density of y"), by_model, counted, strict=True
+    ):
+        if abs(model - value).item() > MOST_ERRORS_APART * error.item():
+            notify(
+                "poor_bivariate_model",
+                f"The model of {problem.pair.x.column} and {problem.pair.y.column} gives "
+                f"{(model / value).item():.2f} times the binned {name}. Either it fits poorly, so "
+                "try another copula, or the survey's density is far from uniform",
+            )
     copula = modelled.psi.select(lambda each: each.model.copula)
-    per_mpc3 = f"{unit} Mpc-3" if unit else "Mpc-3"
     return {
         **measure(copula.select(lambda each: {"tau": each.tau, **each.parameters})),
-        "count": Measurement(len(x)),
+        "count": Measurement(len(problem.fitted_by("joint")[0])),
         "log_x_low": Measurement(x_range[0]),
         "log_x_high": Measurement(x_range[1]),
         "log_y_low": Measurement(modelled.psi.best.log_y_min),
-        "number_density": Measurement(float(number), float(number_error), "Mpc-3"),
-        "density": Measurement(float(density), float(density_error), per_mpc3),
-        "binned": {
-            "number_density": Measurement(counted.item(), counted_error.item(), "Mpc-3"),
-            "density_of_detections": Measurement(float(each_density @ ~y.is_limit), unit=per_mpc3),
-            "density_with_limits": Measurement(float(each_density.sum()), unit=per_mpc3),
-        },
+        **densities(*by_model),
+        "binned": densities(*counted),
     }
 
 

@@ -1,6 +1,8 @@
-"""The distribution of y/x under a pair's model, and medians that assume no model."""
+"""The distribution of y/x under a pair's model, and medians that assume no model.
 
-from dataclasses import replace
+There is no Kaplan–Meier median of y/x: its limits follow x, as it does itself, which biases that.
+"""
+
 from itertools import pairwise
 
 import numpy as np
@@ -68,27 +70,18 @@ def censored_median(data: Measurements, unit: str | None = None) -> dict[str, Me
     }
 
 
-def measured_ratio(x: Measurements, y: Measurements) -> Measurements:
-    """y/x with its limits, less the galaxies whose two limits leave it free."""
-    x_upper, y_upper = x.is_limit & ~x.is_lower, y.is_limit & ~y.is_lower
-    is_upper, is_lower = y_upper | x.is_lower, y.is_lower | x_upper
-    ratio = replace(y, value=y.value / x.value, is_limit=is_upper | is_lower, is_lower=is_lower)
-    return ratio.subset(~(is_upper & is_lower))
-
-
 def medians_table(problem: PairProblem) -> ResultTable:
-    """The Kaplan–Meier medians of y and of y/x, for the galaxies detected in each bin of x."""
+    """The Kaplan–Meier medians of x and of y, for the galaxies detected in each bin of x."""
     x, y, edges, records = problem.x, problem.y, problem.x_bins, []
     for low, high in pairwise(edges):
         rows = ~x.is_limit & (x.value >= 10**low) & (x.value < 10**high)
-        both = x.subset(rows), y.subset(rows)
         record = {"log_x_low": low, "log_x_high": high, "count": rows.sum()}
-        for name, data in {"x": both[0], "y": both[1], "ratio": measured_ratio(*both)}.items():
+        for name, data in {"x": x.subset(rows), "y": y.subset(rows)}.items():
             found = censored_median(data).items()
             record |= {key.replace("median", name): each.value for key, each in found}
         records.append({key: Measurement(each) for key, each in record.items()})
     return records_table(
         "Kaplan-Meier medians of the sample, with their 68% intervals, for the galaxies detected "
-        "in each bin of x. They allow for limits, and not for selection. ratio is y/x.",
+        "in each bin of x. They allow for limits, and not for selection.",
         records,
     )
