@@ -6,6 +6,7 @@ from pydantic import Field
 
 from phistar.errors import require_known
 from phistar.settings.base import Name, Range, Settings
+from phistar.settings.power_law import PowerLawSettings
 
 RESERVED_NAMES = ("bias_ratios", "bias_lines")
 FEWEST_FITTED_BINS = 3
@@ -90,15 +91,14 @@ class CountSettings(Settings):
     fiducial: Fiducial = Fiducial()
 
 
-class FitSettings(CountSettings):
+class FitSettings(CountSettings, PowerLawSettings):
     """The keys of `analyses.clustering` that decide w_p, its errors and its fit.
 
-    `fit_range` and `bias_scale` are values of r_p, in Mpc.
+    `bias_scale` is a value of r_p, in Mpc.
     """
 
     estimator: Literal["landy_szalay", "hamilton", "blanchard_alimi"] = "landy_szalay"
     errors: Literal["jackknife", "matched_jackknife", "bootstrap"] = "jackknife"
-    fit_range: Range | None = None
     bias_scale: Length | None = None
     """The r_p of the relative bias; by default, the middle of the bins."""
     galaxy_bootstraps: int = Field(0, ge=0, le=10_000)
