@@ -1,11 +1,12 @@
-"""Weighted DD + DR + RR beside Corrfunc, which has to be built from source for this processor."""
+"""Weighted DD + DR + RR beside Corrfunc, built from source for this processor, and TreeCorr."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from Corrfunc.mocks import DDrppi_mocks
+import treecorr
+from Corrfunc.mocks import DDrppi_mocks, DDsmu_mocks, DDtheta_mocks
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 
 from phistar.clustering import Points, count_pairs
@@ -15,44 +16,90 @@ from phistar.survey import load_survey, make_sample, read_catalogue
 
 REGIONS, REPLICATES = 100, 25
 DEEP_FIELD = {"zbin_refine_factor": 2, "max_cells_per_dim": 200}
+MODES = "r_p, π", "s, μ", "s", "θ"
 
 
 @dataclass
 class Case:
-    """Each catalogue has the rows RA, Dec, distance and weight."""
+    """Each catalogue has the rows RA, Dec, distance and weight. `edges` are of r_p or s."""
 
     name: str
     galaxies: np.ndarray
     randoms: np.ndarray
     peer_options: dict
-    rp_edges: np.ndarray = field(default_factory=lambda: np.geomspace(0.5, 30, 13))
+    theta_edges: np.ndarray
+    edges: np.ndarray = field(default_factory=lambda: np.geomspace(0.5, 30, 13))
     pi_max: int = 40
+    mu_bins: int = 20
+    mode: str = MODES[0]
+
+    @property
+    def bins(self):
+        return {
+            "r_p, π": {"rp_edges": self.edges, "pi_edges": np.arange(self.pi_max + 1)},
+            "s, μ": {"s_edges": self.edges, "mu_edges": np.linspace(0, 1, self.mu_bins + 1)},
+            "s": {"s_edges": self.edges},
+            "θ": {"theta_edges": self.theta_edges},
+        }[self.mode]
 
     def ours(self, *, threads=1, galaxies=(), randoms=()):
-        one, two = Points(*self.galaxies, **dict(galaxies)), Points(*self.randoms, **dict(randoms))
-        bins = {"rp_edges": self.rp_edges, "pi_edges": np.arange(self.pi_max + 1)}
-        return [count_pairs(*job, **bins, threads=threads) for job in ([one], [one, two], [two])]
+        one, two = (
+            Points(ra, dec, None if self.mode == "θ" else distance, weight, **dict(options))
+            for (ra, dec, distance, weight), options in (
+                (self.galaxies, galaxies),
+                (self.randoms, randoms),
+            )
+        )
+        return [
+            count_pairs(*job, **self.bins, threads=threads) for job in ([one], [one, two], [two])
+        ]
 
     def peer(self, jobs, *, threads=1):
         """Corrfunc's count of each catalogue, or pair of catalogues."""
         totals = []
         for first, *rest in jobs:
-            names = "RA2", "DEC2", "CZ2", "weights2"
-            cells = DDrppi_mocks(
-                *(not rest, 1, threads, self.pi_max, self.rp_edges, *first),
-                **(dict(zip(names, rest[0], strict=True)) if rest else {}),
-                **self.peer_options,
-                is_comoving_dist=True,
-                weight_type="pair_product",
-            )
+            keys = {"weight_type": "pair_product"}
+            for number, rows in enumerate([first, *rest], start=1):
+                keys |= {
+                    f"{key}{number}": row
+                    for key, row in zip(("RA", "DEC", "CZ", "weights"), rows, strict=True)
+                }
+            if self.mode == "θ":
+                keys = {key: each for key, each in keys.items() if not key.startswith("CZ")}
+                cells = DDtheta_mocks(not rest, threads, self.theta_edges, **keys)
+            else:
+                keys |= {"binfile": self.edges, "is_comoving_dist": True, **self.peer_options}
+                if self.mode == MODES[0]:
+                    cells = DDrppi_mocks(not rest, 1, threads, self.pi_max, **keys)
+                else:
+                    mu_bins = 1 if self.mode == "s" else self.mu_bins
+                    cells = DDsmu_mocks(not rest, 1, threads, 1.0, mu_bins, **keys)
             totals.append(cells["npairs"] * cells["weightavg"] / (1 if rest else 2))
+        return totals
+
+    def tree_peer(self):
+        """TreeCorr bins chords unless told otherwise, which is its faster way."""
+        low, high = 2 * np.degrees(np.sin(np.radians(self.theta_edges[[0, -1]]) / 2))
+        one, two = (
+            treecorr.Catalog(ra=ra, dec=dec, w=weight, ra_units="deg", dec_units="deg")
+            for ra, dec, _, weight in (self.galaxies, self.randoms)
+        )
+        totals = []
+        for job in ([one], [one, two], [two]):
+            bins = {"min_sep": low, "max_sep": high, "nbins": len(self.theta_edges) - 1}
+            counts = treecorr.NNCorrelation(**bins, sep_units="deg", bin_slop=0)
+            counts.process(*job, num_threads=1)
+            totals.append(counts.weight)
         return totals
 
     def region_jobs(self, labels):
         """The pairs inside each region and across its border, with only the points within reach."""
         catalogues = self.galaxies, self.randoms
         positions = [unit_vectors(*catalogue[:3]) for catalogue in catalogues]
-        reaches = [search_radii(p, self.rp_edges[-1], float(self.pi_max))[1] for p in positions]
+        reach = self.edges[-1], float(self.pi_max), self.mode != MODES[0]
+        reaches = [search_radii(each, *reach)[1] for each in positions]
+        if self.mode == "θ":
+            reaches = [0 * each + np.float32(np.radians(self.theta_edges[-1])) for each in reaches]
         jobs = []
         for region in range(REGIONS):
             members = np.concatenate(
@@ -88,17 +135,34 @@ def cases(scale, rng):
     def pair(galaxies, randoms, **shape):
         return (uniform(int(scale * count), rng, **shape) for count in (galaxies, randoms))
 
+    def angles(largest, bins=12):
+        return np.geomspace(largest / 300, largest, bins + 1)
+
     sky = {"starts": [0], "width": 360, "dec": (-90, 90), "depth": 119}
     fields = {"starts": [129, 174, 211.5], "width": 12, "dec": (-2, 3), "depth": 835}
-    wide = fields | {"width": 24, "dec": (-5, 5)}
     strip = {"starts": [130], "width": 100, "dec": (-0.5, 0.5), "depth": 570}
-    yield Case("all sky, z < 0.04", *pair(3e3, 6e4, **sky), {})
-    yield Case("180 deg², z < 0.3", *pair(5e4, 2.5e5, **fields), DEEP_FIELD)
-    yield Case("720 deg², z < 0.3", *pair(2e5, 1e6, **wide), DEEP_FIELD)
-    thin = pair(1.5e4, 1.5e5, **strip)
-    yield Case("100° × 1° strip, other bins", *thin, DEEP_FIELD, np.geomspace(0.1, 15, 21), 60)
+    yield Case("all sky, z < 0.04", *pair(3e3, 6e4, **sky), {}, angles(10))
+    yield Case("180 deg², z < 0.3", *pair(5e4, 2.5e5, **fields), DEEP_FIELD, angles(0.6))
+    thin, other = pair(1.5e4, 1.5e5, **strip), (np.geomspace(0.1, 15, 21), 60, 10)
+    yield Case("100° × 1° strip, other bins", *thin, DEEP_FIELD, angles(1, 20), *other)
     cap = pair(1e4, 1e5, starts=[0], width=360, dec=(60, 90), depth=400)
-    yield Case("polar cap, uneven bins", *cap, {}, np.array([0.2, 0.5, 1, 2, 3, 5, 8, 12, 20]), 50)
+    yield Case(
+        "polar cap, uneven bins",
+        *cap,
+        {},
+        angles(3),
+        np.array([0.2, 0.5, 1, 2, 3, 5, 8, 12, 20]),
+        50,
+    )
+    north = pair(3e4, 1.5e5, starts=[110], width=140, dec=(0, 60), depth=1500)
+    baryons = np.linspace(10, 100, 19), 60, 100
+    yield Case("*7,000 deg², z < 0.6, to 100 Mpc", *north, {}, angles(3, 15), *baryons)
+    beam = pair(1e4, 8e4, starts=[149], width=1.4, dec=(1.5, 2.9), depth=3300)
+    yield Case("*2 deg², z < 1.6", *beam, DEEP_FIELD, angles(0.2, 10), np.geomspace(0.1, 20, 11))
+    south = pair(2e4, 2e5, starts=[320, 20], width=35, dec=(-40, -25), depth=500)
+    yield Case(
+        "*two southern slabs, z < 0.17", *south, {}, angles(1, 8), np.geomspace(0.3, 20, 10), 30
+    )
 
     survey = load_survey(Path(__file__).parents[2] / "config/surveys/twomrs.yaml")
     if not survey.catalogue.exists():
@@ -110,46 +174,62 @@ def cases(scale, rng):
     count = 3 * galaxies.shape[1]
     directions = sample.selection.footprint.draw(count, rng)
     randoms = np.array([*directions, *rng.choice(galaxies[2:], count, axis=1)])
-    yield Case("real 2MRS, linear bins", galaxies, randoms, {}, np.linspace(0.5, 15, 11), 30)
+    yield Case(
+        "real 2MRS, linear bins", galaxies, randoms, {}, angles(5), np.linspace(0.5, 15, 11), 30
+    )
 
 
 def compare(case):
-    """Rows of (job, our seconds, the peer's seconds)."""
+    """Our seconds and Corrfunc's; then the ratios of the other jobs, where the mode has them."""
     galaxies, randoms = case.galaxies, case.randoms
     regions = equal_area_regions(*randoms[:2], REGIONS)
-    labels = [regions.label(*catalogue[:2]) for catalogue in (galaxies, randoms)]
-    drawn = np.array([bootstrap_multiplicities(galaxies.shape[1], 1, n) for n in range(REPLICATES)])
-    # The peer counts RR once, and leaves out the galaxies that a replicate does not draw.
-    resampled = np.array([*galaxies[:3], galaxies[3] * drawn[0]]).compress(drawn[0], axis=1)
+    labels = [{"region": regions.label(*catalogue[:2])} for catalogue in (galaxies, randoms)]
     plain, found = [[galaxies], [galaxies, randoms], [randoms]], {}
     contenders = {
         "ours": lambda: found.update(ours=case.ours()),
         "peer": lambda: found.update(peer=case.peer(plain)),
-        "our two": partial(case.ours, threads=2),
-        "our regions": partial(
-            case.ours, galaxies={"region": labels[0]}, randoms={"region": labels[1]}
-        ),
-        "our bootstraps": partial(case.ours, galaxies={"multiplicity": drawn}),
-        "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]]),
-        "peer's two": partial(case.peer, plain, threads=2),
-        "peer's regions": partial(case.peer, case.region_jobs(labels)),
+        "our regions": partial(case.ours, galaxies=labels[0], randoms=labels[1]),
+        "peer's regions": partial(case.peer, case.region_jobs([each["region"] for each in labels])),
     }
-    seconds = race(contenders, repeats=2 if 2e4 < randoms.shape[1] < 1e5 else 1)
+    if case.mode == "θ":
+        contenders["TreeCorr"] = lambda: found.update(tree=case.tree_peer())
+    if case.mode == MODES[0]:
+        drawn = np.array(
+            [bootstrap_multiplicities(galaxies.shape[1], 1, n) for n in range(REPLICATES)]
+        )
+        # The peer counts RR once, and leaves out the galaxies that a replicate does not draw.
+        resampled = np.array([*galaxies[:3], galaxies[3] * drawn[0]]).compress(drawn[0], axis=1)
+        contenders |= {
+            "our two": partial(case.ours, threads=2),
+            "our bootstraps": partial(case.ours, galaxies={"multiplicity": drawn}),
+            "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]]),
+        }
+    seconds = race(contenders, repeats=1)
     for ours, peer in zip(found["ours"], found["peer"], strict=True):
-        np.testing.assert_allclose(ours.total.ravel(), peer, rtol=1e-9)
-
-    def ratio(slower, faster):
-        return seconds[slower] / seconds[faster]
-
-    seconds["peer's bootstraps"] = seconds["peer"] + REPLICATES * seconds["peer's replicate"]
-    return [
-        *(case.name, galaxies.shape[1], randoms.shape[1], seconds["ours"], seconds["peer"]),
-        ratio("peer", "ours"),
-        ratio("peer's two", "our two"),
-        ratio("peer's regions", "our regions"),
-        ratio("peer's bootstraps", "our bootstraps"),
-        ratio("ours", "our two"),
+        # Corrfunc compares cosines, whose rounding moves a few of the closest pairs.
+        np.testing.assert_allclose(ours.total.ravel(), peer, rtol=1e-9, atol=5 * (case.mode == "θ"))
+    for ours, peer in zip(found["ours"], found.get("tree", ()), strict=False):
+        np.testing.assert_allclose(ours.total.sum(), peer.sum(), rtol=1e-5)
+    if "peer's replicate" in seconds:
+        seconds["peer's bootstraps"] = seconds["peer"] + REPLICATES * seconds["peer's replicate"]
+    ratios = [("peer", "ours"), ("peer's regions", "our regions"), ("TreeCorr", "ours")]
+    ratios += [("peer's bootstraps", "our bootstraps"), ("ours", "our two")]
+    return [seconds["ours"], seconds["peer"]] + [
+        seconds[slower] / seconds[faster] if {slower, faster} <= seconds.keys() else ""
+        for slower, faster in ratios
     ]
+
+
+def rows(mode, scale):
+    found = []
+    for case in cases(scale, np.random.default_rng(1)):
+        found.append(compare(replace(case, mode=mode)))
+        yield mode, case.name, case.galaxies.shape[1], case.randoms.shape[1], *found[-1]
+    means = (
+        np.exp(np.log(each).mean()) if each[0] else ""
+        for each in list(zip(*found, strict=True))[2:]
+    )
+    yield mode, "**geometric mean**", *[""] * 4, *means
 
 
 def many_randoms(count):
@@ -166,12 +246,12 @@ def main(quick: bool) -> None:
     print("Weighted DD + DR + RR from arrays; the counts agree in every bin. Ratios are Corrfunc's")
     print("time over ours. Its bootstraps are scaled from one replicate, and its regions are cut")
     print("out before the clock starts.\n")
-    many_randoms(1000)
-    header = ["Case", "Galaxies", "Randoms", "phistar (s)", "Corrfunc (s)", "Ratio"]
-    header += ["Ratio, two threads each", f"Ratio, {REGIONS} regions"]
-    header += [f"Ratio, {REPLICATES} bootstraps", "Our two threads against one"]
-    rows = [compare(case) for case in cases(0.02 if quick else 1, np.random.default_rng(1))]
-    print_table(header, rows)
+    for mode in MODES:  # so that nothing compiles while it is timed
+        compare(replace(next(cases(0.02, np.random.default_rng(1))), mode=mode))
+    header = ["Bins", "Case", "Galaxies", "Randoms", "phistar (s)", "Corrfunc (s)", "Ratio"]
+    header += [f"Ratio, {REGIONS} regions", "TreeCorr's ratio", f"Ratio, {REPLICATES} bootstraps"]
+    header += ["Our two threads against one"]
+    print_table(header, (row for mode in MODES for row in rows(mode, 0.02 if quick else 1)))
     count = 100_000 if quick else 10_000_000
     peak = peak_megabytes(partial(many_randoms, count))
     print_table(["Randoms, in 100 regions", "Peak MB of arrays, inputs included"], [[count, peak]])

@@ -222,7 +222,7 @@ def test_splitting_a_patch_into_many_bundles_changes_nothing(monkeypatch):
     galaxies = Points(*all_sky(1500, rng), multiplicity=rng.poisson(1, (2, 1500)))
     jobs = [galaxies], [galaxies, Points(*all_sky(2000, rng))]
     whole = [count_pairs(*job, **BINS).found for job in jobs]
-    monkeypatch.setattr("phistar.clustering.counting.count.BUNDLE_SIZE", 30)
+    monkeypatch.setattr("phistar.clustering.counting.counters.BUNDLE_SIZE", 30)
     for job, expected in zip(jobs, whole, strict=True):
         found = count_pairs(*job, **BINS).found
         np.testing.assert_array_equal(found.total, expected.total)

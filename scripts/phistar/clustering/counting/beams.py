@@ -13,17 +13,25 @@ from phistar.arrays import Floats, Integers, kernel
 
 
 @kernel()
-def search_radii(position: Floats, rp_max: float, pi_max: float) -> NDArray[np.float32]:
+def search_radii(
+    position: Floats, rp_max: float, pi_max: float, spherical: bool
+) -> NDArray[np.float32]:
     """The largest chord to any partner within `rp_max` and `pi_max`, in Mpc, for each point.
 
     Row 0 applies where the point is the nearer of the two, and row 1 always. Both members lie
     r_p / 2 from the line of sight, and the widest pair has the partner level with the point, or
-    nearer by π = pi_max. Next to the observer, a pair can span the whole sky.
+    nearer by π = pi_max. Next to the observer, a pair can span the whole sky. If `spherical`,
+    partners lie within a sphere of radius `rp_max`, and the widest is on a tangent to that.
     """
     search_radius = np.empty((2, len(position)), np.float32)
     offset_squared = rp_max**2 / 4
     for index in range(len(position)):
         distance = position[index, 3] * (1 - 1e-5)
+        if spherical:
+            sine = rp_max / distance
+            tangent = sine * math.sqrt(2 / (1 + math.sqrt(1 - sine**2))) if sine < 1 else 2.001
+            search_radius[0, index], search_radius[1, index] = min(sine, 2.001), tangent
+            continue
         along = math.sqrt(max(distance**2 - offset_squared, 0.0))
         nearer = math.sqrt((along - pi_max) ** 2 + offset_squared)
         across_squared = rp_max**2 + max(pi_max**2 - (distance - nearer) ** 2, 0.0)

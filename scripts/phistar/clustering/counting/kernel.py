@@ -1,13 +1,13 @@
-"""The pair counter's inner loops.
+"""The inner loops that count pairs in cells of (r_p, π) or of (s, μ).
 
 The line of sight runs through a pair's midpoint. With t = r₁r₂|û₁ − û₂|² and S = (r₁ + r₂)²,
 
-    r_p² = t (4r₁r₂ − t) / (S − t),    π² = (r₁ − r₂)² S / (S − t).
+    r_p² = t (4r₁r₂ − t) / (S − t),    π² = (r₁ − r₂)² S / (S − t),    s² = (r₁ − r₂)² + t.
 
-So π ≥ |r₁ − r₂|, and a point's partners are one window of a list sorted by distance. Branch-free
-loops, which LLVM vectorises, find each pair's cell in single precision. They mark the pairs that
-lie within rounding of an edge, and those are redone in double precision. Several short loops are
-faster than one long one, whose chain of dependent operations would stall the processor.
+So s ≥ π ≥ |r₁ − r₂|, and a point's partners are one window of a list sorted by distance.
+Branch-free loops, which LLVM vectorises, find each pair's cell in single precision. They mark the
+pairs that lie within rounding of an edge, and those are redone in double precision. Several short
+loops are faster than one long one, whose chain of dependent operations would stall the processor.
 
 Indices are unsigned and scalars are cast to 32 bits; without that the loops do not vectorise.
 """
@@ -26,16 +26,18 @@ ROUNDING = 2.0**-24
 # Bin coordinates are fixed-point numbers, with this many steps in a bin.
 FRACTION_BITS = 16
 STEPS = 1 << FRACTION_BITS
-# The table of r_p² is keyed on the exponent and the first 11 bits of the mantissa.
+# The table of r_p² or s² is keyed on the exponent and the first 11 bits of the mantissa.
 KEY_SHIFT = 12
 # A bound on the error of the polynomial that approximates log2.
 LOG2_ERROR = 1.6e-4
-# Evenly spaced r_p bins are found by arithmetic, if the π bins are equal and start at 0.
+# Evenly spaced columns are found by arithmetic, if the rows are equal and start at 0.
 LOGARITHMIC, LINEAR, TABULATED = range(3)
 # The pairs binned at a time: few enough for the first-level cache.
 CHUNK = 512
 # Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
 WIDEST = 3.75
+# So it does within this part of the largest s, since μ's error grows as 1/s.
+CLOSEST = 0.1
 
 # These allocate nothing and Python never calls them, so they need no reference counts or wrappers.
 BARE = {
@@ -48,26 +50,30 @@ inner = kernel(**BARE, forceinline=True)
 
 
 class Binning(NamedTuple):
-    """Bin edges in Mpc, and the constants and tables that find a pair's cell."""
+    """Bin edges, and the constants and tables that find a pair's cell.
 
-    rp_edges: Floats
-    pi_edges: Floats
+    Columns are of r_p and rows of π, in Mpc; or, if `is_spherical`, of s in Mpc and of μ.
+    """
+
+    is_spherical: bool
+    column_edges: Floats
+    row_edges: Floats
     spacing: int
-    # The width of an r_p bin: in ln r_p if logarithmic.
-    rp_width: float
-    # The r_p coordinate. Logarithmic: a polynomial in the mantissa of r_p², plus a multiple of its
-    # bits. Linear: the first term plus the last times r_p.
-    rp_terms: Floats
-    rp_table: Integers
+    # In the natural logarithm, if logarithmic.
+    column_width: float
+    # Logarithmic: a polynomial in the mantissa of the squared separation, plus a multiple of its
+    # bits. Linear: the first term plus the last times the separation.
+    column_terms: Floats
+    column_table: Integers
     first_key: int
-    # π is first placed on an even grid; the table gives the start of each step's row.
-    pi_step: float
-    pi_table: Integers
+    # π or μ is first placed on an even grid; the table gives the start of each step's row.
+    row_step: float
+    row_table: Integers
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns of a histogram."""
-        return len(self.pi_edges), len(self.rp_edges) + 1
+        return len(self.row_edges), len(self.column_edges) + 1
 
 
 class Side(NamedTuple):
@@ -199,12 +205,13 @@ def _count_beam(
 ) -> None:
     own, other, auto, _, binning, j3 = job
     (work, cells, products), (histogram, rows) = scratch, sums
-    distance, pi_max = beam.coordinates[3], binning.pi_edges[-1]
+    distance, deepest = beam.coordinates[3], _depth(binning)
+    closest_squared = float32((CLOSEST * deepest) ** 2)
     low = high = 0
     for rank, index in enumerate(members):
         point = own.position[index]
         origin = _relative(point, centre)
-        depth = pi_max + 4 * ROUNDING * (point[3] + pi_max)
+        depth = deepest + 4 * ROUNDING * (point[3] + deepest)
         low = _advance(distance, low, size, float(origin[3]) if half else point[3] - depth)
         if auto:
             high = _advance(beam.point, high, size, np.int64(index) - 1)
@@ -215,8 +222,11 @@ def _count_beam(
             stop = min(start + CHUNK, high)
             length = uint64((stop - start + 15) & ~15)
             partners, offset = beam.point[start:stop], beam.offset[start:stop]
-            _separations(origin, beam, uint64(start), length, work)
-            # Inlined with a constant, each spacing gets a loop of its own.
+            # Inlined with a constant, each case gets a loop of its own.
+            if binning.is_spherical:
+                _separations(origin, beam, uint64(start), length, work, True, closest_squared)
+            else:
+                _separations(origin, beam, uint64(start), length, work, False, closest_squared)
             if binning.spacing == LOGARITHMIC:
                 _even_cells(work, margins, offset, length, binning, cells, True)
             elif binning.spacing == LINEAR:
@@ -259,28 +269,39 @@ def _advance(values: Any, place: int, size: int, limit: Any) -> int:
 
 
 @inner
-def _margins(origin: Any, binning: Binning) -> tuple[Any, Any]:
-    """Bounds on the single-precision errors of one point's r_p and π coordinates, in steps."""
-    x, y, z, distance = origin
-    pi_max = binning.pi_edges[-1]
-    farthest = distance + pi_max
-    # S / (S − t) magnifies errors, but only in pairs as wide as they are distant.
-    widest = 1.2 * (binning.rp_edges[-1] + pi_max)
-    stretch = 1 + (widest / max(2 * distance - widest, widest / 4)) ** 2
-    pi_error = ROUNDING * stretch * (2.1 * farthest + 24 * pi_max)
-    shift = 2.1 * ROUNDING * math.sqrt(x * x + y * y + z * z) * farthest
-    if binning.spacing == LOGARITHMIC:
-        rp_error = shift / max(binning.rp_edges[0] - shift, 1e-30) + 32 * ROUNDING * stretch
-        rp_error += LOG2_ERROR * math.log(2) / 2
-    else:
-        rp_error = shift + 32 * ROUNDING * stretch * binning.rp_edges[-1]
-    rp_margin, pi_margin = rp_error / binning.rp_width, pi_error / binning.pi_step
-    return int32(min(rp_margin, 0.5) * STEPS + 2), int32(min(pi_margin, 0.5) * STEPS + 2)
+def _depth(binning: Binning) -> Any:
+    """The largest difference in distance within a pair."""
+    return binning.column_edges[-1] if binning.is_spherical else binning.row_edges[-1]
 
 
 @inner
-def _separations(origin: Any, beam: Packed, start: Any, length: Any, work: Floats) -> None:
-    """Write r_p² and π to `work`. A pair that is too wide gets π = 0, which is on an edge."""
+def _margins(origin: Any, binning: Binning) -> tuple[Any, Any]:
+    """Bounds on the single-precision errors of one point's columns and rows, in steps."""
+    x, y, z, distance = origin
+    depth, least = _depth(binning), binning.column_edges[0]
+    farthest = distance + depth
+    # S / (S − t) magnifies errors, but only in pairs as wide as they are distant.
+    widest = 1.2 * (binning.column_edges[-1] + depth)
+    stretch = 1 + (widest / max(2 * distance - widest, widest / 4)) ** 2
+    row_error = ROUNDING * stretch * (2.1 * farthest + 24 * depth)
+    shift = 2.1 * ROUNDING * math.sqrt(x * x + y * y + z * z) * farthest
+    if binning.is_spherical:
+        shift, least = shift + 2.1 * ROUNDING * farthest, CLOSEST * depth
+        row_error = stretch * (1.1 * shift / least + 32 * ROUNDING)
+    if binning.spacing == LOGARITHMIC:
+        column_error = shift / max(least - shift, 1e-30) + 32 * ROUNDING * stretch
+        column_error += LOG2_ERROR * math.log(2) / 2
+    else:
+        column_error = shift + 32 * ROUNDING * stretch * binning.column_edges[-1]
+    column_margin, row_margin = column_error / binning.column_width, row_error / binning.row_step
+    return int32(min(column_margin, 0.5) * STEPS + 2), int32(min(row_margin, 0.5) * STEPS + 2)
+
+
+@inner
+def _separations(
+    origin: Any, beam: Packed, start: Any, length: Any, work: Floats, spherical: bool, closest: Any
+) -> None:
+    """Write r_p² and π, or s² and μ, to `work`. An unsure pair gets 0, which is on an edge."""
     x, y, z, distance = origin
     coordinates = beam.coordinates
     for k in range(length):
@@ -288,13 +309,18 @@ def _separations(origin: Any, beam: Packed, start: Any, length: Any, work: Float
         dx, dy, dz = coordinates[0, slot] - x, coordinates[1, slot] - y, coordinates[2, slot] - z
         chord_squared = dx * dx + dy * dy + dz * dz
         partner = coordinates[3, slot]
-        product, total = distance * partner, distance + partner
+        product, total, difference = distance * partner, distance + partner, distance - partner
         t = product * chord_squared
         sight_squared = total * total - t
-        inverse = float32(1) / sight_squared
-        work[0, k] = t * (float32(4) * product - t) * inverse
-        along = abs((distance - partner) * total) if chord_squared < float32(WIDEST) else float32(0)
-        work[1, k] = along * inverse * np.sqrt(sight_squared)
+        along = abs(difference * total) if chord_squared < float32(WIDEST) else float32(0)
+        if spherical:
+            work[0, k] = squared = difference * difference + t
+            mu = along / np.sqrt(sight_squared * squared)
+            work[1, k] = mu if squared > closest else float32(0)
+        else:
+            inverse = float32(1) / sight_squared
+            work[0, k] = t * (float32(4) * product - t) * inverse
+            work[1, k] = along * inverse * np.sqrt(sight_squared)
 
 
 @inner
@@ -308,40 +334,40 @@ def _place(coordinate: Any, last: Any, margin: Any) -> tuple[Any, Any]:
 def _even_cells(
     work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any, log: bool
 ) -> None:
-    rp_margin, pi_margin = margins
-    terms = binning.rp_terms
-    c0, c1, c2, c3, c4 = terms[0] + float32(rp_margin), terms[1], terms[2], terms[3], terms[4]
-    slope, per_pi = terms[5], float32(STEPS / binning.pi_step)
-    columns = int32(len(binning.rp_edges) + 1)
+    column_margin, row_margin = margins
+    terms = binning.column_terms
+    c0, c1, c2, c3, c4 = terms[0] + float32(column_margin), terms[1], terms[2], terms[3], terms[4]
+    slope, per_row = terms[5], float32(STEPS / binning.row_step)
+    columns = int32(len(binning.column_edges) + 1)
     first, last = float32(0.99 * STEPS), float32((columns - 0.01) * STEPS)
-    last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
+    last_row = float32((len(binning.row_table) - 0.01) * STEPS)
     for k in range(length):
         if log:
             bits = float32(work[0, k]).view(int32)
             m = int32((bits & 0x007FFFFF) | 0x3F800000).view(float32)
-            rp = float32(bits) * slope + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
+            place = float32(bits) * slope + (c0 + m * (c1 + m * (c2 + m * (c3 + m * c4))))
         else:
-            rp = np.sqrt(work[0, k]) * slope + c0
-        column, rp_doubt = _place(rp if rp > first else first, last, rp_margin)
-        row, pi_doubt = _place(work[1, k] * per_pi + float32(pi_margin), last_pi, pi_margin)
+            place = np.sqrt(work[0, k]) * slope + c0
+        column, column_doubt = _place(place if place > first else first, last, column_margin)
+        row, row_doubt = _place(work[1, k] * per_row + float32(row_margin), last_row, row_margin)
         cell = int32(row * columns + column + offset[k])
-        cells[k] = int32(~k) if int32(rp_doubt | pi_doubt) < 0 else cell
+        cells[k] = int32(~k) if int32(column_doubt | row_doubt) < 0 else cell
 
 
 @inner
 def _tabulated_cells(
     work: Floats, margins: Any, offset: Any, length: Any, binning: Binning, cells: Any
 ) -> None:
-    per_pi, pi_margin = float32(STEPS / binning.pi_step), margins[1]
-    last_pi = float32((len(binning.pi_table) - 0.01) * STEPS)
-    first_key, last_key = int32(binning.first_key), int32(len(binning.rp_table) - 2)
+    per_row, row_margin = float32(STEPS / binning.row_step), margins[1]
+    last_row = float32((len(binning.row_table) - 0.01) * STEPS)
+    first_key, last_key = int32(binning.first_key), int32(len(binning.column_table) - 2)
     keys = work[0].view(int32)
     for k in range(length):
-        cells[k], doubt = _place(work[1, k] * per_pi + float32(pi_margin), last_pi, pi_margin)
+        cells[k], doubt = _place(work[1, k] * per_row + float32(row_margin), last_row, row_margin)
         key = min(max(int32((keys[k] >> KEY_SHIFT) - first_key), int32(0)), last_key)
         keys[k] = int32(last_key + 1) if doubt < 0 else key
     for k in range(length):
-        row, column = binning.pi_table[uint32(cells[k])], binning.rp_table[uint32(keys[k])]
+        row, column = binning.row_table[uint32(cells[k])], binning.column_table[uint32(keys[k])]
         cell = int32(row + column + offset[k])
         cells[k] = int32(~k) if cell < 0 else cell
 
@@ -359,12 +385,20 @@ def _redo_unsure(
         if lowest == 0:
             return
         stop = int(~lowest)
-        cell = _exact_cell(point, position[partners[stop]], binning.rp_edges, binning.pi_edges)
+        cell = _exact_cell(
+            point,
+            position[partners[stop]],
+            binning.is_spherical,
+            binning.column_edges,
+            binning.row_edges,
+        )
         cells[stop] = offset[stop] + cell
 
 
 @kernel(**BARE)
-def _exact_cell(first: Floats, second: Floats, rp_edges: Floats, pi_edges: Floats) -> int:
+def _exact_cell(
+    first: Floats, second: Floats, spherical: bool, column_edges: Floats, row_edges: Floats
+) -> int:
     chord_squared = opposite_squared = 0.0
     for axis in range(3):
         chord_squared += (first[axis] - second[axis]) ** 2
@@ -375,12 +409,15 @@ def _exact_cell(first: Floats, second: Floats, rp_edges: Floats, pi_edges: Float
         sight_squared = total**2 - product * chord_squared
     else:
         sight_squared = difference**2 + product * opposite_squared
-    rp, pi = total, 0.0
+    apart, along = total, 0.0
     if sight_squared > 0:
-        rp = product * math.sqrt(chord_squared * opposite_squared / sight_squared)
-        pi = abs(difference) * math.sqrt(total**2 / sight_squared)
-    row = _edges_up_to(pi, pi_edges) or len(pi_edges)
-    return (row - 1) * (len(rp_edges) + 1) + _edges_up_to(rp, rp_edges)
+        apart = product * math.sqrt(chord_squared * opposite_squared / sight_squared)
+        along = abs(difference) * math.sqrt(total**2 / sight_squared)
+    if spherical:
+        apart = math.sqrt(difference**2 + product * chord_squared)
+        along = min(along / apart, 1 - 1e-16) if apart > 0 else 0.0  # the last bin of μ includes 1
+    row = _edges_up_to(along, row_edges) or len(row_edges)
+    return (row - 1) * (len(column_edges) + 1) + _edges_up_to(apart, column_edges)
 
 
 @inner

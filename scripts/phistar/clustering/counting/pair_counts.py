@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 
 from phistar.arrays import Floats
+from phistar.clustering.counting.bins import Bins
 from phistar.errors import PhistarError
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Sums of pair weights, in all and for resampling. The last two axes are r_p and π.
+    """Sums of pair weights, in all and for resampling. The last axes are those of the bins.
 
     Attributes
     ----------
@@ -54,36 +55,45 @@ class Tally:
         Returns
         -------
         Floats
-            Sums of pair weights, by (resample, r_p bin, π bin).
+            Sums of pair weights, by resample and bin.
         """
         return self.total + np.tensordot(changes, self.inside + cross_share * self.across, 1)
 
 
 @dataclass(frozen=True)
 class PairCounts:
-    """Weighted pair counts in bins of r_p and π, with their normalisation.
+    """Weighted pair counts, with their normalisation.
 
     The shards of one count add up with `+`.
 
     Attributes
     ----------
-    rp_edges, pi_edges
-        Bin edges of the projected and the line-of-sight separation, in Mpc.
+    bins
+        The axes, with their `edges` by name: `rp` and `pi`; `s` and perhaps `mu`; or `theta`.
     found
         The weight of the pairs in each bin.
     possible
         The weight of all pairs at any separation: in total W₁W₂, or (W² − Σw²)/2 for one catalogue,
-        with W = Σw. Its r_p and π axes have length 1. J₃ weights enter it with the largest J₃.
+        with W = Σw. The bins' axes have length 1. J₃ weights enter it with the largest J₃.
     """
 
-    rp_edges: Floats
-    pi_edges: Floats
+    bins: Bins
     found: Tally
     possible: Tally
 
     @property
+    def rp_edges(self) -> Floats:
+        """Bin edges of the projected separation, in Mpc."""
+        return self.bins.along("rp")
+
+    @property
+    def pi_edges(self) -> Floats:
+        """Bin edges of the line-of-sight separation, in Mpc."""
+        return self.bins.along("pi")
+
+    @property
     def total(self) -> Floats:
-        """The sum of w₁w₂ by (r_p bin, π bin); with one catalogue, each distinct pair once."""
+        """The sum of w₁w₂ in each bin; with one catalogue, each distinct pair once."""
         return self.found.total
 
     @property
@@ -93,9 +103,8 @@ class PairCounts:
 
     def __add__(self, other: Self) -> PairCounts:
         if not (
-            np.array_equal(self.rp_edges, other.rp_edges)
-            and np.array_equal(self.pi_edges, other.pi_edges)
+            self.bins.matches(other.bins)
             and np.allclose(self.possible.total, other.possible.total, rtol=1e-9, atol=0)
         ):
             raise PhistarError("Only shards of one count, with the same bins, can be added.")
-        return PairCounts(self.rp_edges, self.pi_edges, self.found + other.found, self.possible)
+        return PairCounts(self.bins, self.found + other.found, self.possible)

@@ -23,7 +23,7 @@ class Points:
     ra, dec
         Right ascension and declination, in degrees.
     distance
-        Comoving distance in Mpc, from 10⁻⁶ to 10⁷.
+        Comoving distance in Mpc, from 10⁻⁶ to 10⁷. Angular counts need none.
     weight
         The factor that a point gives each of its pairs; 1 by default.
     region
@@ -36,7 +36,7 @@ class Points:
     Attributes
     ----------
     position
-        One row per point: the unit vector's x, y and z, and the distance in Mpc.
+        One row per point: the unit vector's x, y and z, and the distance in Mpc, or else 1.
     weight, region, multiplicity, density
         As given, in the order of `position`. The last three are None if not given.
 
@@ -50,16 +50,21 @@ class Points:
         self,
         ra: ArrayLike,
         dec: ArrayLike,
-        distance: ArrayLike,
+        distance: ArrayLike | None = None,
         weight: ArrayLike | None = None,
         *,
         region: ArrayLike | None = None,
         multiplicity: ArrayLike | None = None,
         density: ArrayLike | None = None,
     ) -> None:
-        shape = (np.size(distance),)
-        distance = _checked("distance", distance, shape, *DISTANCE_RANGE)
-        order = np.argsort(distance)
+        self.has_distances = distance is not None
+        shape = (np.size(ra if distance is None else distance),)
+        distance = (
+            np.ones(shape)
+            if distance is None
+            else _checked("distance", distance, shape, *DISTANCE_RANGE)
+        )
+        order = np.argsort(distance) if self.has_distances else np.arange(len(distance))
 
         def ordered(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Floats:
             return _checked(name, values, shape, low, high).take(order)
