@@ -205,6 +205,10 @@ class Origin:
         The matter density parameter today.
     cosmology
         Any parameters beyond those of flat ΛCDM, as text.
+    selected_in
+        The name of the selection band, if a quantity is measured and so there is no `band`.
+    wavelength
+        That of either band, with its unit, unless it serves as the name.
     """
 
     survey: str
@@ -214,9 +218,12 @@ class Origin:
     Om0: float | None = None
     band: str | None = None
     cosmology: str | None = None
+    selected_in: str | None = None
+    wavelength: str | None = None
 
     def __str__(self) -> str:
         parts = [self.survey, self.population, self.band and f"band {self.band}"]
+        parts += [self.selected_in and f"selected in {self.selected_in}", self.wavelength]
         if self.H0:
             parts += [f"H0 = {self.H0:g} km/s/Mpc, Om0 = {self.Om0:g}", self.cosmology]
         return ("SIMULATED: " if self.simulated else "") + ", ".join(filter(None, parts))

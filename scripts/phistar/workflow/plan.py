@@ -35,22 +35,23 @@ def origin_of(survey: Survey, population: str | None = None) -> Origin:
         survey.name,
         population,
         simulated=survey.simulation is not None,
-        band=_band_name(survey, population),
+        **_band_of(survey, population),
         **(survey.cosmology.model_dump(include={"H0", "Om0"}) if uses_cosmology else {}),
         cosmology=survey.cosmology.beyond_flat_lambda,
     )
 
 
-def _band_name(survey: Survey, population: str | None) -> str | None:
-    """That of the luminosities. A quantity has no band, and names itself on the axes."""
-    own = survey.populations[population] if population else Population()
+def _band_of(survey: Survey, population: str | None) -> dict[str, Any]:
+    """The band of the luminosities, as `Origin` states it; for a quantity, the selection's."""
+    own, role = survey.populations[population] if population else Population(), "band"
     if survey.in_other_band(own):
         band, column = own.band or Band(), own.flux.name if own.flux else own.magnitude
     elif own.quantity or any(part.quantity for part in survey.parts.values()):
-        return None
+        band, column, role = survey.band, None, "selected_in"
     else:
         band, column = survey.band, survey.columns.magnitude or survey.columns.absolute_magnitude
-    return band.name or (f"{band.wavelength:g} µm" if band.wavelength else column)
+    wavelength = f"{band.wavelength:g} µm" if band.wavelength else None
+    return {role: band.name or wavelength or column, "wavelength": band.name and wavelength}
 
 
 def catalogue_path(survey: Survey) -> Path:
