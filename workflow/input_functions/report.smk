@@ -49,6 +49,11 @@ def truth_file(wildcards):
     return f"results/{wildcards.survey}/work/truth.json" if survey_of(wildcards).simulation else []
 
 
+def stated_truth(wildcards):
+    simulation = survey_of(wildcards).simulation
+    return list(simulation.truth) if simulation else []
+
+
 def everything_of(names):
     """The input that is some surveys' pages, and any result that was deleted from under one."""
 

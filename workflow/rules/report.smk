@@ -12,6 +12,7 @@ rule summary:
         ENVIRONMENT
     params:
         populations=summary_populations,
+        stated_truth=stated_truth,
         origin=origin,
     script:
         "../../scripts/report/summary.py"

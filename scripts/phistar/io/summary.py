@@ -2,12 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from phistar.errors import notify
 from phistar.io.files import write_text
-from phistar.results import Measurement, Origin, Summary
+from phistar.results import Measurement, Origin, Summary, leaves
 
 FORMAT = 1
 
@@ -55,6 +56,13 @@ def with_inputs(summary: Summary, truth: Mapping[str, float], prefix: str = "") 
         else:
             beside[name] = with_inputs(branch, truth, f"{prefix}{name}.")
     return beside
+
+
+def notice_unmatched_inputs(summary: Summary, paths: Iterable[str]) -> None:
+    """Give notice of those `paths` of `simulation.truth` at which the `summary` has no value."""
+    known = dict(leaves(summary))
+    if unmatched := ", ".join(path for path in paths if path not in known):
+        notify("unused_truth", f"The summary has no {unmatched}; mend that under simulation.truth")
 
 
 def _as_json(node: Measurement | Summary) -> dict[str, Any]:
