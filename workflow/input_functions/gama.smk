@@ -1,6 +1,8 @@
 # Inputs, params and targets of surveys made from GAMA's tables.
 
-GAMA_TABLES = ("tiling", "distances", "sersic", "extinction", "k_corrections", "stars")
+from phistar.settings.sample import ARCHIVE_FILES
+
+GAMA_TABLES = ARCHIVE_FILES["gama"]
 
 
 def gama_table_names(wildcards):

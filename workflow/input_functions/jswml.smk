@@ -15,10 +15,6 @@ def jswml_reference_files(wildcards):
     return sources(*analyses_of(wildcards).jswml.paths())
 
 
-def id_column(wildcards):
-    return survey_of(wildcards).columns.id
-
-
 def jswml_populations(survey):
     """The samples that have this analysis, by their names in the figure; the whole comes last."""
     whole, *parts = PLAN.samples(survey.name)

@@ -19,10 +19,6 @@ def photometric_batches(wildcards):
     return outputs_of(rules.photometric_realisations, sample=wildcards.sample, batch=batches)
 
 
-def id_column(wildcards):
-    return next(iter(survey_of(wildcards).parts.values())).columns.id
-
-
 def selection_result(wildcards):
     """The selection function adds an estimate to the figure, if it assumes the same evolution."""
     analyses, held = analyses_of(wildcards), survey_of(wildcards).evolution.Q

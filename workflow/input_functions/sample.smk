@@ -64,6 +64,10 @@ def population_choice(wildcards):
     return survey_of(wildcards).choice_of(wildcards.population)
 
 
+def id_column(wildcards):
+    return survey_of(wildcards).id_column
+
+
 def skipped_checks(wildcards):
     return survey_of(wildcards).skipped_anywhere
 

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -21,6 +21,13 @@ from phistar.errors import PhistarError, suggestion
 
 DATA_PREFIX = "data:"
 NAME_PATTERN = r"\w[\w.+-]{0,63}"
+
+
+class Ignored(NamedTuple):
+    """A `key` that would change nothing. `why` goes on from "… has no effect"."""
+
+    key: str
+    why: str
 
 
 class Settings(BaseModel):
@@ -63,6 +70,32 @@ class Settings(BaseModel):
     def _check(self) -> None:
         """Raise a ValueError if keys that are valid one by one do not go together."""
 
+    def _ignored(self) -> Iterator[Ignored]:
+        """The keys that this block's other keys leave without effect."""
+        yield from ()
+
+    def ignored_keys(self) -> Iterator[Ignored]:
+        """Those of `_ignored` in this block and in all within it, each by its path."""
+        yield from self._ignored()
+        for place, block in _blocks_in(dict(self)):
+            yield from (Ignored(place + key, why) for key, why in block.ignored_keys())
+
+    def ignoring(self, keys: Iterable[str], why: str, place: str = "") -> Iterator[Ignored]:
+        """Those of the `keys` that are not at their default, with `place` before their names."""
+        for key in keys:
+            if getattr(self, key) != type(self).model_fields[key].default:
+                yield Ignored(place + key, why)
+
+    def keys_but(self, *keys: str) -> list[str]:
+        """All keys of this block other than these."""
+        return [key for key in type(self).model_fields if key not in keys]
+
+    def replaced_in(self, heirs: Collection[Settings], keys: Iterable[str]) -> list[str]:
+        """Those of the `keys` whose value here is kept by none of the `heirs`."""
+        return [
+            key for key in keys if all(getattr(heir, key) != getattr(self, key) for heir in heirs)
+        ]
+
     def given(self, *keys: str) -> list[str]:
         """Those of the `keys` whose value is not None."""
         return [key for key in keys if getattr(self, key) is not None]
@@ -70,6 +103,15 @@ class Settings(BaseModel):
     def paths(self) -> list[Path]:
         """Every file that this block names, at any depth."""
         return sorted(set(values_in(self.model_dump(), Path)))
+
+
+def _blocks_in(value: Any, place: str = "") -> Iterator[tuple[str, Settings]]:
+    """The outermost blocks in nested dicts and lists, each with a path that ends in a dot."""
+    if isinstance(value, Settings):
+        yield place, value
+    elif isinstance(value, dict | list | tuple):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _blocks_in(member, f"{place}{step}.")
 
 
 def values_in[Kind](

@@ -1,11 +1,12 @@
 """The survey file's `clustering` block. Lengths are comoving Mpc in the survey's H0."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from phistar.errors import require_known
-from phistar.settings.base import Name, Range, Settings
+from phistar.settings.base import Ignored, Name, Range, Settings
 
 RESERVED_NAMES = ("bias_ratios", "bias_lines")
 FEWEST_FITTED_BINS = 3
@@ -77,6 +78,10 @@ class CatalogueSettings(Settings):
     regions: int = Field(48, ge=8, le=1000)
     averages: list[str] = Field([], max_length=10)
     """Columns whose mean and scatter are tabulated for each sample."""
+
+    def _ignored(self) -> Iterator[Ignored]:
+        if self.radial == "observed":
+            yield from self.ignoring(["P"], "with `radial: observed`")
 
 
 class CountSettings(Settings):

@@ -1,11 +1,12 @@
 """The survey file's `k_correction` and `completeness` blocks."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from phistar.settings.base import File, Settings
+from phistar.settings.base import File, Ignored, Settings
 from phistar.settings.measurements import Column
 
 
@@ -97,6 +98,10 @@ class KCorrection(Settings):
             raise ValueError(f"write `none`, or give exactly one of {', '.join(forms)}")
         if self.pivot and not self.given("polynomial", "polynomial_columns", "sed_fit"):
             raise ValueError("pivot goes beside a polynomial or sed_fit, and moves no other form")
+
+    def _ignored(self) -> Iterator[Ignored]:
+        if self.given("polynomial", "spectral_index", "template"):
+            yield from self.ignoring(["poor_fit"], "when the galaxies share one K(z)")
 
 
 class CompletenessTable(Settings):

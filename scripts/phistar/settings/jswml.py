@@ -1,10 +1,11 @@
 """The survey file's `jswml` block."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
 
-from phistar.settings.base import File, Range, Settings
+from phistar.settings.base import File, Ignored, Range, Settings
 from phistar.settings.luminosity import LuminosityRange, ReferenceLF
 from phistar.settings.models import ModelName
 
@@ -65,3 +66,10 @@ class JswmlSettings(ScanSettings):
         for name, given in (("P", self.P), ("Q", self.Q)):
             if max(map(abs, given if isinstance(given, tuple) else [given])) > LARGEST_EVOLUTION:
                 raise ValueError(f"{name} must lie within ±{LARGEST_EVOLUTION:g}")
+
+    def _ignored(self) -> Iterator[Ignored]:
+        held = [name for name in "PQ" if not isinstance(getattr(self, name), tuple)]
+        for name in held:
+            yield from self.ignoring([f"{name}_cells", f"{name}_prior"], f"when {name} is held")
+        if len(held) == 2:
+            yield from self.ignoring(["compare_jackknife_variances"], "when P and Q are held")

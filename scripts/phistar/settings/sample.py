@@ -1,10 +1,12 @@
 """The keys of a survey file that decide its sample."""
 
+from collections.abc import Iterator
+from itertools import permutations
 from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, Tag, ValidationError
 
-from phistar.settings.base import File, Name, Settings, first_fault, values_in
+from phistar.settings.base import File, Ignored, Name, Settings, first_fault, values_in
 from phistar.settings.checks import Check
 from phistar.settings.corrections import CompletenessSettings, KCorrection
 from phistar.settings.cosmology import LIGHT_SPEED, Cosmology
@@ -23,6 +25,12 @@ from phistar.settings.units import FluxValue
 MOST_FIELDS, MOST_BANDS = 50, 20
 MEASURES = ("magnitude", "flux", "absolute_magnitude")
 NO_K_CORRECTION = KCorrection(polynomial=[0.0])
+ARCHIVE_FILES = {
+    "hrs": ("cortese", "ciesla", "saga"),
+    "gama": ("tiling", "distances", "sersic", "extinction", "k_corrections", "stars"),
+    "iifscz": ("catalogue",),
+    "iras_2mrs": ("psc", "twomrs"),
+}
 RedshiftFrame = Literal["heliocentric", "local_group", "cmb"]
 
 
@@ -31,6 +39,11 @@ class Archive(Settings):
 
     archive: Literal["hrs", "gama", "iifscz", "iras_2mrs"]
     files: dict[str, File] = {}
+
+    def _ignored(self) -> Iterator[Ignored]:
+        known = ARCHIVE_FILES[self.archive]
+        for name in self.files.keys() - known:
+            yield Ignored(f"files.{name}", f"in an archive that reads only {', '.join(known)}")
 
 
 def _kind_of_source(source: Any) -> str:
@@ -63,6 +76,15 @@ class FieldSettings(Settings):
     k_correction: KCorrection | None = None
     completeness: CompletenessSettings | None = None
     skip_checks: list[Check] | None = None
+
+
+def _merged(common: Columns | Limits, own: Columns | Limits) -> dict[str, Any]:
+    """A field's `own` keys over the survey's. Positions in one frame replace those in the other."""
+    stated = {key: value for key, value in own if value is not None}
+    for pair, other in permutations([("ra", "dec"), ("glon", "glat")]):
+        if stated.keys() & pair:
+            stated = dict.fromkeys(other) | stated
+    return dict(common) | stated
 
 
 class SampleSettings(Settings):
@@ -109,6 +131,12 @@ class SampleSettings(Settings):
         return sorted({check for part in self.parts.values() for check in part.skip_checks})
 
     @property
+    def id_column(self) -> str | None:
+        """The column that names the galaxies in tables, if all fields have the same."""
+        first, *others = {part.columns.id for part in self.parts.values()}
+        return None if others else first
+
+    @property
     def expressions(self) -> list[str]:
         """Every column, condition and expression that selecting the sample may use."""
         blocks = {"columns", "cuts", "limits", "other_limits", "quantity", "reliable_redshift"}
@@ -136,7 +164,7 @@ class SampleSettings(Settings):
         for key in field.given(*FieldSettings.model_fields.keys() - {"catalogue"}):
             own, common = getattr(field, key), keys[key]
             if key in ("columns", "limits") and common is not None:
-                own = dict(common) | {each: getattr(own, each) for each in own.given(*dict(own))}
+                own = _merged(common, own)
             keys[key] = own
         if field.catalogue:
             keys["table"] = field.table
@@ -163,6 +191,10 @@ class SampleSettings(Settings):
         for what, kind in kinds.items():
             if len(set(map(kind, self.parts.values()))) > 1:
                 raise ValueError(f"fields: they must all be {what}")
+        quantities = [part.quantity for part in self.parts.values() if part.quantity]
+        for key in ("label", "evolves", "complete"):
+            if len({getattr(each, key) for each in quantities}) > 1:
+                raise ValueError(f"fields: they make one sample, so give all one quantity.{key}")
 
     def _check_position(self, limits: Limits) -> None:
         columns = self.columns
@@ -243,3 +275,7 @@ class PopulationChoice(Settings):
             raise ValueError("k_correction needs the population's own magnitude or flux")
         if self.k_correction and self.k_correction.sed_fit:
             raise ValueError("to use the survey's sed_fit, name its filter under `band` instead")
+
+    def _ignored(self) -> Iterator[Ignored]:
+        if self.band and not self.flux:
+            yield from self.band.ignoring(["luminosity_unit"], "without a `flux`", "band.")

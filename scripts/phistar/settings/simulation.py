@@ -1,11 +1,12 @@
 """The survey file's `simulation` block: the galaxies that a simulated survey observes."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import Field
 
 from phistar.models.standard import model_from_user
-from phistar.settings.base import Name, Range, Settings
+from phistar.settings.base import Ignored, Name, Range, Settings
 from phistar.settings.corrections import KCorrection
 from phistar.settings.hrs_simulation import HrsSimulation
 from phistar.settings.measurements import HIGHEST_REDSHIFT, EvolutionSettings
@@ -170,6 +171,16 @@ class SimulationSettings(GalaxyType):
         for name, kind in self.galaxy_types.items():
             if kind.luminosity_function is None and self.hrs is None:
                 raise ValueError(f"luminosity_function is required for {name} galaxies")
+
+    def _ignored(self) -> Iterator[Ignored]:
+        if self.hrs:
+            yield from self.ignoring(self.keys_but("hrs"), "beside `hrs`")
+        replaced = self.replaced_in(self.galaxy_types.values(), GalaxyType.model_fields)
+        yield from self.ignoring(replaced, "when every type has its own")
+        listed = {f"types.{name}.": kind for name, kind in self.types.items()}
+        for place, kind in {"": self, **listed}.items():
+            if kind.relative_bias != 1 and not self.clustering:
+                yield Ignored(f"{place}bias", "without simulation.clustering")
 
     @property
     def galaxy_types(self) -> dict[str, GalaxyType]:

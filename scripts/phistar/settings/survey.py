@@ -13,6 +13,7 @@ from phistar.settings.bivariate import BivariateSettings
 from phistar.settings.checks import Check
 from phistar.settings.clustering import ClusteringSettings
 from phistar.settings.cosmology import NEEDS_FLAT_SPACE
+from phistar.settings.ignored import refuse_ignored_keys
 from phistar.settings.jswml import JswmlSettings
 from phistar.settings.limits import Limits, OwnLimit
 from phistar.settings.luminosity import (
@@ -194,12 +195,16 @@ def describe(*, folder: Path = Path(), **keys: Any) -> Survey:
     Raises
     ------
     PhistarError
-        If a key is unknown, missing or invalid. The message names it.
+        If a key is unknown, missing, invalid or without effect. The message names it.
     """
     try:
-        return Survey.model_validate(keys, context={"folder": folder})
+        survey = Survey.model_validate(keys, context={"folder": folder})
     except ValidationError as error:
         raise PhistarError(first_fault(error)) from None
+    # With nothing to select or to run, it only holds blocks, such as a footprint, for the caller.
+    if survey.has_limits or survey.given("catalogue", "simulation") or survey.analyses.requested:
+        refuse_ignored_keys(survey)
+    return survey
 
 
 def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Survey:
@@ -220,8 +225,8 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
     Raises
     ------
     PhistarError
-        If the file cannot be read, a key is unknown, repeated, missing or invalid, or there is
-        neither a `catalogue` nor a `simulation`.
+        If the file cannot be read, a key is unknown, repeated, missing, invalid or without effect,
+        or there is neither a `catalogue` nor a `simulation`.
     """
     path = Path(path)
     try:
@@ -236,6 +241,7 @@ def load_survey(path: Path | str, overrides: dict[str, Any] | None = None) -> Su
             raise PhistarError("every field has its own catalogue, so leave out the survey's")
         if not (survey.catalogue or survey.simulation or in_fields):
             raise PhistarError("give a catalogue, or a simulation")
+        refuse_ignored_keys(survey)
         return survey
     except ValidationError as error:
         cause = first_fault(error)

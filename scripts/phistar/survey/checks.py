@@ -47,7 +47,7 @@ def check_repeated_rows(settings: SampleSettings, source: str, sample: Sample) -
     repeats = np.count_nonzero(np.diff(fingerprints) == 0)
     if repeats > MAX_FRACTION_REPEATED * len(sample):
         cause = f"{source}: {repeats} rows repeat another's position, redshift and brightness"
-        refuse(settings.skip_checks, "repeats", cause)
+        refuse(settings.skipped_anywhere, "repeats", cause)
 
 
 def check_sed_band(

@@ -12,6 +12,7 @@ from phistar.errors import PhistarError, notify, require_known
 from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.io.stacking import stack
 from phistar.io.tables import read_catalogue
+from phistar.settings.ignored import check_sample_keys
 from phistar.settings.sample import SampleSettings
 from phistar.survey import checks, observables
 from phistar.survey.cosmology import Distances
@@ -99,11 +100,14 @@ def select(
     Loveday et al. (2015), section 2, for the weights and their cap.
     """
     require_known("field", settings.fields, *fields or {})
+    check_sample_keys(settings)
     own = {name: each.catalogue for name, each in settings.fields.items()} | dict(fields or {})
     parts, distances = settings.parts, observables.distances_of(settings)
     sharing = [name for name in parts if own.get(name) is None]
     if sharing and table is None:
         raise PhistarError(f"there is no catalogue for {' and '.join(sharing) or 'the survey'}")
+    own |= dict.fromkeys(sharing, table)
+    sharing = [name for name in sharing if parts[name].table == settings.table]
     common = _opened(table, settings) if sharing else None
 
     found, log = {}, []
