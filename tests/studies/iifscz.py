@@ -52,9 +52,8 @@ def one_type(*, P=0.0, Q=0.0):
         "density_evolution": {"P": P},
         "luminosity_evolution": {"Q": Q, "law": "lookback"},
         "k_correction": keys["simulation"]["types"]["m82"]["k_correction"],
-        "bias": 1,
     }
-    keys["simulation"] |= {"types": {"m82": kind}, "truth": {}}
+    keys["simulation"] |= {"types": {"m82": kind}, "bias": 1, "truth": {}}
     keys["analyses"]["luminosity_function"] |= {"P": P, "Q": Q}
     return describe(**keys)
 
