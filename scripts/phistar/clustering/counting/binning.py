@@ -72,7 +72,7 @@ def _is_even(edges: Floats) -> bool:
 
 
 def _column_table(edges: Floats, farthest: float) -> tuple[Integers, int]:
-    """The column for each key of a square, and the first key. One more entry, at the end, is unsure."""
+    """The column for each key of a square, and the first key. A last entry is unsure."""
     error = 8 * ROUNDING * farthest
     ends = np.array([max(edges[edges > 0][0] / 2, 1e-9), 1.01 * edges[-1] + 2 * error])
     first, last = np.square(ends).astype(np.float32).view(np.int32) >> KEY_SHIFT
