@@ -3,11 +3,12 @@
 from functools import partial
 
 from phistar.analyses.clustering.counts import count_sample
-from phistar.settings.clustering import CountSettings
+from phistar.settings.clustering import CountSettings, SeparationBins
 from phistar.workflow.job import Job, load, save
 
 job = Job()
 settings = CountSettings.model_validate(job.params.settings)
+s = None if job.params.s is None else SeparationBins.model_validate(job.params.s)
 shard, shards = int(job.wildcards.shard), int(job.wildcards.shards)
 
 
@@ -19,6 +20,7 @@ counted = {
     name: count_sample(
         prepared,
         settings,
+        s,
         shard=(shard - 1, shards),
         threads=job.threads,
         progress=partial(show_progress, name),

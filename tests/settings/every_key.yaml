@@ -32,7 +32,10 @@ analyses:
     pi_max: 4
     pi_bins: 1
     regions: 8
+    samples: {crossed: {cross: {}}}
+    s: {bins: 3, max: 2}
+  angular_clustering: {theta: {max: 0.1}, regions: 8}
   bivariate:
-    pairs: {gas: {x: A, y: B, per_volume: true}}
+    pairs: {gas: {x: A, y: {column: B, upper_limit: B < 5, lower_limit: B > 90}, per_volume: true}}
     compare: false
     bootstrap: {replicates: 10}

@@ -17,18 +17,24 @@ from astropy.table import Table
 from pydantic import create_model
 
 from helpers import ROOT, bundled_survey
+from phistar.analyses.clustering import angular
+from phistar.analyses.clustering.counts import count_sample
+from phistar.analyses.clustering.own_randoms import read_randoms
+from phistar.analyses.clustering.samples import prepare
 from phistar.analyses.density_evolution import analysis as density_evolution
 from phistar.analyses.jswml import analysis as jswml
 from phistar.analyses.jswml.tables import luminosity_functions, make_tables
 from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.analyses.luminosity_function import evolving_fit, posterior, ranking, slice_fits
 from phistar.settings.base import Settings
+from phistar.settings.clustering import ClusteringSample, RandomCatalogue
 from phistar.settings.sample import FieldSettings, SampleSettings
 from phistar.settings.survey import Survey, describe
 from phistar.settings.validation import ValidationSettings
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey.cuts import select
 from phistar.survey.frames import convert
+from phistar.survey.masks import make_footprint
 from phistar.survey.populations import select_population
 from phistar.validation.fitted_trials import fitted_trials
 from phistar.validation.trials import estimate, simulated_catalogue
@@ -44,7 +50,8 @@ READ_BY_THE_WORKFLOW = {
     "scripts/report/report.py": "Survey.title",
     "workflow/input_functions/bivariate.smk": "Analyses.bivariate",
     "workflow/input_functions/clustering.smk": """ClusteringSettings.samples_per_job
-        ClusteringSettings.shards""",
+        ClusteringSettings.shards ClusteringSettings.s""",
+    "workflow/rules/clustering.smk": "Analyses.angular_clustering",
     "workflow/input_functions/common.smk": "Survey.seed",
     "workflow/input_functions/fits.smk": "PosteriorSettings.chains PosteriorSettings.samples",
     "workflow/input_functions/jswml.smk": "JswmlSettings.compare_uncapped",
@@ -121,6 +128,9 @@ def run_analyses(table, survey):
     select_population(rows, sample, **survey.choice_of("other"))
     for name in ("selection_function", "clustering", "bivariate"):
         estimate(name, getattr(analyses, name), rng, "", rows=rows, sample=sample)
+    angular.analyse(rows, sample, survey, analyses.angular_clustering, seed=1)
+    prepared = prepare(sample, rows, ClusteringSample(), analyses.clustering, seed=1)
+    count_sample(prepared, analyses.clustering, analyses.clustering.s)
     density_evolution.analyse(sample, analyses.density_evolution)
     result = jswml.analyse(sample, analyses.jswml)
     make_tables(result, luminosity_functions(result, analyses.jswml), analyses.jswml)
@@ -145,6 +155,9 @@ def write_files(folder):
 def select_in_other_ways(table, folder):
     write_files(folder)
     Table(table)["RA", "DEC"].write(folder / "randoms.csv")
+    Table(table)["RA", "DEC", "Z", "A"].write(folder / "own.csv")
+    own = RandomCatalogue(file=folder / "own.csv", redshift="Z", weight="A")
+    read_randoms(own, make_footprint(describe(**SELECTION).footprint), np.random.default_rng(1))
     for changes in yaml.safe_load(OTHER_SELECTIONS):
         unchecked = ["flux_limit", "redshift_limit", "empty_footprint", "sed_band"]
         select(table, describe(folder=folder, **SELECTION | changes, skip_checks=unchecked))

@@ -43,6 +43,8 @@ class Field:
     """Each value's error lies between half and 1.5 times this, in dex."""
     alpha: float | None = None
     """If given, x has a Schechter function with this slope, above the faintest x."""
+    marginals: tuple[str | None, str | None] = ("lognormal", "lognormal")
+    """Those that the survey file names."""
 
     def true_values(self, rng, count):
         scores = rng.multivariate_normal([0, 0], [[1, self.rho], [self.rho, 1]], count)
@@ -98,6 +100,7 @@ class Field:
         first, *others = self.selected_in
         x = {"column": "x", "log": True, "error": "x_error"}
         y = {"column": "y", "log": True, "error": "y_error"}
+        x["marginal"], y["marginal"] = self.marginals
         y |= {"upper_limit": "faint", "lower_limit": "bright"}
         pair = {"x": x, "y": y, "per_volume": True, "x_bins": X_RANGE} | pair
         block = {"pairs": {"pair": pair}, "compare": False, "bootstrap": {"replicates": replicates}}
@@ -126,8 +129,10 @@ FIELDS = {
     "Errors of 0.2 dex; 20% upper and 20% lower limits": Field(
         error=0.2, upper_limits=0.2, lower_limits=0.2, count=4000
     ),
-    "Schechter, α = −1.3": Field(alpha=-1.3, count=6000),
-    "The same, with errors of 0.1 dex": Field(alpha=-1.3, error=0.1, count=6000),
+    "Schechter, α = −1.3, with marginals chosen": Field(alpha=-1.3, marginals=(None, None)),
+    "Schechter, with errors of 0.1 dex": Field(
+        alpha=-1.3, error=0.1, marginals=("schechter", "lognormal")
+    ),
 }
 NAMES = "ρ", "density of y", "the same, binned", "median y/x"
 

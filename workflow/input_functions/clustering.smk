@@ -10,7 +10,7 @@ def clustering_samples(sample):
     """A population that inherits the survey's block leaves out the samples of other populations."""
     survey, own = PLAN.split(sample)
     samples = survey.analyses_of(own).clustering.samples
-    return {name: choice for name, choice in samples.items() if not (own and choice.population)}
+    return {name: each for name, each in samples.items() if not (own and any(each.populations))}
 
 
 def clustering_names(wildcards):
@@ -38,15 +38,49 @@ def clustering_ratios(wildcards):
 
 
 def clustering_parents(wildcards, file="sample"):
-    """For each sample of a group, a file of the population that it is cut from."""
+    """For each sample of a group, a file of its population, and then of any partner's."""
     choices = clustering_groups(wildcards)[wildcards.group].values()
-    folders = [f"populations/{each.population}/" if each.population else "" for each in choices]
+    names = [name for each in choices for name in each.populations]
+    folders = [f"populations/{name}/" if name else "" for name in names]
     return [f"results/{wildcards.sample}/{folder}work/{file}.pickle" for folder in folders]
 
 
 def clustering_rows(wildcards):
     block = analyses_of(wildcards).clustering
     return clustering_parents(wildcards, "rows") if block.where or block.averages else []
+
+
+def own_randoms(analysis):
+    return lambda wildcards: sources(*getattr(analyses_of(wildcards), analysis).paths())
+
+
+def clustering_count_settings(wildcards):
+    """What decides the counts in these `axes`."""
+    block = analyses_of(wildcards).clustering
+    unused = {"rp", "pi_max", "pi_bins"} if wildcards.axes == "s" else set()
+    return as_param(block, include=CountSettings.model_fields.keys() - unused)
+
+
+def clustering_s_bins(wildcards):
+    return as_param(analyses_of(wildcards).clustering.s) if wildcards.axes == "s" else None
+
+
+def clustering_s_shards(wildcards):
+    shards = analyses_of(wildcards).clustering.shards
+    parts = {"group": list(clustering_groups(wildcards)), "shard": range(1, shards + 1)}
+    step = rules.clustering_counts
+    return outputs_of(step, sample=wildcards.sample, axes="s", shards=shards, **parts)
+
+
+def sky_settings(wildcards):
+    """Positions and the footprint, where no sample holds them."""
+    survey = survey_of(wildcards)
+    return {} if survey.has_limits else as_param(survey, include={"columns", "footprint"})
+
+
+def sky_files(wildcards):
+    survey = survey_of(wildcards)
+    return [] if survey.has_limits else sources(*survey.footprint.paths())
 
 
 def clustering_threads(wildcards):
@@ -63,7 +97,8 @@ def counted_by(step, wildcards, **others):
 
 def clustering_shards(wildcards):
     shards = analyses_of(wildcards).clustering.shards
-    return counted_by(rules.clustering_counts, wildcards, shard=range(1, shards + 1), shards=shards)
+    parts = {"axes": "rp", "shard": range(1, shards + 1), "shards": shards}
+    return counted_by(rules.clustering_counts, wildcards, **parts)
 
 
 def clustering_batches(wildcards):
@@ -75,7 +110,14 @@ def clustering_batches(wildcards):
 def clustering_files(sample, block):
     if not (names := list(clustering_samples(sample))):
         return []
+    in_redshift_space = rules.multipoles_figure, rules.multipoles
     return [
         *outputs_of(rules.clustering_figures, rules.clustering_tables, sample=sample),
         *outputs_of(rules.clustering_fit, sample=sample, subsample=names),
+        *outputs_of(*in_redshift_space if block.s else (), sample=sample),
     ]
+
+
+@targets_of("angular_clustering")
+def angular_files(sample, block):
+    return outputs_of(rules.angular_figure, rules.angular_clustering, sample=sample)

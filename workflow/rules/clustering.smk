@@ -1,6 +1,7 @@
 wildcard_constraints:
     group=NAME_PATTERN,
     subsample=NAME_PATTERN,
+    axes="rp|s",
     shard=r"\d+",
     shards=r"\d+",
 
@@ -9,6 +10,7 @@ rule clustering_randoms:
     input:
         samples=clustering_parents,
         rows=clustering_rows,
+        randoms=own_randoms("clustering"),
         catalogue=catalogue_file,
         recipe=recipe("clustering_randoms"),
     output:
@@ -33,16 +35,17 @@ rule clustering_counts:
         tracers=rules.clustering_randoms.output.tracers,
         recipe=recipe("clustering_counts"),
     output:
-        counts="results/{sample}/work/clustering/{group}/shard_{shard}_of_{shards}.pickle",
+        counts="results/{sample}/work/clustering/{group}/{axes}_{shard}_of_{shards}.pickle",
     log:
-        "results/{sample}/logs/clustering_counts/{group}/{shard}_of_{shards}.log",
+        "results/{sample}/logs/clustering_counts/{group}/{axes}_{shard}_of_{shards}.log",
     conda:
         ENVIRONMENT
     threads: clustering_threads
     resources:
         mem_mb=memory(5),
     params:
-        settings=clustering_settings(CountSettings),
+        settings=clustering_count_settings,
+        s=clustering_s_bins,
     script:
         "../../scripts/clustering/clustering_counts.py"
 
@@ -135,3 +138,91 @@ rule clustering_figures:
         origin=origin,
     script:
         "../../scripts/clustering/clustering_figures.py"
+
+
+rule multipoles:
+    input:
+        shards=clustering_s_shards,
+        recipe=recipe("multipoles"),
+    output:
+        multipoles=table("results/{sample}/clustering/multipoles"),
+        covariance="results/{sample}/clustering/multipoles_covariance.ecsv",
+        xi="results/{sample}/clustering/xi_s_mu.ecsv",
+        result="results/{sample}/work/multipoles.pickle",
+    log:
+        "results/{sample}/logs/multipoles.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        settings=settings("clustering", include={"estimator", "errors"}),
+        seed=seed,
+        origin=origin,
+    script:
+        "../../scripts/clustering/multipoles.py"
+
+
+rule multipoles_figure:
+    input:
+        result=rules.multipoles.output.result,
+        recipe=recipe("multipoles_figure"),
+    output:
+        figure=figure("results/{sample}/clustering/multipoles"),
+    log:
+        "results/{sample}/logs/multipoles_figure.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        origin=origin,
+    script:
+        "../../scripts/clustering/multipoles_figure.py"
+
+
+rule angular_clustering:
+    input:
+        rows="results/{sample}/work/rows.pickle",
+        sample="results/{sample}/work/sample.pickle",
+        catalogue=catalogue_file,
+        footprint=sky_files,
+        randoms=own_randoms("angular_clustering"),
+        recipe=recipe("angular_clustering"),
+    output:
+        w_theta=table("results/{sample}/angular_clustering/w_theta"),
+        covariance="results/{sample}/angular_clustering/covariance.ecsv",
+        summary="results/{sample}/angular_clustering/summary.json",
+        result="results/{sample}/work/angular_clustering.pickle",
+    log:
+        "results/{sample}/logs/angular_clustering.log",
+    conda:
+        ENVIRONMENT
+    threads: COUNTING_THREADS
+    resources:
+        mem_mb=memory(20),
+    params:
+        settings=settings("angular_clustering"),
+        survey=sky_settings,
+        seed=seed,
+        origin=origin,
+    script:
+        "../../scripts/clustering/angular_clustering.py"
+
+
+rule angular_figure:
+    input:
+        result=rules.angular_clustering.output.result,
+        recipe=recipe("angular_figure"),
+    output:
+        figure=figure("results/{sample}/angular_clustering/w_theta"),
+    log:
+        "results/{sample}/logs/angular_figure.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+    params:
+        origin=origin,
+    script:
+        "../../scripts/clustering/angular_figure.py"

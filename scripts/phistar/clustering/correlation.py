@@ -1,12 +1,12 @@
-"""From pair counts to ξ(r_p, π) and the projected correlation function w_p, with errors.
+"""From pair counts to correlation functions with errors: ξ, w_p, multipoles and w(θ).
 
 Equation numbers are those of Wang & Rowan-Robinson (2010), who write σ for r_p and Ξ for w_p.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal, Self, get_args
+from functools import reduce
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,13 +23,15 @@ from phistar.statistics.estimate import Estimate
 Errors = Literal["jackknife", "matched_jackknife", "bootstrap"]
 
 REGION_BOOTSTRAPS = 500
+# Randoms are split into parts as large as the sample, but no smaller than this.
+SMALLEST_PART, MOST_PARTS = 30_000, 1000
 # ξ falls below a power law at about this many Mpc, so J₃ stops growing.
 J3_LARGEST_SCALE = 30.0
 
 
 @dataclass(frozen=True)
 class Correlation:
-    """The three pair counts from which ξ(r_p, π) and w_p are estimated.
+    """The pair counts from which a correlation function is estimated.
 
     `correlate` makes one. The shards of one count add up with `+`.
 
@@ -37,36 +39,47 @@ class Correlation:
     ----------
     dd, dr, rr
         Weighted galaxy–galaxy, galaxy–random and random–random counts, in the same bins.
+    rd
+        In a cross-correlation, the first sample's randoms with the second's galaxies; else None.
     """
 
     dd: PairCounts
     dr: PairCounts
     rr: PairCounts
+    rd: PairCounts | None = None
 
     def __add__(self, other: Self) -> Correlation:
-        return Correlation(self.dd + other.dd, self.dr + other.dr, self.rr + other.rr)
+        rd = self.rd + other.rd if self.rd and other.rd else None
+        return Correlation(self.dd + other.dd, self.dr + other.dr, self.rr + other.rr, rd)
+
+    @property
+    def totals(self) -> dict[str, Floats]:
+        """The weighted counts `DD`, `DR`, `RD` and `RR`. In an auto-correlation, RD is DR."""
+        return dict(
+            zip(("DD", "DR", "RD", "RR"), (each.total for each in self._counts), strict=True)
+        )
 
     def xi(self, estimator: Estimator = "landy_szalay") -> Floats:
-        """The redshift-space correlation function ξ(r_p, π).
+        """The correlation function in each bin: ξ(r_p, π), ξ(s, μ), ξ(s) or w(θ).
 
         Parameters
         ----------
         estimator
             With each count normalised by the weight of all possible pairs, `landy_szalay` is
             (DD − 2 DR + RR) / RR, `hamilton` is DD RR / DR² − 1, and `blanchard_alimi` is
-            DD / DR − 1.
+            DD / DR − 1. In a cross-correlation, RD takes the place of the second DR.
 
         Returns
         -------
         Floats
-            ξ, dimensionless, by (r_p bin, π bin). It is NaN where a bin lacks random pairs.
+            ξ, dimensionless. It is NaN where a bin lacks random pairs.
 
         References
         ----------
         Landy & Szalay (1993); Hamilton (1993); Blanchard & Alimi (1988); as given by Wang &
         Rowan-Robinson (2010), Eqs. 23 to 25.
         """
-        return estimate_xi(estimator, self.dd.normalised, self.dr.normalised, self.rr.normalised)
+        return estimate_xi(estimator, *(each.normalised for each in self._counts))
 
     def wp(self, estimator: Estimator = "landy_szalay") -> Floats:
         """The projected correlation function, w_p(r_p) = 2 Σ ξ(r_p, π) Δπ over all π bins.
@@ -119,17 +132,69 @@ class Correlation:
         ----------
         Mohammad & Percival (2022), for the matched jackknife.
         """
-        require_known("kind of errors", get_args(Errors), errors)
-        regions = len(self.rr.found.inside)
-        if regions < 2 or len(self.dd.found.inside) != regions:
-            raise PhistarError("errors need galaxies and randoms that span the same regions")
-        if errors == "bootstrap":
-            draws = [bootstrap_multiplicities(regions, seed, n) for n in range(REGION_BOOTSTRAPS)]
-            resamples = self._reweighted(np.array(draws) - 1.0, 0.5, estimator)
-            return Estimate.from_bootstrap(self.wp(estimator), resamples, units=regions)
-        fraction = 1.0 if errors == "jackknife" else regions / (2 + np.sqrt(2) * (regions - 1))
-        resamples = self._reweighted(-np.eye(regions), fraction, estimator)
-        return Estimate.from_jackknife(self.wp(estimator), resamples)
+        return self._over_regions(
+            lambda *counts: self._project(estimate_xi(estimator, *counts)), errors, seed
+        )
+
+    def xi_over_regions(
+        self, errors: Errors = "jackknife", *, estimator: Estimator = "landy_szalay", seed: int = 1
+    ) -> Estimate:
+        """ξ(s) or w(θ), with its covariance from resampling the regions.
+
+        Counts in (s, μ) are summed over μ first. The arguments are as for `wp_over_regions`.
+        """
+        bins = self.rr.bins
+        bins.along("theta" if bins.is_angular else "s")
+        summed = -1 if "mu" in bins.edges else ()
+        return self._over_regions(
+            lambda *counts: estimate_xi(estimator, *(each.sum(summed) for each in counts)),
+            errors,
+            seed,
+        )
+
+    def multipoles(
+        self, orders: Sequence[int] = (0, 2, 4), *, estimator: Estimator = "landy_szalay"
+    ) -> Floats:
+        """The Legendre multipoles of ξ(s, μ), by (order, bin of s).
+
+            ξ_ℓ(s) = (2ℓ + 1) Σ ξ(s, μ) ∫ P_ℓ dμ
+
+        The sum is over the bins of μ, which must span 0 to 1, and the integral is over each.
+
+        Parameters
+        ----------
+        orders
+            The even orders ℓ.
+        estimator
+            The estimator of ξ; see `xi`.
+
+        Returns
+        -------
+        Floats
+            ξ_ℓ, dimensionless. It is NaN where ξ is NaN in any bin of μ.
+
+        References
+        ----------
+        Hamilton (1992).
+        """
+        return self._legendre(orders) @ self.xi(estimator).T
+
+    def multipoles_over_regions(
+        self,
+        errors: Errors = "jackknife",
+        *,
+        orders: Sequence[int] = (0, 2, 4),
+        estimator: Estimator = "landy_szalay",
+        seed: int = 1,
+    ) -> Estimate:
+        """`multipoles` as one vector, order by order, with errors as in `wp_over_regions`."""
+        legendre = self._legendre(orders)
+
+        def flat(*counts: Floats) -> Floats:
+            found = legendre @ estimate_xi(estimator, *counts).swapaxes(-1, -2)
+            return found.reshape(*found.shape[:-2], -1)
+
+        return self._over_regions(flat, errors, seed)
 
     def wp_over_galaxies(
         self, dd: Floats, dr: Floats, *, estimator: Estimator = "landy_szalay"
@@ -142,7 +207,7 @@ class Correlation:
         ----------
         dd, dr
             Normalised counts by (replicate, r_p bin, π bin): `found.replicates` over
-            `possible.replicates`. RR is the same in every replicate.
+            `possible.replicates`. RR, and any RD, is the same in every replicate.
         estimator
             The estimator of ξ; see `xi`.
 
@@ -155,16 +220,48 @@ class Correlation:
         ----------
         Wang & Rowan-Robinson (2010), section 4.2.
         """
-        resamples = self._project(estimate_xi(estimator, dd, dr, self.rr.normalised))
+        rd = self.rd.normalised if self.rd else dr
+        resamples = self._project(estimate_xi(estimator, dd, dr, rd, self.rr.normalised))
         return Estimate.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
 
-    def _reweighted(self, changes: Floats, fraction: float, estimator: Estimator) -> Floats:
-        dd, dr, rr = (
-            counts.found.reweighted(changes, fraction)
-            / counts.possible.reweighted(changes, fraction)
-            for counts in (self.dd, self.dr, self.rr)
-        )
-        return self._project(estimate_xi(estimator, dd, dr, rr))
+    @property
+    def _counts(self) -> tuple[PairCounts, ...]:
+        return self.dd, self.dr, self.rd or self.dr, self.rr
+
+    def _over_regions(
+        self, statistic: Callable[..., Floats], errors: Errors, seed: int
+    ) -> Estimate:
+        """`statistic` takes normalised DD, DR, RD and RR, with any resamples on a first axis."""
+        require_known("kind of errors", get_args(Errors), errors)
+        regions = len(self.rr.found.inside)
+        if regions < 2 or len(self.dd.found.inside) != regions:
+            raise PhistarError("errors need galaxies and randoms that span the same regions")
+        value = statistic(*(each.normalised for each in self._counts))
+
+        def resamples(changes: Floats, fraction: float) -> Floats:
+            return statistic(
+                *(
+                    each.found.reweighted(changes, fraction)
+                    / each.possible.reweighted(changes, fraction)
+                    for each in self._counts
+                )
+            )
+
+        if errors == "bootstrap":
+            draws = [bootstrap_multiplicities(regions, seed, n) for n in range(REGION_BOOTSTRAPS)]
+            return Estimate.from_bootstrap(
+                value, resamples(np.array(draws) - 1.0, 0.5), units=regions
+            )
+        fraction = 1.0 if errors == "jackknife" else regions / (2 + np.sqrt(2) * (regions - 1))
+        return Estimate.from_jackknife(value, resamples(-np.eye(regions), fraction))
+
+    def _legendre(self, orders: Sequence[int]) -> Floats:
+        """(2ℓ + 1) ∫ P_ℓ dμ, by (order, bin of μ)."""
+        mu = self.rr.bins.along("mu")
+        if (mu[0], mu[-1]) != (0, 1) or any(order % 2 or order < 0 for order in orders):
+            raise PhistarError("Multipoles have even orders, and need bins of μ from 0 to 1.")
+        basis = np.polynomial.Legendre.basis
+        return np.array([(2 * order + 1) * np.diff(basis(order).integ()(mu)) for order in orders])
 
     def _project(self, xi: Floats) -> Floats:
         return 2 * xi @ np.diff(self.rr.pi_edges)
@@ -174,12 +271,13 @@ def correlate(
     galaxies: Points,
     randoms: Points,
     *,
-    rp_edges: ArrayLike,
-    pi_edges: ArrayLike,
+    cross: tuple[Points, Points] | None = None,
+    split_randoms: bool = True,
     j3: ArrayLike | None = None,
     threads: int = 1,
     shard: tuple[int, int] = (0, 1),
     progress: Callable[[str, float], None] = lambda name, fraction: None,
+    **edges: ArrayLike,
 ) -> Correlation:
     """Count the DD, DR and RR pairs of a galaxy sample and its random catalogue.
 
@@ -188,29 +286,49 @@ def correlate(
     galaxies, randoms
         The sample, and unclustered points with the same selection. For errors from regions, both
         carry `region` labels; the randoms set the number of regions.
-    rp_edges, pi_edges
-        Increasing bin edges of the projected and the line-of-sight separation, in Mpc. For w_p,
-        `pi_edges` should start at 0.
+    cross
+        The galaxies and randoms of a second sample, for a cross-correlation.
+    split_randoms
+        Whether to count RR only within parts of the randoms, each as large as the sample and of at
+        least 30,000. With ten randoms per galaxy, that is a tenth of the pairs.
     j3
-        J₃ in Mpc³ by (r_p bin, π bin), for minimum-variance weights; see `power_law_j3`.
+        J₃ in Mpc³ for each bin, for minimum-variance weights; see `power_law_j3`.
     threads, shard
         The number of threads, and (i, n) to count part i of n; see `count_pairs`.
     progress
-        Called with "DD", "DR" or "RR", and the fraction of that count that is done.
+        Called with "DD", "DR", "RD" or "RR", and the fraction of that count that is done.
+    **edges
+        `rp_edges` and `pi_edges`; `s_edges`, with any `mu_edges`; or `theta_edges`, as for
+        `count_pairs`. For w_p, `pi_edges` should start at 0.
 
     Returns
     -------
     Correlation
-        The counts, whose methods give ξ and w_p.
+        The counts, whose methods give ξ, w_p and multipoles.
+
+    References
+    ----------
+    Keihänen et al. (2019), for splitting the randoms.
     """
-    regions = 0 if randoms.region is None else 1 + int(randoms.region.max(initial=0))
-    bins = partial(count_pairs, rp_edges=rp_edges, pi_edges=pi_edges, j3=j3)
-    count = partial(bins, regions=regions, threads=threads, shard=shard)
-    return Correlation(
-        count(galaxies, progress=partial(progress, "DD")),
-        count(galaxies, randoms, progress=partial(progress, "DR")),
-        count(randoms, progress=partial(progress, "RR")),
-    )
+    samples = [(galaxies, randoms), *([cross] if cross else [])]
+    labels = [each.region for _, each in samples if each.region is not None]
+    regions = max((1 + int(each.max(initial=0)) for each in labels), default=0)
+    options: dict[str, Any] = {"j3": j3, "regions": regions, "threads": threads, "shard": shard}
+    options |= edges
+    parts = min(len(unclustered) // max(len(data), SMALLEST_PART) for data, unclustered in samples)
+    parts = min(max(parts, 1), MOST_PARTS) if split_randoms else 1
+
+    def count(name: str, *points: Any, part: int = 0, of: int = 1) -> PairCounts:
+        return count_pairs(
+            *points, **options, progress=lambda done: progress(name, (part + done) / of)
+        )
+
+    dd = count("DD", *(data for data, _ in samples))
+    dr = count("DR", galaxies, samples[-1][1])
+    rd = count("RD", randoms, cross[0]) if cross else None
+    dealt = enumerate(zip(*(each.parts(parts) for _, each in samples), strict=True))
+    rr = reduce(PairCounts.pooled, (count("RR", *each, part=n, of=parts) for n, each in dealt))
+    return Correlation(dd, dr, rr, rd)
 
 
 def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: float) -> Floats:

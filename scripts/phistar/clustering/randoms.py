@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from phistar.arrays import Floats, Integers
+from phistar.arrays import Flags, Floats, Integers
 from phistar.errors import PhistarError
+from phistar.resampling.regions import Regions, equal_area_regions
 from phistar.settings.cosmology import NEEDS_FLAT_SPACE
 from phistar.survey.sample import Sample
 
 MOST_RANDOMS = 200_000_000
 _SHELLS = 4096
+_GIVEN_SHELLS = 64
+_POINTS_PER_REGION = 2000
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Tracers:
     distance
         Comoving distance, in Mpc.
     weight
-        A galaxy's completeness weight; 1 for a random.
+        A galaxy's completeness weight; for a random 1, or what the user's catalogue gives.
     density
         The sample's mean weighted number density at that distance, in Mpc⁻³.
     region
@@ -43,6 +47,33 @@ class Tracers:
         return len(self.distance)
 
 
+class GivenRandoms(NamedTuple):
+    """A user's own randoms, in random order. `ra` and `dec` are in degrees."""
+
+    ra: Floats
+    dec: Floats
+    weight: Floats
+    redshift: Floats | None = None
+
+    def take(self, rows: Flags | Integers | slice) -> GivenRandoms:
+        """Those that `rows` selects."""
+        redshift = None if self.redshift is None else self.redshift[rows]
+        return GivenRandoms(self.ra[rows], self.dec[rows], self.weight[rows], redshift)
+
+    def regions(self, count: int) -> Regions:
+        """`count` jackknife regions that hold equal numbers of them."""
+        some = slice(_POINTS_PER_REGION * max(count, 100))
+        return equal_area_regions(self.ra[some], self.dec[some], count)
+
+    def profile(self, sample: Sample) -> Callable[[Floats], Floats]:
+        """Their weighted density, in shells of equal count within the `sample`'s redshifts."""
+        assert self.redshift is not None
+        edges = np.unique(np.quantile(self.redshift, np.linspace(0, 1, _GIVEN_SHELLS + 1)))
+        density = np.histogram(self.redshift, edges, weights=self.weight)[0]
+        density = density / np.diff(sample.selection.volume(edges))
+        return lambda redshift: np.pad(density, 1)[np.searchsorted(edges, redshift)]
+
+
 def galaxies_and_randoms(
     sample: Sample,
     profile: Callable[[Floats], Floats],
@@ -50,6 +81,7 @@ def galaxies_and_randoms(
     *,
     count: int,
     regions: int,
+    given: GivenRandoms | None = None,
 ) -> tuple[Tracers, Tracers]:
     """Draw a random catalogue for a sample, and label both with jackknife regions.
 
@@ -71,6 +103,9 @@ def galaxies_and_randoms(
     regions
         The number of equal-area regions. They depend on the footprint alone, so all samples of a
         survey have the same ones.
+    given
+        The user's randoms, of which the first `count` in the sample's range are taken. They keep
+        their places, weights and any redshifts, and set the regions.
 
     Returns
     -------
@@ -82,7 +117,7 @@ def galaxies_and_randoms(
     PhistarError
         If `count` exceeds 200 million, or the cosmology is not flat.
     """
-    if count > MOST_RANDOMS:
+    if count > MOST_RANDOMS and not given:
         raise PhistarError(f"{count:,} randoms exceed the limit of {MOST_RANDOMS:,}")
     selection = sample.selection
     if not selection.distances.cosmology.is_flat:
@@ -112,18 +147,41 @@ def galaxies_and_randoms(
         shell = np.searchsorted(edges[1:-1], distance)
         return Tracers(ra, dec, distance, weight, density[sector, shell], region.astype(np.int16))
 
+    def distances(number: int, sector: int) -> Floats:
+        cubed = np.interp(rng.random(number) * within[sector, -1], within[sector], edges**3)
+        return np.asarray(np.cbrt(cubed))
+
+    galaxies = sample.ra, sample.dec, sample.distance, sample.weight, sample.sector
+    if given:
+        areas_of_sky = given.regions(regions)
+        ra, dec, weight, redshift = in_range(given, selection.redshift_range).take(slice(count))
+        place = np.argmax([each.contains(ra, dec) for each in sectors], axis=0)
+        if redshift is None:
+            distance = np.empty(len(ra))
+            for sector in range(len(sectors)):
+                distance[place == sector] = distances(int(np.sum(place == sector)), sector)
+        else:
+            distance = selection.distances.comoving(redshift)
+        randoms = tracers(ra, dec, distance, weight, place, areas_of_sky.label(ra, dec))
+        return tracers(*galaxies, areas_of_sky.label(sample.ra, sample.dec)), randoms
+
     parts = []
     ends = np.round(count * np.cumsum(within[:, -1]) / within[:, -1].sum()).astype(int)
     for sector, number in enumerate(np.diff(ends, prepend=0)):
         ra, dec = sectors[sector].draw(number, rng)
-        cubed = np.interp(rng.random(number) * within[sector, -1], within[sector], edges**3)
         region = sectors[sector].regions(regions).label(ra, dec)
-        parts.append(tracers(ra, dec, np.cbrt(cubed), np.ones(number), sector, region))
+        parts.append(tracers(ra, dec, distances(number, sector), np.ones(number), sector, region))
     if len(parts) > 1:
         parts = [
             Tracers(
                 *map(np.concatenate, zip(*(vars(each).values() for each in parts), strict=True))
             )
         ]
-    galaxies = sample.ra, sample.dec, sample.distance, sample.weight
-    return tracers(*galaxies, sample.sector, sample.regions(regions)), parts[0]
+    return tracers(*galaxies, sample.regions(regions)), parts[0]
+
+
+def in_range(given: GivenRandoms, bounds: tuple[float, float]) -> GivenRandoms:
+    """The randoms whose redshifts are within `bounds`; all, if they have none."""
+    if given.redshift is None:
+        return given
+    return given.take((given.redshift > bounds[0]) & (given.redshift <= bounds[1]))

@@ -1,18 +1,22 @@
 """The survey file's `clustering` block. Lengths are comoving Mpc in the survey's H0."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from phistar.errors import require_known
 from phistar.settings.base import Ignored, Name, Range, Settings
+from phistar.settings.measurements import Column
 from phistar.settings.power_law import PowerLawSettings
+from phistar.settings.sky import Randoms
 
 RESERVED_NAMES = ("bias_ratios", "bias_lines")
 FEWEST_FITTED_BINS = 3
 
 Length = Annotated[float, Field(ge=0.001, le=1000)]
+EstimatorName = Literal["landy_szalay", "hamilton", "blanchard_alimi"]
+ErrorMethod = Literal["jackknife", "matched_jackknife", "bootstrap"]
 Radial = Literal["selection_function", "luminosity_function", "jswml", "observed"]
 
 
@@ -40,6 +44,47 @@ class LogarithmicBins(Settings):
         return [n for n in range(self.bins) if low**2 <= edges[n] * edges[n + 1] <= high**2]
 
 
+class SeparationBins(LogarithmicBins):
+    """`clustering.s`: bins of the separation in redshift space, in Mpc, and of μ from 0 to 1."""
+
+    linear: bool = False
+    mu_bins: int = Field(20, ge=5, le=200)
+
+    @property
+    def edges(self) -> list[float]:
+        """The `bins` + 1 edges of s, in Mpc."""
+        step = (self.max - self.min) / self.bins
+        even = [*(self.min + step * place for place in range(self.bins)), self.max]
+        return even if self.linear else super().edges
+
+
+class RandomCatalogue(Randoms):
+    """`randoms` as the user's own table. Without `redshift`, it gives only places on the sky."""
+
+    redshift: Column | None = None
+    weight: str | None = None
+
+
+def _kind_of_randoms(given: Any) -> str:
+    return "(file)" if isinstance(given, dict | RandomCatalogue) else "(number)"
+
+
+RandomsChoice = Annotated[
+    Annotated[float, Field(ge=1, le=1000), Tag("(number)")]
+    | Annotated[RandomCatalogue, Tag("(file)")],
+    Discriminator(_kind_of_randoms),
+]
+"""The number of randoms per galaxy, or a catalogue of them."""
+
+
+class Partner(Settings):
+    """A sample's `cross`: all galaxies in its redshift range, or a `population` of them."""
+
+    population: Name | None = None
+
+    shorthand = "population"
+
+
 class Fiducial(Settings):
     """`clustering.fiducial`: ξ = (r / r0)^−γ, with `r0` in comoving Mpc.
 
@@ -60,6 +105,13 @@ class ClusteringSample(Settings):
     """Keep the galaxies that could be seen all the way out to this redshift."""
     redshift: Range | None = None
     population: Name | None = None
+    cross: Partner | None = None
+    """The galaxies with which to cross-correlate it."""
+
+    @property
+    def populations(self) -> list[str | None]:
+        """Its own population, and then any partner's. None is the whole survey."""
+        return [self.population, *([self.cross.population] if self.cross else [])]
 
     def _check(self) -> None:
         if self.volume_limited and self.redshift and self.redshift[1] != self.volume_limited:
@@ -71,14 +123,22 @@ class CatalogueSettings(Settings):
 
     where: str | None = None
     """A condition on the catalogue's rows, which must not depend on position."""
-    randoms: float = Field(10.0, ge=1, le=1000)
-    """The number of randoms per galaxy."""
+    randoms: RandomsChoice = 10.0
     radial: Radial = "selection_function"
     P: float = Field(0.0, ge=-20, le=20)
     """The randoms' density evolves as (1 + z)^P; with `jswml`, as 10^(0.4 P z)."""
     regions: int = Field(48, ge=8, le=1000)
     averages: list[str] = Field([], max_length=10)
     """Columns whose mean and scatter are tabulated for each sample."""
+
+    @property
+    def has_redshifts(self) -> bool:
+        """Whether the user's own randoms have redshifts."""
+        return isinstance(self.randoms, RandomCatalogue) and self.randoms.redshift is not None
+
+    def takes_given_redshifts(self, choice: ClusteringSample) -> bool:
+        """Whether the randoms' own redshifts suit a sample: they describe all galaxies."""
+        return self.has_redshifts and not (choice.volume_limited or choice.population)
 
     def _ignored(self) -> Iterator[Ignored]:
         if self.radial == "observed":
@@ -94,6 +154,8 @@ class CountSettings(Settings):
     j3_weights: bool = True
     """Whether flux-limited samples take the minimum-variance weights 1 / (1 + 4π n J₃)."""
     fiducial: Fiducial = Fiducial()
+    split_randoms: bool = True
+    """Whether RR is counted only within parts of the randoms that are as large as the sample."""
 
 
 class FitSettings(CountSettings, PowerLawSettings):
@@ -102,8 +164,8 @@ class FitSettings(CountSettings, PowerLawSettings):
     `bias_scale` is a value of r_p, in Mpc.
     """
 
-    estimator: Literal["landy_szalay", "hamilton", "blanchard_alimi"] = "landy_szalay"
-    errors: Literal["jackknife", "matched_jackknife", "bootstrap"] = "jackknife"
+    estimator: EstimatorName = "landy_szalay"
+    errors: ErrorMethod = "jackknife"
     bias_scale: Length | None = None
     """The r_p of the relative bias; by default, the middle of the bins."""
     galaxy_bootstraps: int = Field(0, ge=0, le=10_000)
@@ -123,7 +185,7 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
     """`analyses.clustering`: the projected correlation function w_p(r_p), and power-law fits.
 
     `rp`, `pi_max`, `fit_range` and `bias_scale` are in comoving Mpc at the survey's H0, and
-    `randoms` is the number per galaxy.
+    `randoms` is the number per galaxy, or a catalogue.
     """
 
     samples: dict[Name, ClusteringSample] = Field(
@@ -133,6 +195,8 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
         {}, max_length=20
     )
     """Each maps numerator samples to denominator samples; the ratios of its pairs are averaged."""
+    s: SeparationBins | None = None
+    """If given, ξ(s, μ), ξ(s) and the multipoles are measured too."""
     shards: int = Field(1, ge=1, le=1000)
     """Jobs over which each sample's pairs are counted."""
     samples_per_job: int = Field(1, ge=1, le=100)
@@ -147,3 +211,14 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
         fitted = len(self.rp.within(self.fit_range))
         if self.regions < fitted + 3:
             raise ValueError(f"a fit to {fitted} bins needs at least {fitted + 3} regions")
+
+    def _ignored(self) -> Iterator[Ignored]:
+        yield from super()._ignored()
+        choices = [*self.samples.values()]
+        choices += [
+            ClusteringSample(population=each.cross.population) for each in choices if each.cross
+        ]
+        if all(map(self.takes_given_redshifts, choices)):
+            yield from self.ignoring(["radial", "P"], "when the randoms have their own redshifts")
+        elif self.has_redshifts and not any(map(self.takes_given_redshifts, choices)):
+            yield Ignored("randoms.redshift", "for populations and volume-limited samples")

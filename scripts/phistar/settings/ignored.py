@@ -47,19 +47,22 @@ def _refuse(ignored: Iterator[Ignored]) -> None:
 
 
 def _without_limits(settings: SampleSettings) -> Iterator[Ignored]:
-    """Such a survey has only its cuts, weights and ids."""
+    """Such a survey has only its cuts, weights and ids, and a footprint if it has positions."""
     if settings.has_limits:
         return
     why, columns, completeness = "without `limits`", settings.columns, settings.completeness
-    partly_used = {"columns", "completeness", "skip_checks"}
+    on_sky = ["ra", "dec", "glon", "glat"] if settings.has_positions and settings.footprint else []
+    partly_used = {"columns", "completeness", "skip_checks", "footprint" if on_sky else ""}
     unused = SampleSettings.model_fields.keys() - _USED_WITHOUT_LIMITS - partly_used
     yield from settings.ignoring(sorted(unused), why)
     yield from settings.band.ignoring(["luminosity_unit"], why, "band.")
-    yield from columns.ignoring(columns.keys_but("id", "weight"), why, "columns.")
+    yield from columns.ignoring(columns.keys_but("id", "weight", *on_sky), why, "columns.")
     yield from completeness.ignoring(completeness.keys_but("cap"), why, "completeness.")
     if not columns.weight:
         yield from completeness.ignoring(["cap"], f"{why} or columns.weight", "completeness.")
     for check in settings.skip_checks:
+        if on_sky and check == "outside_footprint":
+            continue
         if check != "repeats":
             yield Ignored(f"skip_checks: {check}", why)
         elif not columns.id:
@@ -144,9 +147,11 @@ def _in_analyses(survey: Survey) -> Iterator[Ignored]:
         if owner and analyses.clustering:
             for name, sample in analyses.clustering.samples.items():
                 why = "in a population's own analyses"
-                yield from sample.ignoring(
-                    ["population"], why, f"{place}clustering.samples.{name}."
-                )
+                for block, step in ((sample, ""), (sample.cross, "cross.")):
+                    if block:
+                        yield from block.ignoring(
+                            ["population"], why, f"{place}clustering.samples.{name}.{step}"
+                        )
 
 
 def _may_measure_magnitudes(survey: Survey, population: str | None) -> bool:

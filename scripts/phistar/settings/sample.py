@@ -88,7 +88,7 @@ def _merged(common: Columns | Limits, own: Columns | Limits) -> dict[str, Any]:
 
 
 class SampleSettings(Settings):
-    """The top-level keys that turn a catalogue into a sample. Without `limits`, only cuts apply."""
+    """The top-level keys that turn a catalogue into a sample. Without `limits`, few apply."""
 
     table: str | None = None
     """Which of the catalogue file's tables to read: a name, or a place counted from 1."""

@@ -8,6 +8,7 @@ import yaml
 from pydantic import Field, ValidationError
 
 from phistar.errors import PhistarError, require_known
+from phistar.settings.angular import AngularSettings
 from phistar.settings.base import NAME_PATTERN, Name, Settings, first_fault
 from phistar.settings.bivariate import BivariateSettings
 from phistar.settings.checks import Check
@@ -37,6 +38,7 @@ class Analyses(Settings):
     selection_function: SelectionFunctionSettings | None = None
     jswml: JswmlSettings | None = None
     clustering: ClusteringSettings | None = None
+    angular_clustering: AngularSettings | None = None
     bivariate: BivariateSettings | None = None
 
     @property
@@ -48,7 +50,7 @@ class Analyses(Settings):
     def using_volumes(self) -> set[str]:
         """The requested analyses that need survey volumes; `bivariate` does for `per_volume`."""
         needs_none = self.bivariate and not self.bivariate.in_volume
-        return set(self.requested) - ({"bivariate"} if needs_none else set())
+        return set(self.requested) - {"angular_clustering", "bivariate" if needs_none else ""}
 
 
 class Population(PopulationChoice):
@@ -99,13 +101,21 @@ class Survey(SampleSettings):
                 raise ValueError(f"{first} needs the survey's limits, columns and footprint")
             if "clustering" in needy and not self.cosmology.is_flat:
                 raise ValueError(NEEDS_FLAT_SPACE)
+            if self.analyses_of(population).angular_clustering and not (
+                self.has_positions and all(part.footprint for part in self.parts.values())
+            ):
+                raise ValueError("angular_clustering needs columns.ra, columns.dec and a footprint")
             if "clustering" in needy and not self.has_positions:
                 raise ValueError("clustering needs positions: give columns.ra and columns.dec")
         if self.simulation and not self.simulation.hrs and (key := self._beyond_simulation()):
             raise ValueError(f"simulation draws one band within sharp limits, so it has no {key}")
-        block = self.analyses.clustering
-        named = (choice.population for choice in (block.samples.values() if block else ()))
-        require_known("population for clustering", self.populations, *filter(None, named))
+        require_known("population for clustering", self.populations, *self._clustered)
+
+    @property
+    def _clustered(self) -> list[str]:
+        """The populations that the survey's clustering samples name."""
+        choices = self.analyses.clustering.samples.values() if self.analyses.clustering else ()
+        return [name for choice in choices for name in choice.populations if name]
 
     def _beyond_simulation(self) -> str | None:
         limits = self.limits or Limits()
@@ -156,9 +166,7 @@ class Survey(SampleSettings):
 
         One whose analyses use no volume skips every check, and so may be cut in any way.
         """
-        block = self.analyses.clustering
-        is_clustered = block and population in (each.population for each in block.samples.values())
-        uses_volumes = is_clustered or self.analyses_of(population).using_volumes
+        uses_volumes = population in self._clustered or self.analyses_of(population).using_volumes
         skipped = self.skipped_anywhere if uses_volumes else list(get_args(Check))
         choice = self.populations[population].model_dump(
             mode="json", exclude={"analyses"}, exclude_defaults=True

@@ -16,7 +16,7 @@ from phistar.settings.ignored import check_sample_keys
 from phistar.settings.sample import SampleSettings
 from phistar.survey import checks, observables
 from phistar.survey.cosmology import Distances
-from phistar.survey.field_cuts import Cuts, FieldGalaxies, select_field
+from phistar.survey.field_cuts import Cuts, FieldGalaxies, cut_to_footprint, select_field
 from phistar.survey.joining import deepest_first, join_fields
 from phistar.survey.quantity import read_quantity, with_known_complete
 from phistar.survey.sample import Sample
@@ -69,8 +69,8 @@ def select(
     where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
     success rate. If the survey gives none of these, C_z is measured against flux and on the sky.
     The limit of rounded magnitudes or fluxes is moved to the edge of the last value's cell. If the
-    survey has no `limits`, only its `cuts` and weights apply. Each of its `fields` is cut on its
-    own, and they are then joined.
+    survey has no `limits`, only its `cuts`, footprint and weights apply. Each of its `fields` is
+    cut on its own, and they are then joined.
 
     Parameters
     ----------
@@ -144,6 +144,10 @@ def select(
 
 def _weighted(catalogue: Catalogue, settings: SampleSettings, cuts: Cuts) -> Catalogue:
     """The rows of a survey without `limits`, which has only the weights that it states."""
+    if settings.footprint:
+        ra, dec = observables.read_positions(catalogue, settings.columns)
+        cuts.require("with a position", np.isfinite(ra + dec))
+        cut_to_footprint(settings, cuts, ra, dec)
     weight = observables.read_weights(catalogue, settings.columns, cuts.kept)
     if settings.columns.weight:
         cuts.require("with a weight", weight > 0)

@@ -125,7 +125,7 @@ def select_field(
             )
             conditions[0] = conditions[0]._replace(faint=limit)
     _cut_in_flux(catalogue, settings, cuts, conditions, log_flux, band)
-    footprint = _cut_to_footprint(settings, cuts, ra, dec)
+    footprint = cut_to_footprint(settings, cuts, ra, dec)
     among = cuts.kept
     targets = Targets(
         catalogue.subset(among),
@@ -217,7 +217,8 @@ def _cut_in_flux(
             cuts.require(f"within the limits of {each.measure}", each.holds(values))
 
 
-def _cut_to_footprint(settings: SampleSettings, cuts: Cuts, ra: Floats, dec: Floats) -> Footprint:
+def cut_to_footprint(settings: SampleSettings, cuts: Cuts, ra: Floats, dec: Floats) -> Footprint:
+    """Build the footprint, and add to `cuts` that `ra` and `dec` (deg) lie within it."""
     assert settings.footprint is not None
     if not settings.has_positions:
         area = (settings.footprint.area or np.nan) / SQUARE_DEGREES

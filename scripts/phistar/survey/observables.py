@@ -74,12 +74,7 @@ def read_redshifts(
         return np.where(is_reliable & (distance > 0), distance * per_megaparsec, np.nan)
     column = settings.columns.redshift
     assert column is not None
-    unit = catalogue.unit_of(column) or Unit("")
-    if (factor := unit.factor_to("") if "/" not in unit.name else None) is not None:
-        redshift = unit.linear(catalogue.numbers(column.name)) * factor
-    else:
-        redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
-    check_redshifts(catalogue, column.name, redshift)
+    redshift = redshift_column(catalogue, column)
     # Catalogues write "none" as 0, −0.99, 9.99 and so on; a change of frame must not revive them.
     highest = max(settings.redshift_range[1], 9)
     known = is_reliable & (redshift != 0) & (redshift > -0.1) & (redshift <= highest)
@@ -87,6 +82,17 @@ def read_redshifts(
         return redshift_in_frame(
             np.where(known, redshift, np.nan), ra, dec, settings.redshift_frame
         )
+
+
+def redshift_column(catalogue: Catalogue, column: Column) -> Floats:
+    """A `column` of z or of cz, as z."""
+    unit = catalogue.unit_of(column) or Unit("")
+    if (factor := unit.factor_to("") if "/" not in unit.name else None) is not None:
+        redshift = unit.linear(catalogue.numbers(column.name)) * factor
+    else:
+        redshift = catalogue.quantity(column, "km/s") / LIGHT_SPEED
+    check_redshifts(catalogue, column.name, redshift)
+    return redshift
 
 
 def read_log_flux(catalogue: Catalogue, source: Brightness) -> Floats:

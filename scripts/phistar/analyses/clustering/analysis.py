@@ -59,18 +59,27 @@ def estimate(
     """
     if rows is None and (settings.where or settings.averages):
         raise PhistarError("clustering's `where` and `averages` need the sample's `rows`")
-    parents: dict[str | None, tuple[Catalogue | None, Sample | None]] = {None: (rows, sample)}
-    for population in {each.population for each in settings.samples.values()}:
+    parents: dict[str | None, tuple[Sample, Catalogue | None]] = {None: (sample, rows)}
+    for population in {name for each in settings.samples.values() for name in each.populations}:
         if population and survey and rows is not None:
-            parents[population] = select_population(rows, sample, **survey.choice_of(population))
+            own_rows, part = select_population(rows, sample, **survey.choice_of(population))
+            assert part is not None
+            parents[population] = part, own_rows
     skipped = survey.skipped_anywhere if survey else ()
     replicates = range(settings.galaxy_bootstraps)
     results = {}
     for name, choice in settings.samples.items():
-        own_rows, parent = parents.get(choice.population, (None, None))
-        if parent is None:
+        if not parents.keys() >= set(choice.populations):
             continue
-        prepared = prepare(parent, own_rows, choice, settings, seed=seed, skip_checks=skipped)
+        own, *partner = (parents[each] for each in choice.populations)
+        prepared = prepare(
+            *own,
+            choice,
+            settings,
+            seed=seed,
+            skip_checks=skipped,
+            partner=next(iter(partner), None),
+        )
         batches = []
         if replicates:
             batches = [count_bootstraps(prepared, settings, replicates=replicates, seed=seed)]

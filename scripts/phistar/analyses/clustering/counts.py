@@ -1,7 +1,6 @@
 """Count a clustering sample's pairs: over regions, and for bootstraps of single galaxies."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,47 +12,44 @@ from phistar.clustering.counting.points import Points
 from phistar.clustering.power_law import Separations
 from phistar.clustering.randoms import Tracers
 from phistar.resampling.replicates import bootstrap_multiplicities
-from phistar.settings.clustering import CountSettings
+from phistar.settings.clustering import CountSettings, SeparationBins
 from phistar.survey.frames import unit_vectors
 
-Prepared = tuple[SampleFacts, Tracers, Tracers]
-"""A sample's facts, galaxies and randoms."""
-_SAMPLED_RANDOMS = slice(50_000)
+type Prepared = tuple[SampleFacts, Tracers, Tracers, *tuple[Tracers, ...]]
+"""A sample's facts, galaxies and randoms; and then those of any partner in a cross-correlation."""
+_SAMPLED_RANDOMS = 50_000
 
 
 def count_sample(
-    prepared: Prepared,
-    settings: CountSettings,
-    *,
-    shard: tuple[int, int] = (0, 1),
-    threads: int = 1,
-    progress: Callable[[str, float], None] = lambda name, fraction: None,
+    prepared: Prepared, settings: CountSettings, s: SeparationBins | None = None, **options: Any
 ) -> Counted:
-    """Count DD, DR and RR by region, in bins of (r_p, π). Flux-limited samples may be J₃-weighted.
+    """Count DD, DR and RR by region, in bins of (r_p, π), or of (`s`, μ) if those are given.
 
-    `shard` is (index, number of shards); the shards' counts add up to the whole. `progress` is
-    called with the name of a count and the fraction done. The randoms' separations are sampled too,
-    for the integral constraint and cosmic variance.
+    Flux-limited samples may be J₃-weighted. `options` are the `shard`, `threads` and `progress` of
+    `correlate`. The randoms' separations are sampled too, for the integral constraint and cosmic
+    variance.
     """
-    facts, galaxies, randoms = prepared
-    j3 = _j3(facts, settings)
+    facts, *tracers = prepared
+    edges, j3 = _edges(settings, s), _j3(prepared, settings, s)
+    galaxies, randoms, *other = (_points(each, region=each.region) for each in tracers)
     correlation = correlate(
-        *(_points(tracers, region=tracers.region) for tracers in (galaxies, randoms)),
-        rp_edges=settings.rp.edges,
-        pi_edges=_pi_edges(settings),
+        galaxies,
+        randoms,
+        cross=(other[0], other[1]) if other else None,
+        split_randoms=settings.split_randoms,
         j3=j3,
-        shard=shard,
-        threads=threads,
-        progress=progress,
+        **edges,
+        **options,
     )
-    ra, dec, distance, density = (
-        column[_SAMPLED_RANDOMS]
-        for column in (randoms.ra, randoms.dec, randoms.distance, randoms.density)
+    # Two samples' randoms alternate, so that each is paired with both.
+    count = min(_SAMPLED_RANDOMS, *map(len, tracers[1::2]))
+    ra, dec, distance, weight, density, region = (
+        np.column_stack([column[:count] for column in columns]).ravel()
+        for columns in zip(*(vars(each).values() for each in tracers[1::2]), strict=True)
     )
-    weight = 1 / (1 + 4 * np.pi * density * (0 if j3 is None else j3.max()))
+    weight = weight / (1 + 4 * np.pi * density * (0 if j3 is None else j3.max()))
     position = unit_vectors(ra, dec) * distance[:, None]
-    separations = Separations.among(position, weight, randoms.region[_SAMPLED_RANDOMS], H0=facts.H0)
-    return Counted(facts, correlation, separations)
+    return Counted(facts, correlation, Separations.among(position, weight, region, H0=facts.H0))
 
 
 def count_bootstraps(
@@ -61,18 +57,17 @@ def count_bootstraps(
 ) -> Floats:
     """Normalised pair counts for the numbered bootstrap `replicates` of single galaxies.
 
-    The axes are (replicate, DD or DR, r_p, π). RR is the same in every replicate.
+    The axes are (replicate, DD or DR, r_p, π). RR is the same in every replicate, and so is the
+    partner in a cross-correlation.
     """
-    facts, galaxies, randoms = prepared
+    _, galaxies, randoms, *other = prepared
     draws = [bootstrap_multiplicities(len(galaxies), seed, replicate) for replicate in replicates]
-    count = partial(
-        count_pairs,
-        _points(galaxies, multiplicity=np.array(draws)),
-        rp_edges=settings.rp.edges,
-        pi_edges=_pi_edges(settings),
-        j3=_j3(facts, settings),
+    resampled = _points(galaxies, multiplicity=np.array(draws))
+    partners: list[Points | None] = [*map(_points, other)] or [None, _points(randoms)]
+    both = (
+        count_pairs(resampled, each, **_edges(settings), j3=_j3(prepared, settings))
+        for each in partners
     )
-    both = count(), count(_points(randoms))
     return np.stack([each.found.replicates / each.possible.replicates for each in both], axis=1)
 
 
@@ -81,11 +76,19 @@ def _points(tracers: Tracers, **resampling: Integers) -> Points:
     return Points(*position, tracers.weight, density=tracers.density, **resampling)
 
 
-def _pi_edges(settings: CountSettings) -> Floats:
-    return np.linspace(0, settings.pi_max, settings.pi_bins + 1)
+def _edges(settings: CountSettings, s: SeparationBins | None = None) -> dict[str, Any]:
+    if s:
+        return {"s_edges": s.edges, "mu_edges": np.linspace(0, 1, s.mu_bins + 1)}
+    pi_edges = np.linspace(0, settings.pi_max, settings.pi_bins + 1)
+    return {"rp_edges": settings.rp.edges, "pi_edges": pi_edges}
 
 
-def _j3(facts: SampleFacts, settings: CountSettings) -> Floats | None:
-    if facts.volume_limited or not settings.j3_weights:
+def _j3(
+    prepared: Prepared, settings: CountSettings, s: SeparationBins | None = None
+) -> Floats | None:
+    facts, _, _, *partner = prepared
+    if (facts.volume_limited and not partner) or not settings.j3_weights:
         return None
-    return power_law_j3(settings.rp.edges, _pi_edges(settings), **settings.fiducial.model_dump())
+    first, second = _edges(settings, s).values()
+    # In (s, μ) the first axis is the whole separation.
+    return power_law_j3(first, 0 * second if s else second, **settings.fiducial.model_dump())

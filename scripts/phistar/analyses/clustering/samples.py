@@ -1,13 +1,15 @@
 """Choose a clustering sample's galaxies, and draw its randoms."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
 
+from phistar.analyses.clustering.own_randoms import check_redshifts, check_sky, read_randoms
 from phistar.analyses.clustering.results import SampleFacts
 from phistar.arrays import Floats
-from phistar.clustering.randoms import Tracers, galaxies_and_randoms
+from phistar.clustering.randoms import Tracers, galaxies_and_randoms, in_range
 from phistar.errors import PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
@@ -17,7 +19,7 @@ from phistar.luminosity.sty import fit_sty
 from phistar.models.standard import MODELS
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.checks import Check
-from phistar.settings.clustering import CatalogueSettings, ClusteringSample
+from phistar.settings.clustering import CatalogueSettings, ClusteringSample, RandomCatalogue
 from phistar.statistics.edges import borders
 from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
@@ -26,6 +28,8 @@ from phistar.survey.unstated_cuts import check_selection
 FEWEST_GALAXIES = 20
 # A small sample still needs random pairs in its smallest bins.
 FEWEST_RANDOMS = 30_000
+# More would take under 3% off the shot noise's variance.
+MOST_GIVEN_PER_GALAXY = 100.0
 OBSERVED_SHELLS = 16
 FEWEST_IN_SHELL = 8
 # M☉/yr per L☉ at 60 µm, if dust absorbs 2/3 of the UV (Wang & Rowan-Robinson 2010, Eq. 34).
@@ -42,15 +46,43 @@ def prepare(
     *,
     seed: int,
     skip_checks: Collection[Check] = (),
-) -> tuple[SampleFacts, Tracers, Tracers]:
+    partner: tuple[Sample, Catalogue | None] | None = None,
+) -> tuple[SampleFacts, Tracers, Tracers, *tuple[Tracers, ...]]:
     """Cut the clustering sample `choice` from `parent`; return its facts, galaxies and randoms.
 
     The randoms follow the footprint and the radial density that `settings.radial` names. `rows` of
     the catalogue are needed for `where` and `averages`. `skip_checks` names checks to omit, of
-    those that `where` has made no cut in position, redshift or flux.
+    those that `where` has made no cut in position, redshift or flux. If the sample has a `cross`,
+    `partner` holds that population's sample and rows, and its galaxies and randoms come last.
     """
-    if rows is not None and settings.where:
-        parent = parent.subset(rows.where(settings.where)[parent.row])
+
+    def tracers(
+        parent: Sample, rows: Catalogue | None, choice: ClusteringSample, stream: str
+    ) -> tuple[Sample, tuple[Tracers, Tracers]]:
+        if rows is not None and settings.where:
+            parent = parent.subset(rows.where(settings.where)[parent.row])
+        sample = _chosen(parent, choice, settings, skip_checks)
+        return sample, _with_randoms(
+            parent, sample, choice, settings, replicate_rng(seed, 0, stream)
+        )
+
+    sample, own = tracers(parent, rows, choice, "randoms")
+    columns = {} if rows is None else {name: rows.numbers(name) for name in settings.averages}
+    facts = _facts(sample, choice, columns)
+    if choice.cross is None:
+        return facts, *own
+    assert partner is not None
+    other = ClusteringSample(redshift=facts.redshift, population=choice.cross.population)
+    facts = replace(facts, series=f"{facts.series} × {other.population or 'all'}")
+    return facts, *own, *tracers(*partner, other, "partner's randoms")[1]
+
+
+def _chosen(
+    parent: Sample,
+    choice: ClusteringSample,
+    settings: CatalogueSettings,
+    skip_checks: Collection[Check],
+) -> Sample:
     sample = parent.sliced(choice.redshift)
     if choice.volume_limited:
         sample = sample.volume_limited(choice.volume_limited)
@@ -60,26 +92,41 @@ def prepare(
             f"has {len(sample)} galaxies, and needs {FEWEST_GALAXIES}"
         )
     if settings.where:
-        radial: list[Check] = (
-            ["flux_limit", "redshift_limit"] if settings.radial == "observed" else []
-        )
+        is_free = settings.radial == "observed" or settings.takes_given_redshifts(choice)
+        radial: list[Check] = ["flux_limit", "redshift_limit"] if is_free else []
         check_selection(sample, f"clustering's {settings.where}", [*skip_checks, *radial])
-    if settings.radial == "observed":
+    return sample
+
+
+def _with_randoms(
+    parent: Sample,
+    sample: Sample,
+    choice: ClusteringSample,
+    settings: CatalogueSettings,
+    rng: np.random.Generator,
+) -> tuple[Tracers, Tracers]:
+    given, per_galaxy, source = None, MOST_GIVEN_PER_GALAXY, settings.randoms
+    if isinstance(source, RandomCatalogue):
+        given = read_randoms(source, sample.selection.footprint, rng)
+        given = given if settings.takes_given_redshifts(choice) else given._replace(redshift=None)
+        used = in_range(given, sample.selection.redshift_range)
+        check_sky(used, sample.ra, sample.dec)
+    else:
+        per_galaxy = source
+    if given and given.redshift is not None:
+        check_redshifts(used, sample.redshift, sample.weight)
+        profile = used.profile(sample)
+    elif settings.radial == "observed":
         profile = _observed(sample)
     elif choice.volume_limited:
         # Constant, but for evolution and for what a bright limit hides nearby.
         profile = _evolving(_where_visible(sample, sample.vmax), settings)
     else:
         profile = _flux_limited(parent, settings)
-    galaxies, randoms = galaxies_and_randoms(
-        sample,
-        profile,
-        replicate_rng(seed, 0, "randoms"),
-        count=max(round(settings.randoms * len(sample)), FEWEST_RANDOMS),
-        regions=settings.regions,
+    count = max(round(per_galaxy * len(sample)), FEWEST_RANDOMS)
+    return galaxies_and_randoms(
+        sample, profile, rng, count=count, regions=settings.regions, given=given
     )
-    columns = {} if rows is None else {name: rows.numbers(name) for name in settings.averages}
-    return _facts(sample, choice, columns), galaxies, randoms
 
 
 def _evolving(visible: Profile, settings: CatalogueSettings) -> Profile:

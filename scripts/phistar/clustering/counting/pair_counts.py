@@ -101,6 +101,10 @@ class PairCounts:
         """`total` as a fraction of the weight of all possible pairs."""
         return self.found.total / self.possible.total
 
+    def pooled(self, other: Self) -> PairCounts:
+        """One count from those of two separate catalogues, with no pairs between them."""
+        return PairCounts(self.bins, self.found + other.found, self.possible + other.possible)
+
     def __add__(self, other: Self) -> PairCounts:
         if not (
             self.bins.matches(other.bins)

@@ -1,5 +1,8 @@
 """A catalogue as the pair counter needs it: checked, and sorted by distance once."""
 
+from collections.abc import Iterator
+from copy import copy
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -96,6 +99,19 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.position)
+
+    def parts(self, count: int) -> Iterator[Points]:
+        """Deal the points at random into `count` catalogues, in the same way every time."""
+        if count == 1:
+            yield self
+            return
+        label = np.random.default_rng(0).integers(count, size=len(self), dtype=np.int16)
+        for number in range(count):
+            part, rows = copy(self), np.flatnonzero(label == number)
+            for name in ("position", "weight", "density", "region", "multiplicity"):
+                if (values := getattr(self, name)) is not None:
+                    setattr(part, name, values.take(rows, axis=int(name == "multiplicity")))
+            yield part
 
 
 def _checked(

@@ -1,0 +1,49 @@
+"""Figures of the multipoles of ξ(s, μ), and of the angular correlation function."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from phistar.figures import BLUE, GREY, new_figure, plain, styles
+from phistar.results import ResultTable
+
+MOST_IN_LEGEND = 12
+
+
+def multipoles_figure(table: ResultTable) -> Figure:
+    """Plot s² ξ_ℓ against s in Mpc, from the table `multipoles`, with a panel for each order."""
+    columns = table.arrays
+    names = list(dict.fromkeys(columns["sample"]))
+    figure, panels = new_figure(
+        "The multipoles of the redshift-space correlation function, times s², with errors from "
+        f"resampled regions. At most {MOST_IN_LEGEND} samples are drawn.",
+        columns=3,
+    )
+    s = np.sqrt(columns["s_min"] * columns["s_max"])
+    is_linear = np.allclose(np.ptp(columns["s_max"] - columns["s_min"]), 0)
+    for order, axes in zip((0, 2, 4), panels, strict=True):
+        for name, style in zip(names[:MOST_IN_LEGEND], styles(), strict=False):
+            rows = columns["sample"] == name
+            value, error = (s**2 * columns[f"xi_{order}{end}"] for end in ("", "_error"))
+            axes.errorbar(s[rows], value[rows], error[rows], lw=0.8, label=plain(name), **style)
+        axes.axhline(0, color=GREY, lw=0.6, zorder=0)
+        axes.set(xlabel="$s$ [Mpc]", ylabel=rf"$s^2 \xi_{order}$ [Mpc$^2$]")
+        axes.set_xscale("linear" if is_linear else "log")
+        axes.xaxis.set_major_formatter("{x:g}")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    return figure
+
+
+def angular_figure(table: ResultTable) -> Figure:
+    """Plot w against θ in degrees."""
+    columns = table.arrays
+    figure, axes = new_figure(
+        "The angular correlation function, with errors from resampled regions. Open points are "
+        "negative, and show −w."
+    )
+    theta, w = np.sqrt(columns["theta_min"] * columns["theta_max"]), columns["w"]
+    for rows, face in ((w > 0, BLUE), (w < 0, "white")):
+        points = theta[rows], np.abs(w[rows]), columns["w_error"][rows]
+        axes.errorbar(*points, fmt="o", color=BLUE, mfc=face, lw=0.8)
+    axes.set(xlabel=r"$\theta$ [deg]", ylabel=r"$w(\theta)$", xscale="log", yscale="log")
+    axes.xaxis.set_major_formatter("{x:g}")
+    return figure
