@@ -34,6 +34,8 @@ LOG2_ERROR = 1.6e-4
 LOGARITHMIC, LINEAR, TABULATED = range(3)
 # The pairs binned at a time: few enough for the first-level cache.
 CHUNK = 512
+# Windows grow at their far end to a multiple of this, so that no loop has a remainder.
+PAD = 8
 # Beyond this squared chord, 151°, S − t loses four bits and double precision takes over.
 WIDEST = 3.75
 # So it does within this part of the largest s, since μ's error grows as 1/s.
@@ -116,6 +118,7 @@ class Packed(NamedTuple):
 
     coordinates: Floats
     weight: Floats
+    density: Floats
     # Where each candidate's histogram starts, which depends on its region.
     offset: Any
     point: Integers
@@ -133,7 +136,7 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
     # The beams are in the order of splitting, so the middle one is near the middle of them all.
     centre = cones[len(cones) // 2]
     _, lanes, cell_count, _ = histograms.shape
-    bundle, beam = _allocate(len(candidates)), _allocate(len(candidates))
+    bundle, beam = _allocate(len(candidates), job), _allocate(len(candidates), job)
     for slot, index in enumerate(candidates):
         for axis in range(3):
             bundle.coordinates[axis, slot] = other.position[index, axis] - centre[axis]
@@ -144,6 +147,8 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
         region = other.region[index] if len(other.region) else 0
         bundle.offset[slot] = region * lanes * cell_count
         bundle.point[slot] = index
+    if len(job.j3):
+        bundle.density[: len(candidates)] = other.density[candidates]
     flags, kept = np.empty(len(candidates), np.uint8), np.empty(len(candidates) + 1, uint32)
     scratch = np.empty((2, CHUNK), float32), np.empty(CHUNK, int32), np.empty(CHUNK)
     for number, cone in enumerate(cones):
@@ -151,17 +156,20 @@ def count_bundle(job: Job, beams: Beams, candidates: Integers, histograms: Any, 
         sums = histograms.ravel(), rows[first:last]
         for half in range(len(job.search_radius)):
             size = _narrow(bundle, half, centre, cone, flags, kept, beam)
-            for slot in range(uint64(size)):
+            for slot in range(uint64(PAD), uint64(size)):
                 beam.offset[slot] += (int32(slot) & int32(lanes - 1)) * int32(cell_count)
             _count_beam(job, half, members[first:last], beam, size, centre, scratch, sums)
 
 
 @kernel()
-def _allocate(size: int) -> Packed:
-    # Vector loops run past the end of a window, so as to need no scalar remainder.
-    size += 32
+def _allocate(size: int, job: Job) -> Packed:
+    """Slots that are not in use have no weight, and coordinates that are in no bin."""
+    size += 2 * PAD
+    coordinates: Any = np.empty((6, size), float32)
+    density = np.zeros(size if len(job.j3) else 0)
+    coordinates[:, :PAD] = np.nan
     return Packed(
-        np.zeros((6, size), float32), np.empty(size), np.zeros(size, int32), np.empty(size, uint32)
+        coordinates, np.zeros(size), density, np.zeros(size, int32), np.zeros(size, uint32)
     )
 
 
@@ -169,7 +177,7 @@ def _allocate(size: int) -> Packed:
 def _narrow(
     bundle: Packed, half: int, centre: Floats, cone: Floats, flags: Any, kept: Any, beam: Packed
 ) -> int:
-    """Copy the candidates within the search radius of a cone to `beam`, and count them."""
+    """Copy the candidates within reach of a cone to `beam`; return where they end."""
     source, target, size = bundle.coordinates, beam.coordinates, len(flags)
     search_radius = source[4 + half]
     x, y, z, radius = _relative(cone, centre)
@@ -182,14 +190,21 @@ def _narrow(
     for slot in range(uint64(size)):
         kept[count] = slot
         count += uint64(flags[slot])
-    for slot in range(count):
-        origin = kept[slot]
+    for place in range(count):
+        origin, to = kept[place], place + uint64(PAD)
         for axis in range(4):
-            target[axis, slot] = source[axis, origin]
-        beam.weight[slot] = bundle.weight[origin]
-        beam.offset[slot] = bundle.offset[origin]
-        beam.point[slot] = bundle.point[origin]
-    return int(np.int64(count))
+            target[axis, to] = source[axis, origin]
+        beam.weight[to] = bundle.weight[origin]
+        beam.offset[to] = bundle.offset[origin]
+        beam.point[to] = bundle.point[origin]
+    for place in range(count if len(beam.density) else uint64(0)):
+        beam.density[place + uint64(PAD)] = bundle.density[kept[place]]
+    end = int(np.int64(count)) + PAD
+    for slot in range(end, end + PAD):
+        for axis in range(4):
+            target[axis, slot] = np.nan
+        beam.weight[slot] = beam.offset[slot] = 0
+    return end
 
 
 @kernel(**BARE)
@@ -207,7 +222,7 @@ def _count_beam(
     (work, cells, products), (histogram, rows) = scratch, sums
     distance, deepest = beam.coordinates[3], _depth(binning)
     closest_squared = float32((CLOSEST * deepest) ** 2)
-    low = high = 0
+    low = high = PAD
     for rank, index in enumerate(members):
         point = own.position[index]
         origin = _relative(point, centre)
@@ -217,10 +232,13 @@ def _count_beam(
             high = _advance(beam.point, high, size, np.int64(index) - 1)
         else:
             high = _advance(distance, high, size, point[3] + depth if half else float(origin[3]))
-        margins = _margins(origin, binning)
-        for start in range(low, high, CHUNK):
-            stop = min(start + CHUNK, high)
-            length = uint64((stop - start + 15) & ~15)
+        if low >= high:
+            continue
+        margins, extra = _margins(origin, binning), (low - high) % PAD
+        first, last = (low, high + extra) if half else (low - extra, high)
+        for start in range(first, last, CHUNK):
+            stop = min(start + CHUNK, last)
+            length = uint64(stop - start) & ~uint64(PAD - 1)
             partners, offset = beam.point[start:stop], beam.offset[start:stop]
             # Inlined with a constant, each case gets a loop of its own.
             if binning.is_spherical:
@@ -236,16 +254,19 @@ def _count_beam(
             _redo_unsure(point, other.position, partners, offset, binning, cells)
             weight = beam.weight[start:stop]
             if len(j3):
-                for k in range(uint64(len(partners))):
-                    volume = j3[uint32(cells[k] - offset[k])]
-                    first, second = own.density[index], other.density[partners[k]]
-                    products[k] = weight[k] / ((1 + first * volume) * (1 + second * volume))
+                near, far = own.density[index], beam.density[start:stop]
+                for k in range(length):
+                    products[k] = j3[uint32(cells[k] - offset[k])]
+                for k in range(length):
+                    products[k] = weight[k] / (
+                        (1 + near * products[k]) * (1 + far[k] * products[k])
+                    )
                 weight = products[: len(partners)]
             if len(other.multiplicity):
                 _add_replicates(own, index, other, partners, cells, weight, histogram)
             else:
-                _add(cells, weight, own.weight[index], histogram)
-        if len(rows) and low < high:
+                _add(cells, weight, length, own.weight[index], histogram)
+        if len(rows):
             for lane in range(0, len(histogram), rows.shape[1]):
                 for cell in range(uint64(rows.shape[1])):
                     rows[rank, cell] += histogram[uint64(lane) + cell]
@@ -312,11 +333,11 @@ def _separations(
         product, total, difference = distance * partner, distance + partner, distance - partner
         t = product * chord_squared
         sight_squared = total * total - t
-        along = abs(difference * total) if chord_squared < float32(WIDEST) else float32(0)
+        along = float32(0) if chord_squared >= float32(WIDEST) else abs(difference * total)
         if spherical:
             work[0, k] = squared = difference * difference + t
             mu = along / np.sqrt(sight_squared * squared)
-            work[1, k] = mu if squared > closest else float32(0)
+            work[1, k] = float32(0) if squared <= closest else mu
         else:
             inverse = float32(1) / sight_squared
             work[0, k] = t * (float32(4) * product - t) * inverse
@@ -429,8 +450,8 @@ def _edges_up_to(value: float, edges: Floats) -> int:
 
 
 @inner
-def _add(cells: Any, weight: Floats, own_weight: float, histogram: Floats) -> None:
-    for k in range(uint64(len(weight))):
+def _add(cells: Any, weight: Floats, length: Any, own_weight: float, histogram: Floats) -> None:
+    for k in range(length):
         histogram[uint32(cells[k])] += own_weight * weight[k]
 
 

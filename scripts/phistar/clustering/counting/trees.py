@@ -15,6 +15,7 @@ from phistar.arrays import Floats, Integers, kernel
 LEAF = 16
 # Leaves that are copied together, to make one long vector loop.
 BATCH = 32
+VECTOR = 8
 BARE = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -99,10 +100,12 @@ def count_tree(
     paired with itself and those before it.
     """
     edges, root = len(squared_edges), own.roots[tree]
+    lists, slots = (np.empty((edges, BATCH), np.int64), np.zeros(edges, np.int64)), BATCH * LEAF
     waiting = (
-        np.empty((edges, BATCH), np.int64),
-        np.zeros(edges, np.int64),
-        np.empty((4, BATCH * LEAF)),
+        *lists,
+        np.zeros((4, slots + VECTOR)),
+        np.empty(slots, np.int64),
+        np.empty(slots + 1, uint64),
     )
     for partner in range(tree + 1 if auto else len(other.roots) - 1):
         nodes = other.roots[partner], other.roots[partner + 1]
@@ -120,7 +123,7 @@ def _walk(
     leaf: Any, other: Forest, node: int, stop: int, edges: Floats, waiting: Any, sums: Floats
 ) -> None:
     """Pair a `leaf` with the nodes up to `stop`. It is its points, box, and number in `other`."""
-    (points, box, itself), (lists, lengths, _) = leaf, waiting
+    (points, box, itself), (lists, lengths, _, _, _) = leaf, waiting
     lowest, last = len(edges), len(edges) - 1
     while node < stop:
         first, count = other.spans[node, 0], other.spans[node, 1]
@@ -163,26 +166,59 @@ def _extent(first: Floats, second: Floats) -> tuple[float, float]:
     return least * (1 - 1e-14), most * (1 + 1e-14)
 
 
-@kernel(**BARE, fastmath={"contract", "reassoc"})
+@kernel(**BARE, forceinline=True, fastmath={"contract", "reassoc"})
 def _move_down(
     leaf: Any, leaves: Floats, edge: int, limit: float, waiting: Any, sums: Floats
 ) -> None:
     """Move the pairs that lie below an `edge`, of the leaves that wait at it, to the bin below."""
-    (points, _, itself), (lists, lengths, packed) = leaf, waiting
+    (points, box, itself), (lists, lengths, packed, is_kept, kept) = leaf, waiting
+    # Many of those leaves' points are on one side of the edge for the whole box.
+    x, y, z = (box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2
+    room = 1e-15 * (abs(x) + abs(y) + abs(z))
+    wide, deep, tall = box[3] - x + room, box[4] - y + room, box[5] - z + room
+    within, beyond, inside = limit * (1 - 1e-14), limit * (1 + 1e-14), 0.0
     for place in range(uint64(lengths[edge])):
-        partner, start = lists[edge, place], place * uint64(LEAF)
-        share = 0.5 if partner == itself else 1.0
-        for column in range(uint64(4)):
-            for slot in range(uint64(LEAF)):
-                value = leaves[uint64(partner), column, slot]
-                packed[column, start + slot] = value * share if column == 3 else value
-    below = 0.0
-    for slot in range(LEAF):
-        x, y, z, near = points[0, slot], points[1, slot], points[2, slot], 0.0
-        for k in range(uint64(lengths[edge] * LEAF)):
-            dx, dy, dz, weight = packed[0, k] - x, packed[1, k] - y, packed[2, k] - z, packed[3, k]
-            near += weight if dx * dx + dy * dy + dz * dz < limit else 0.0
-        below += points[3, slot] * near
+        partner, start = uint64(lists[edge, place]), place * uint64(LEAF)
+        share = 0.5 if lists[edge, place] == itself else 1.0
+        for slot in range(uint64(leaves.shape[2])):
+            dx, dy = abs(leaves[partner, 0, slot] - x), abs(leaves[partner, 1, slot] - y)
+            dz, weight = abs(leaves[partner, 2, slot] - z), share * leaves[partner, 3, slot]
+            least = _above_0(dx - wide) ** 2 + _above_0(dy - deep) ** 2 + _above_0(dz - tall) ** 2
+            is_inside = (dx + wide) ** 2 + (dy + deep) ** 2 + (dz + tall) ** 2 < within
+            inside += weight if is_inside else 0.0
+            is_kept[start + slot] = 0 if is_inside | (least > beyond) else 1
+    count = uint64(0)
+    for slot in range(uint64(lengths[edge] * LEAF)):
+        kept[count] = slot
+        count += uint64(is_kept[slot])
+    for place in range(count):
+        partner, slot = lists[edge, kept[place] // uint64(LEAF)], kept[place] % uint64(LEAF)
+        for column in range(3):
+            packed[column, place] = leaves[uint64(partner), column, slot]
+        packed[3, place] = leaves[uint64(partner), 3, slot] * (0.5 if partner == itself else 1.0)
+    for place in range(count, count + uint64(VECTOR)):
+        packed[3, place] = 0
+    below = inside * box[6]
+    for one in range(0, LEAF, 2):
+        first = points[0, one], points[1, one], points[2, one]
+        second = points[0, one + 1], points[1, one + 1], points[2, one + 1]
+        near_first = near_second = 0.0
+        for k in range((count + uint64(VECTOR - 1)) & ~uint64(VECTOR - 1)):
+            other, weight = (packed[0, k], packed[1, k], packed[2, k]), packed[3, k]
+            near_first += weight if _squared(first, other) < limit else 0.0
+            near_second += weight if _squared(second, other) < limit else 0.0
+        below += points[3, one] * near_first + points[3, one + 1] * near_second
     sums[edge] += below
     sums[edge + 1] -= below
     lengths[edge] = 0
+
+
+@kernel(inline="always")
+def _above_0(value: float) -> float:
+    return value if value > 0 else 0.0
+
+
+@kernel(inline="always")
+def _squared(first: Any, second: Any) -> Any:
+    dx, dy, dz = first[0] - second[0], first[1] - second[1], first[2] - second[2]
+    return dx * dx + dy * dy + dz * dz
