@@ -3,10 +3,7 @@
 ./run python -m tests.benchmarks selection
 """
 
-import os
-import subprocess
 import sys
-import tempfile
 import types
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -17,13 +14,12 @@ from unittest import mock
 import numpy as np
 import yaml
 from astropy.table import Table
-from tests.benchmarks.interfaces import INTERFACES, ROOT, resources
+from tests.benchmarks.interfaces import ROOT
+from tests.benchmarks.release import best_of, released_checkout
 from tests.benchmarks.timing import print_table, race
 from tests.studies.selection_mocks import COLUMNS, Case, Fields, Masses, distance_modulus
 
 from phistar.luminosity import Schechter, fit_with_volumes
-
-RELEASE = "db06472"
 
 
 @dataclass(frozen=True)
@@ -65,11 +61,7 @@ def write_survey(folder, case):
 
 
 def from_file_to_report(sizes, repeats):
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
-        release = subprocess.run(
-            ["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True
-        )
-        subprocess.run(["tar", "-x", "-C", folder], input=release.stdout, check=True)
+    with released_checkout() as folder, ProcessPoolExecutor(1) as pool:
         for size in sizes:
             # In a process of its own, since a child's peak memory starts from its parent's.
             one, count = pool.submit(write_survey, folder, OneBand(size / 6.3e5, False)).result()
@@ -81,15 +73,7 @@ def from_file_to_report(sizes, repeats):
                 ("one band", count): (one, ROOT),
                 ("three fields, two bands", more): (fields, ROOT),
             }
-            found = {name: [] for name in runs}
-            for _ in range(repeats + 1):  # the first fills Python's and Numba's caches
-                for name, (survey, root) in runs.items():
-                    library = str(Path(root, "scripts"))
-                    with mock.patch.dict(
-                        os.environ, PYTHONPATH=library, PYTHONDONTWRITEBYTECODE=""
-                    ):
-                        found[name].append(resources(INTERFACES["phistar run"], survey))
-            best = {name: min(each[1:]) for name, each in found.items()}
+            best = best_of(runs, repeats)
             first = next(iter(best.values()))[0]
             for name, (seconds, megabytes) in best.items():
                 yield *name, seconds, seconds / first, round(megabytes)

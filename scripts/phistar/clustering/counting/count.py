@@ -10,7 +10,13 @@ from numpy.typing import ArrayLike
 from phistar.arrays import Floats
 from phistar.clustering.counting.binning import in_range
 from phistar.clustering.counting.bins import Bins
-from phistar.clustering.counting.counters import BeamCounter, Layout, TreeCounter, sky_patches
+from phistar.clustering.counting.counters import (
+    BeamCounter,
+    Layout,
+    TreeCounter,
+    sky_patches,
+    suits_boxes,
+)
 from phistar.clustering.counting.pair_counts import PairCounts, Tally
 from phistar.clustering.counting.points import Points
 from phistar.errors import PhistarError
@@ -92,7 +98,7 @@ def count_pairs(
         raise PhistarError("Points without distances can be counted in theta_edges only.")
     volumes = _j3_volumes(own, other, bins, j3)
     layout = Layout(bins, sky_patches(own, shard[1]), regions, replicates, second is None)
-    by_boxes = len(bins.shape) == 1 and not (replicates or volumes.size)
+    by_boxes = suits_boxes(bins) and not (replicates or volumes.size)
     counter = (
         TreeCounter(own, other, layout) if by_boxes else BeamCounter(own, other, layout, volumes)
     )

@@ -22,6 +22,7 @@ BUNDLE_SIZE = 8192
 # Narrowing the candidates for one more beam costs about as much as pairing each this many times.
 BEAM_COST = 8.0
 LANES = 4
+WIDE_BIN = 0.75
 
 
 class Layout(NamedTuple):
@@ -141,6 +142,12 @@ def _side(points: Points, bins: Bins) -> Side:
     if bins.is_angular:
         position = np.column_stack([position[:, :3], np.ones(len(points))])
     return Side(position, points.weight, region, density, columns)
+
+
+def suits_boxes(bins: Bins) -> bool:
+    """Whether `TreeCounter` is the faster. In space, few boxes fit into a narrow outer bin."""
+    inner, outer = bins.separations[-2:]
+    return bins.is_angular or (len(bins.shape) == 1 and inner < WIDE_BIN * outer)
 
 
 class TreeCounter:
