@@ -30,6 +30,7 @@ analyses:
       file: data:gama/radial_density.fits
       redshift: zbin
       delta: delta_g09
+  angular_clustering: {}
   clustering:
     radial: jswml
     P: 1.0

@@ -62,7 +62,7 @@ analyses:
     pi_max: 30
     bias_scale: 3
     galaxy_bootstraps: 25
-    samples_per_job: 12
+    samples_per_job: 15
     samples:
       V1: {volume_limited: 0.01}
       V2: {volume_limited: 0.02}
@@ -88,6 +88,13 @@ analyses:
       CF1: {population: cirrus, redshift: [0.003, 0.015]}
       CF2: {population: cirrus, redshift: [0.015, 0.03]}
       CF3: {population: cirrus, redshift: [0.03, 0.05]}
+      # Not in the paper: the sparsest samples, each crossed with all galaxies in its range.
+      MV5x: {population: m82, volume_limited: 0.05, cross: {}}
+      MV6x: {population: m82, volume_limited: 0.06, cross: {}}
+      CV4x: {population: cirrus, volume_limited: 0.04, cross: {}}
+      CV5x: {population: cirrus, volume_limited: 0.05, cross: {}}
+      MF3x: {population: m82, redshift: [0.03, 0.05], cross: {}}
+      CF3x: {population: cirrus, redshift: [0.03, 0.05], cross: {}}
     bias_ratios:
       cirrus_m82: {CV1: MV1, CV2: MV2, CV3: MV3, CV4: MV4, CV5: MV5}
 populations:

@@ -24,6 +24,7 @@ analyses:
   density_evolution: {redshift: [0.02, 0.1]}
   selection_function: {}
   clustering:
+    s: {min: 1, max: 20, bins: 8}
     pi_max: 30
     fit_range: [0.8, 13]
     fiducial: {r0: 5}

@@ -78,7 +78,7 @@ def compare(limits, is_weighted, size, peer_replicates):
 def main(quick: bool) -> None:
     print(f"Two three-parameter lognormals and a Gaussian copula, with {REPLICATES} replicates.")
     print("The peer's time is scaled from the number of its fits that were run.\n")
-    sizes = {300: 5} if quick else {300: REPLICATES, 30_000: 20}
+    sizes = {300: 5} if quick else {300: 30, 30_000: 10}
     kinds = list(product([(0, 0.3), (0.3, 0.3)], [False, True]))
     cases = [(*kind, *job) for job in sizes.items() for kind in kinds]
     header = ["Galaxies", "Limits in x, y", "Weights", "phistar (s)", "SciPy + pyvinecopulib (s)"]

@@ -19,16 +19,21 @@ from tests.benchmarks.interfaces import (
 from tests.benchmarks.timing import print_table
 
 RELEASE = "db06472"
-SHARDS = 10
-# A part of the counts, on two threads. The analysis takes little else.
+# The release takes half an hour over a million galaxies, so one shard of its counts is timed.
+SHARDS = 30
 ONE_SHARD = f"""
-from phistar.analyses.clustering.counts import count_sample
-from phistar.analyses.clustering.samples import prepare
+import sys, time
+from phistar.analyses.clustering import counts, samples
+from phistar.clustering import correlate
 from phistar.survey import load_survey, make_sample, read_catalogue
 survey = load_survey("survey.yaml")
 block, sample = survey.analyses.clustering, make_sample(read_catalogue(survey.catalogue), survey)
-prepared = prepare(sample, None, block.samples["all"], block, seed=1)
-count_sample(prepared, block, shard=(0, {SHARDS}), threads=2)
+facts, *tracers = samples.prepare(sample, None, block.samples["all"], block, seed=1)
+points = [counts._points(each, region=each.region) for each in tracers]
+bins = dict(rp_edges=block.rp.edges, pi_edges=counts._pi_edges(block), j3=counts._j3(facts, block))
+start = time.perf_counter()
+correlate(*points, **bins, shard=({SHARDS // 2}, {SHARDS}), threads=2)
+open(sys.argv[1], "w").write(str({SHARDS} * (time.perf_counter() - start)))
 """
 
 
@@ -77,9 +82,14 @@ def rows(quick):
         keys, count = survey(8, [0, 8], clustering={})
         for root in (release, ROOT):  # to compile the kernels
             run_in(root, keys)
-        for ra, dec in [] if quick else [(75, [0, 34]), (360, [-15, 59])]:
-            keys, count = survey(ra, dec, clustering={})
-            yield row("clustering", count, run_in(release, keys), run_in(ROOT, keys))
+        if quick:
+            return
+        keys, count = survey(75, [0, 34], clustering={})
+        yield row("clustering", count, run_in(release, keys), run_in(ROOT, keys))
+        keys, count = survey(360, [-15, 59], clustering={})
+        scaled = Path(release, "seconds")
+        _, megabytes = run_in(release, keys, ["-c", ONE_SHARD, scaled])
+        yield row("clustering", count, (float(scaled.read_text()), megabytes), run_in(ROOT, keys))
 
 
 def main(quick):

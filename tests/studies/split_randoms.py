@@ -38,15 +38,12 @@ def added_error(simulation):
 
 
 def main():
-    print(
-        "| Survey | Galaxies | Errors grow by, from 0.5 to 20 Mpc | Mean shift / error |\n|---|--:|---|--:|"
-    )
+    print("| Survey | Galaxies | Errors grow by, from 0.5 to 20 Mpc | Mean shift / error |")
+    print("|---|--:|---|--:|")
     for name, simulation in {"Clustered": {"clustering": {"r0": 5}}, "Unclustered": {}}.items():
         count, growth, shift = added_error(simulation)
-        print(
-            f"| {name} | {count:,} | {', '.join(f'{each:.1%}' for each in growth)} | {shift:+.2f} |",
-            flush=True,
-        )
+        by_bin = ", ".join(f"{each:.1%}" for each in growth)
+        print(f"| {name} | {count:,} | {by_bin} | {shift:+.2f} |", flush=True)
 
 
 if __name__ == "__main__":
