@@ -6,9 +6,15 @@ from phistar.workflow.job import Job, load, save
 
 job = Job()
 settings = BivariateBootstrap.model_validate(job.params.bootstrap)
-numbers = list(map(settings.replicate_at, job.replicates))
+spread = list(map(settings.replicate_at, job.replicates))
 replicates = {
-    name: bootstrap_pair(problem, best, numbers, settings, seed=job.params.seed)
+    name: bootstrap_pair(
+        problem,
+        best,
+        spread if problem.settings.compare else job.replicates,
+        settings,
+        seed=job.params.seed,
+    )
     for name, (problem, best) in load(job.input.fits).items()
 }
 save(job.output.replicates, replicates)

@@ -5,7 +5,9 @@ WORDING = {"label", "unit"}
 
 
 def bivariate_replicates(wildcards):
-    batches = PLAN.batches("bivariate", analyses_of(wildcards).bivariate.bootstrap.places)
+    block = analyses_of(wildcards).bivariate
+    count = block.bootstrap.places if block.compare else block.bootstrap.replicates
+    batches = PLAN.batches("bivariate", count)
     return outputs_of(rules.bivariate_bootstrap, sample=wildcards.sample, batch=batches)
 
 
