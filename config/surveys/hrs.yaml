@@ -18,14 +18,14 @@ analyses:
     pairs:
       k_250: &k_250
         x: &k {column: L_K, selection_limit: L_K_selection, label: K luminosity, unit: L☉}
-        y: &250 {column: L_250, upper_limit: limit_250, label: 250 µm νLν, unit: L☉}
+        y: &250 {column: L_250, upper_limit: limit_250, marginal: lognormal, label: 250 µm νLν, unit: L☉}
       k_350:
         x: *k
-        y: &350 {column: L_350, upper_limit: limit_350, label: 350 µm νLν, unit: L☉}
+        y: &350 {column: L_350, upper_limit: limit_350, marginal: lognormal, label: 350 µm νLν, unit: L☉}
       k_500:
         x: *k
-        y: &500 {column: L_500, upper_limit: limit_500, label: 500 µm νLν, unit: L☉}
-# Early types have the brighter cut, so each type has its own ψ per volume.
+        y: &500 {column: L_500, upper_limit: limit_500, marginal: lognormal, label: 500 µm νLν, unit: L☉}
+# The early types' cut is far brighter, so ψ per volume is of the late types.
 populations:
   late:
     where: early == 0
@@ -33,7 +33,10 @@ populations:
       bivariate:
         method: two_step
         pairs:
-          k_250: {per_volume: true, x: &late {column: L_K, label: K luminosity, unit: L☉}, y: *250}
+          k_250:
+            per_volume: true
+            x: &late {column: L_K, marginal: lognormal, label: K luminosity, unit: L☉}
+            y: *250
           k_350: {per_volume: true, x: *late, y: *350}
           k_500: {per_volume: true, x: *late, y: *500}
   early:

@@ -1,10 +1,11 @@
 """Bias and coverage of ρ and of what follows from ψ per volume, on simulated surveys.
 
-./run python -m tests.studies.per_volume
+./run python -m tests.studies.per_volume [FIRST CASE]
 
 Space is Euclidean and unclustered. Nothing here uses the library's formulas.
 """
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,12 +62,13 @@ class Field:
         x, y, _ = self.true_values(np.random.default_rng(0), 8_000_000)
         is_counted = (x > X_RANGE[0]) & (x < X_RANGE[1])
         is_counted &= y > (FAINTEST[1] if "y" in self.selected_in else -np.inf)
+        density = self.count / VOLUME * np.mean(10**y * is_counted)
+        binned = {} if self.lower_limits else {PER_VOLUME + "binned.density": density}
         return {
             PER_VOLUME + "rho": self.rho,
-            PER_VOLUME + "density": self.count / VOLUME * np.mean(10**y * is_counted),
-            PER_VOLUME + "binned.density": self.count / VOLUME * np.mean(10**y * is_counted),
             "bivariate.pair.ratio.log_median": np.median((y - x)[is_counted]),
-        }
+            PER_VOLUME + "density": density,
+        } | binned
 
     def catalogue(self, rng):
         x, y, excess = self.true_values(rng, count := rng.poisson(self.count))
@@ -134,7 +136,7 @@ FIELDS = {
         alpha=-1.3, error=0.1, marginals=("schechter", "lognormal")
     ),
 }
-NAMES = "ρ", "density of y", "the same, binned", "median y/x"
+NAMES = "ρ", "median y/x", "density of y", "the same, binned"
 
 
 def recover(field, seeds):
@@ -153,12 +155,12 @@ def recover(field, seeds):
     ]
 
 
-def main():
-    for name, field in FIELDS.items():
+def main(first=0):
+    for name, field in list(FIELDS.items())[first:]:
         seeds = range(1000, 1100 if field.alpha or field.error else 1250)
-        rows = zip(NAMES, recover(field, seeds), strict=True)
+        rows = zip(NAMES, recover(field, seeds), strict=False)
         print(recovery_table({f"{name}: {what}": each for what, each in rows}), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from phistar.analyses.bivariate.fits import PairProblem
 from phistar.analyses.bivariate.records import measure
-from phistar.arrays import Floats
+from phistar.arrays import Flags, Floats
 from phistar.bivariate.binned import BinnedPair
 from phistar.bivariate.bootstrap import Bootstrapped
 from phistar.bivariate.psi import BivariateLF
@@ -67,14 +67,7 @@ class _Binned:
         self._by_shell = grid.sums(density, self._number, shell)
         self._covariance = covariance[: len(self._by_shell), : len(self._by_shell)]
 
-        # A cell's mean y is that of its detections, less the bias of their errors.
-        y, is_detected = volume.y, ~(volume.x.is_limit | volume.y.is_limit)
-        unbiased = y.value * np.exp(0 if y.error is None else -(y.error**2) / 2)
-        total, count = (
-            grid.sums(each * density * is_detected, self._number)[0] for each in (unbiased, 1)
-        )
-        edge = 10 ** np.r_[-np.inf, (y_edges[1:] + y_edges[:-1]) / 2, y_edges[-1]]
-        self.mean_y = np.divide(total, count, out=edge + 0 * total, where=count > 0)
+        self.mean_y = _mean_y(grid, self._number, volume, density)
 
         share = volume.number / volume.number.sum()
         whole = Estimate.from_influence(1.0, share, region)
@@ -97,6 +90,23 @@ class _Binned:
         cell = np.searchsorted(x_edges, (self.x_edges[1:] + self.x_edges[:-1]) / 2) - 1
         member = np.pad(cell == np.arange(len(x_edges) - 1)[:, None], ((0, 0), (1, 1)))
         return lambda cells: member @ cells
+
+
+def _mean_y(grid: BinnedPair, number: Floats, volume: PairInVolume, density: Floats) -> Floats:
+    """In each cell, that of its detections, less the bias of their errors.
+
+    What lies below all detections counts as 0, and what lies above them stays at its limit.
+    """
+    y = volume.y
+    unbiased = y.value * np.exp(0 if y.error is None else -(y.error**2) / 2)
+
+    def mean(rows: Flags) -> Floats:
+        total, count = (grid.sums(each * density * rows, number)[0] for each in (unbiased, 1))
+        return np.asarray(total / np.where(count > 0, count, np.inf))
+
+    found = mean(~y.is_limit)
+    found[:, -1] = mean(y.is_lower)[:, -1]
+    return found
 
 
 def per_volume(
@@ -135,29 +145,25 @@ def _summary(
 ) -> Summary:
     x_range, within = problem.x_range, binned.in_x_bins(np.array(problem.x_range))
 
-    def densities(number: Values, of_y: Values) -> dict[str, Measurement]:
-        return {
-            "number_density": Measurement(number[0].item(), number[1].item(), "Mpc-3"),
-            "density": Measurement(of_y[0].item(), of_y[1].item(), f"{unit or ''} Mpc-3".strip()),
-        }
+    def measurement(found: Values, unit: str | None = None) -> Measurement:
+        return Measurement(found[0].item(), found[1].item(), f"{unit or ''} Mpc-3".strip())
 
-    by_model = (
-        modelled(lambda each: each.number_in(x_range, [-np.inf, np.inf])),
-        modelled(lambda each: each.density_of_y(x_range)),
-    )
-    counted = [
-        binned(lambda cells: within(cells).sum(axis=-1), each) for each in (1.0, binned.mean_y)
-    ]
-    for name, (model, _), (value, error) in zip(
-        ("number", "density of y"), by_model, counted, strict=True
-    ):
-        if abs(model - value).item() > MOST_ERRORS_APART * error.item():
-            notify(
-                "poor_bivariate_model",
-                f"The model of {problem.pair.x.column} and {problem.pair.y.column} gives "
-                f"{(model / value).item():.2f} times the binned {name}. Either it fits poorly, so "
-                "try another copula, or the survey's density is far from uniform",
-            )
+    def total(cells: Floats) -> Floats:
+        return np.asarray(within(cells).sum(axis=-1))
+
+    by_model = {
+        "number_density": measurement(
+            modelled(lambda each: each.number_in(x_range, [-np.inf, np.inf]))
+        ),
+        "density": measurement(modelled(lambda each: each.density_of_y(x_range)), unit),
+    }
+    of_y = "density_lower_limit" if problem.y.is_lower.any() else "density"
+    counted = {
+        "number_density": measurement(binned(total)),
+        of_y: measurement(binned(total, binned.mean_y), unit),
+    }
+    for name in sorted(by_model.keys() & counted.keys()):
+        _check_agreement(problem.pair, name, by_model[name], counted[name])
     copula = modelled.psi.select(lambda each: each.model.copula)
     return {
         **measure(copula.select(lambda each: {"tau": each.tau, **each.parameters})),
@@ -165,9 +171,19 @@ def _summary(
         "log_x_low": Measurement(x_range[0]),
         "log_x_high": Measurement(x_range[1]),
         "log_y_low": Measurement(modelled.psi.best.log_y_min),
-        **densities(*by_model),
-        "binned": densities(*counted),
+        **by_model,
+        "binned": counted,
     }
+
+
+def _check_agreement(pair: Pair, name: str, model: Any, binned: Any) -> None:
+    if abs(model.value - binned.value) > MOST_ERRORS_APART * binned.error > 0:
+        notify(
+            "poor_bivariate_model",
+            f"The model of {pair.x.column} and {pair.y.column} gives "
+            f"{model.value / binned.value:.2f} times the binned {name.replace('_', ' ')}. Either "
+            "it fits poorly, so try another copula, or the survey is far from uniform",
+        )
 
 
 def _psi_table(x_edges: Floats, binned: _Binned, modelled: _Modelled) -> ResultTable:
