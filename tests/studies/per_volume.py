@@ -1,6 +1,6 @@
 """Bias and coverage of ρ and of what follows from ψ per volume, on simulated surveys.
 
-./run python -m tests.studies.per_volume [FIRST CASE]
+./run python -m tests.studies.per_volume [FIRST [STOP]], which count the cases from 0
 
 Space is Euclidean and unclustered. Nothing here uses the library's formulas.
 """
@@ -14,7 +14,7 @@ from scipy import special
 from tests.studies.recovery_table import recovery_table
 
 from phistar.analyses.bivariate import estimate
-from phistar.errors import FitError
+from phistar.errors import PhistarError
 from phistar.results import leaves
 from phistar.survey import describe, select
 from phistar.validation.recovery import measure_recovery
@@ -144,7 +144,7 @@ def recover(field, seeds):
     for column, seed in enumerate(seeds):
         try:
             summary = field.analyse(seed)
-        except FitError:
+        except PhistarError:
             continue
         found[..., column] = [[summary[key].value, summary[key].error] for key in field.truth]
     # Densities are shown as ratios to the truth.
@@ -155,8 +155,8 @@ def recover(field, seeds):
     ]
 
 
-def main(first=0):
-    for name, field in list(FIELDS.items())[first:]:
+def main(first=0, stop=None):
+    for name, field in list(FIELDS.items())[first:stop]:
         seeds = range(1000, 1100 if field.alpha or field.error else 1250)
         rows = zip(NAMES, recover(field, seeds), strict=False)
         print(recovery_table({f"{name}: {what}": each for what, each in rows}), flush=True)
