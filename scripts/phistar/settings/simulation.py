@@ -115,7 +115,7 @@ class Structure(Settings):
 
 
 class InputClustering(Settings):
-    """`clustering` of a simulation or validation: Neyman–Scott clusters with ξ = (r / r0)^−γ.
+    """`clustering` of a simulation or validation: clusters of galaxies with ξ = (r / r0)^−γ.
 
     `r0` is in comoving Mpc and `velocity_dispersion` in km/s. Clusters extend to z = `depth`.
     """
@@ -123,6 +123,8 @@ class InputClustering(Settings):
     r0: float = Field(ge=1, le=20)
     gamma: float = Field(1.8, ge=1.2, le=2.6)
     velocity_dispersion: float = Field(0.0, ge=0, le=2000)
+    f_sigma8: float = Field(0.0, ge=0, le=1)
+    """The amplitude of coherent infall. With any, the clusters trace a lognormal field."""
     depth: float = Field(0.2, gt=0, le=DEEPEST_CLUSTERING)
 
 

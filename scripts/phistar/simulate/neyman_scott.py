@@ -18,12 +18,15 @@ import scipy
 
 from phistar.arrays import Floats
 from phistar.errors import PhistarError
+from phistar.simulate.flow import Flow
 from phistar.survey.footprint import Footprint
 from phistar.survey.frames import unit_vectors
 
 SIZES = 2.0 ** np.arange(-3, 6)
 # Members further than this many standard deviations from their centre are too rare to matter.
 EXTENT = 4.5
+# Centres are drawn this many Mpc beyond the galaxies.
+MARGIN = EXTENT * float(SIZES[-1])
 _TRACING_POINTS = 1 << 14
 
 
@@ -53,21 +56,29 @@ class Clusters:
     depth
         The comoving distance out to which galaxies are drawn, in Mpc.
     amplitudes
-        For each of `SIZES`, its contribution a to ξ(0).
+        For each of the `sizes`, its contribution a to ξ(0).
     fractions
         For each size, the fraction f of the clustered galaxies that it holds.
     centres
         For each size, a row of Cartesian comoving coordinates for each cluster, in Mpc.
+    flow
+        The coherent velocities, if there are any.
     """
 
     depth: float
     amplitudes: Floats
     fractions: Floats
     centres: tuple[Floats, ...]
+    flow: Flow | None = None
+
+    @property
+    def sizes(self) -> Floats:
+        """The standard deviation of each kind of cluster, in Mpc: the first of `SIZES`."""
+        return SIZES[: len(self.centres)]
 
     def correlation(self, separation: Floats) -> Floats:
-        """The ensemble mean of the real-space ξ at `separation` (Mpc), for a bias of 1."""
-        profiles = np.exp(-((np.asarray(separation)[..., None] / (2 * SIZES)) ** 2))
+        """The real-space ξ from pairs within a cluster at `separation` (Mpc), for a bias of 1."""
+        profiles = np.exp(-((np.asarray(separation)[..., None] / (2 * self.sizes)) ** 2))
         return np.asarray(profiles @ self.amplitudes)
 
     def populate(
@@ -92,30 +103,45 @@ class Clusters:
             From 0 to 1. A fraction 1 − bias is unclustered, so the correlation function is bias² ξ.
         finger_length
             σ_v / H₀, in Mpc. Before it is selected, each cluster member moves along the line of
-            sight by a Gaussian of this width.
+            sight by a Gaussian of this width, and every galaxy moves with the `flow`.
         """
         if not 0 <= bias <= 1:
             raise PhistarError(f"A simulated bias must lie between 0 and 1, not {bias}.")
         grid = np.linspace(0, self.depth, 2049)
         profile = density(grid)
-        batches = [_field(grid, (1 - bias) * profile, rng)]
+        flow = self.flow
+        variance = finger_length**2 + (flow.variance if flow else 0)
+        largest_flow = flow.largest if flow else 0
+
+        def observed(points: Floats, ceiling: Floats, shifts: Floats, variance: float) -> Floats:
+            """Move `points` to redshift space, and thin them from `ceiling` to the profile."""
+            shifts = shifts + (flow.outwards(points) if flow else 0)
+            points = points * (1 + shifts / np.linalg.norm(points, axis=1))[:, None]
+            distance = np.linalg.norm(points, axis=1)
+            # Radial shifts turn a uniform r² dr into (r² + σ²) dr.
+            wanted = np.interp(distance, grid, profile, right=0) / (1 + variance / distance**2)
+            return np.asarray(points[rng.random(len(points)) * ceiling < wanted])
+
+        if flow:  # which carries the unclustered galaxies too
+            wider = np.linspace(0, self.depth + largest_flow, len(grid))
+            highest = _highest_within(grid, profile, wider, largest_flow)
+            points = _field(wider, (1 - bias) * highest, rng)
+            ceiling = np.interp(np.linalg.norm(points, axis=1), wider, highest)
+            batches = [observed(points, ceiling, np.zeros(len(points)), flow.variance)]
+        else:
+            batches = [_field(grid, (1 - bias) * profile, rng)]
         for size, fraction, amplitude, centres in zip(
-            SIZES, self.fractions, self.amplitudes, self.centres, strict=True
+            self.sizes, self.fractions, self.amplitudes, self.centres, strict=True
         ):
             # Fill each cluster for the highest density within its extent, then thin it.
-            extent = EXTENT * math.hypot(size, finger_length)
+            extent = EXTENT * math.hypot(size, finger_length) + largest_flow
             ceiling = _highest_within(grid, profile, np.linalg.norm(centres, axis=1), extent)
             members = rng.poisson(
-                bias * ceiling * fraction / _centre_density(size, fraction, amplitude)
+                bias * ceiling * fraction / centre_density(size, fraction, amplitude)
             )
             points = np.repeat(centres, members, axis=0) + rng.normal(0, size, (members.sum(), 3))
             shifts = rng.normal(0, finger_length, len(points))
-            points *= (1 + shifts / np.linalg.norm(points, axis=1))[:, None]
-            distance = np.linalg.norm(points, axis=1)
-            # Radial shifts turn a uniform r² dr into (r² + σ²) dr.
-            wanted = np.interp(distance, grid, profile, right=0)
-            wanted /= 1 + (finger_length / distance) ** 2
-            batches.append(points[rng.random(len(points)) * np.repeat(ceiling, members) < wanted])
+            batches.append(observed(points, np.repeat(ceiling, members), shifts, variance))
         x, y, z = rng.permutation(np.concatenate(batches)).T
         ra = np.degrees(np.arctan2(y, x)) % 360
         dec = np.degrees(np.arctan2(z, np.hypot(x, y)))
@@ -128,21 +154,32 @@ def draw_clusters(depth: float, rng: np.random.Generator, *, r0: float, gamma: f
 
     Their members have ξ(r) ≈ (r / `r0`)^−`gamma`, with `r0` in Mpc.
     """
-    amplitudes = 2 * math.log(2) / math.gamma(gamma / 2) * (2 * SIZES / r0) ** -gamma
-    # The largest size also carries the amplitude of all larger ones.
-    amplitudes[-1] /= 1 - 2**-gamma
-    # Any fractions give the same ξ. These keep the clusters of every size numerous.
-    fractions = (amplitudes * SIZES**3) ** 0.2
-    fractions /= fractions.sum()
+    amplitudes = power_law_amplitudes(r0, gamma)
+    fractions, radius = member_fractions(amplitudes), depth + MARGIN
     centres = []
     for size, fraction, amplitude in zip(SIZES, fractions, amplitudes, strict=True):
-        radius = depth + EXTENT * SIZES[-1]
-        count = rng.poisson(_centre_density(size, fraction, amplitude) * 4 / 3 * np.pi * radius**3)
+        count = rng.poisson(centre_density(size, fraction, amplitude) * 4 / 3 * np.pi * radius**3)
         centres.append(_isotropic(radius * np.cbrt(rng.random(count)), rng))
     return Clusters(depth, amplitudes, fractions, tuple(centres))
 
 
-def _centre_density(size: float, fraction: float, amplitude: float) -> float:
+def power_law_amplitudes(r0: float, gamma: float) -> Floats:
+    """What each of `SIZES` adds to ξ(0), so that ξ(r) ≈ (r / `r0`)^−`gamma`, with `r0` in Mpc."""
+    amplitudes = 2 * math.log(2) / math.gamma(gamma / 2) * (2 * SIZES / r0) ** -gamma
+    # The largest size also carries the amplitude of all larger ones.
+    amplitudes[-1] /= 1 - 2**-gamma
+    return np.asarray(amplitudes)
+
+
+def member_fractions(amplitudes: Floats) -> Floats:
+    """The fraction of the galaxies in each of the first `SIZES`, which have these `amplitudes`."""
+    # Any fractions give the same ξ. These keep the clusters of every size numerous.
+    fractions = (amplitudes * SIZES[: len(amplitudes)] ** 3) ** 0.2
+    return np.asarray(fractions / fractions.sum())
+
+
+def centre_density(size: float, fraction: float, amplitude: float) -> float:
+    """The number of clusters per Mpc³, n = f² / [a (4π s²)^(3/2)]."""
     return float(fraction**2 / (amplitude * (4 * np.pi * size**2) ** 1.5))
 
 
@@ -200,7 +237,7 @@ class Cone:
     def overlapping(self, clusters: Clusters) -> Clusters:
         """Those of the `clusters` that can have members inside the cone."""
         kept = []
-        for size, centres in zip(SIZES, clusters.centres, strict=True):
+        for size, centres in zip(clusters.sizes, clusters.centres, strict=True):
             distance = np.linalg.norm(centres, axis=1)
             angle = np.arccos(np.clip(centres @ self.axis / distance, -1, 1))
             gap = distance * np.sin(np.clip(angle - self.half_angle, 0, np.pi / 2))

@@ -10,6 +10,7 @@ from phistar.errors import PhistarError
 from phistar.io.stored import MAX_ROWS
 from phistar.settings.simulation import SimulationSettings
 from phistar.simulate import laws
+from phistar.simulate.lognormal import draw_infalling_clusters
 from phistar.simulate.neyman_scott import Clusters, Cone, draw_clusters
 from phistar.survey.footprint import Footprint
 from phistar.survey.sectors import BareArea
@@ -79,7 +80,12 @@ def draw_universe(
     clusters = None
     if clustering := settings.clustering:
         radius = float(np.interp(depth, redshift, distance))
-        clusters = draw_clusters(radius, rng, r0=clustering.r0, gamma=clustering.gamma)
+        law = {"r0": clustering.r0, "gamma": clustering.gamma}
+        if clustering.f_sigma8:
+            growth = {"f_sigma8": clustering.f_sigma8, "H0": space.H0.value}
+            clusters = draw_infalling_clusters(radius, rng, **law, **growth)
+        else:
+            clusters = draw_clusters(radius, rng, **law)
     return Universe(settings, space, footprint, redshift, distance, overdensity, clusters)
 
 
