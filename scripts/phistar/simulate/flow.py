@@ -1,7 +1,8 @@
 """Coherent infall: the peculiar velocities that linear theory gives a periodic density field."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 import scipy
@@ -11,7 +12,8 @@ from phistar.arrays import Floats
 
 def wavenumbers(cells: int, cell: float) -> tuple[Floats, Floats, Floats]:
     """The three components of k in Mpc⁻¹, for the real FFT of a cube of `cells` of `cell` Mpc."""
-    k = (2 * np.pi * np.fft.fftfreq(cells, cell)).astype(np.float32)
+    # Single precision halves the time and memory of the transforms.
+    k: Any = (2 * np.pi * np.fft.fftfreq(cells, cell)).astype(np.float32)
     return k[:, None, None], k[:, None], np.abs(k[: cells // 2 + 1])
 
 
@@ -54,11 +56,12 @@ class Flow:
             shift, cell, float(length_squared.mean() / 3), float(length_squared.max() ** 0.5)
         )
 
-    def outwards(self, points: Floats) -> Floats:
-        """The shift along the line of sight at each row of Cartesian `points`, all in Mpc."""
+    def at(self, points: Floats) -> Floats:
+        """The shift u at each row of Cartesian `points`, all in Mpc."""
         place = points.T / self.cell - 0.5
-        shift = [
-            scipy.ndimage.map_coordinates(component, place, order=1, mode="grid-wrap")
-            for component in self.shift
-        ]
-        return np.asarray((points.T * shift).sum(axis=0) / np.linalg.norm(points, axis=1))
+        interpolate = partial(scipy.ndimage.map_coordinates, order=1, mode="grid-wrap")
+        return np.transpose([interpolate(component, place) for component in self.shift])
+
+    def outwards(self, points: Floats) -> Floats:
+        """The part of the shift `at` `points` that lies along the line of sight."""
+        return np.asarray(np.vecdot(self.at(points), points) / np.linalg.norm(points, axis=1))

@@ -74,7 +74,7 @@ class Clusters:
     @property
     def sizes(self) -> Floats:
         """The standard deviation of each kind of cluster, in Mpc: the first of `SIZES`."""
-        return SIZES[: len(self.centres)]
+        return np.asarray(SIZES[: len(self.centres)], dtype=float)
 
     def correlation(self, separation: Floats) -> Floats:
         """The real-space ξ from pairs within a cluster at `separation` (Mpc), for a bias of 1."""
