@@ -8,8 +8,9 @@ from scipy.stats import ks_2samp
 
 from helpers import bundled_survey, require_data
 from phistar.analyses.clustering.analysis import estimate
+from phistar.analyses.clustering.comparison import compare, fits_table
 from phistar.analyses.clustering.counts import count_bootstraps, count_sample
-from phistar.analyses.clustering.fits import fit_sample
+from phistar.analyses.clustering.fits import covariance_table, fit_sample, wp_table
 from phistar.analyses.clustering.samples import prepare
 from phistar.clustering import Points, correlate
 from phistar.errors import PhistarError
@@ -30,7 +31,7 @@ SURVEY = {
     "k_correction": {"polynomial": [0.0, 1.1]},
 }
 SCHECHTER = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -1.9}
-SETTINGS = ClusteringSettings(rp={"min": 1, "max": 10, "bins": 5}, pi_max=20, randoms=4)
+SETTINGS = ClusteringSettings(rp={"min": 1, "max": 10, "bins": 5}, pi_max=20, randoms=4, f_sigma8=0)
 BINS = {"rp_edges": SETTINGS.rp.edges, "pi_edges": np.linspace(0, 20, 11)}
 
 
@@ -117,6 +118,42 @@ def test_shards_add_up_to_the_unsplit_result():
     assert split.error == pytest.approx(whole.error, rel=1e-7)
 
 
+def test_tables_give_cosmic_variance_a_column_of_its_own():
+    result = fit_sample([count_sample(prepared(), SETTINGS)], [], SETTINGS, seed=1)
+    wp, covariance = wp_table(result).to_astropy(), covariance_table(result).to_astropy()
+    parts = np.array([wp["wp_error_regions"], wp["structure_error"]])
+    assert parts.min() > 0
+    assert np.hypot(*parts) == pytest.approx(np.array(wp["wp_error"]))
+    assert covariance["bin_2"][2] == pytest.approx(wp["wp_error"][2] ** 2)
+    (row,) = fits_table(compare({"near": result}, {})).to_astropy()
+    resampled = result.fits["default"].free.parameters.error_from("resampling")
+    for name, error in zip(("r0", "gamma"), resampled, strict=True):
+        assert np.hypot(error, row[f"{name}_structure_error"]) == pytest.approx(
+            row[f"{name}_error"]
+        )
+
+
+@pytest.mark.parametrize(
+    ("simulation", "block", "assumed"),
+    [
+        (None, {}, 0.45),
+        ({}, {}, 0),
+        ({"clustering": {"r0": 5}}, {}, 0),
+        ({"clustering": {"r0": 5, "f_sigma8": 0.3}}, {}, 0.3),
+        ({"clustering": {"r0": 5}}, {"f_sigma8": 0.45}, 0.45),
+    ],
+)
+def test_fits_assume_the_infall_of_real_galaxies_or_of_the_simulation(simulation, block, assumed):
+    survey = describe(
+        **SURVEY,
+        simulation=None if simulation is None else {"luminosity_function": SCHECHTER} | simulation,
+        analyses={"clustering": block},
+        populations={"own": {"where": "MAG > 0", "analyses": {"clustering": block}}},
+    )
+    for population in (None, "own"):
+        assert survey.analyses_of(population).clustering.assumed_f_sigma8 == assumed
+
+
 def test_a_sample_shallower_than_pi_max_is_refused():
     settings = SETTINGS.model_copy(update={"pi_max": 400, "rp": LogarithmicBins(max=2)})
     with pytest.raises(PhistarError, match="lower pi_max"):
@@ -148,6 +185,17 @@ def test_iras_galaxies():
     assert 3 < found["clustering.near.paper.r0"].value < 5
     ratio = found["clustering.bias_ratios.cool_warm.ratio"]
     assert ratio.value == pytest.approx(0.9, abs=ratio.error)
+
+
+def test_the_power_law_of_g09_passes_through_its_points():
+    survey = bundled_survey("gama_g09")
+    require_data(*survey.paths())
+    settings = survey.analyses.clustering
+    sample = make_sample(read_catalogue(survey.catalogue), survey)
+    chosen = prepare(sample, None, settings.samples["V25"], settings, seed=1)
+    wp = wp_table(fit_sample([count_sample(chosen, settings)], [], settings, seed=1)).to_astropy()
+    pulls = np.array((wp["wp_model"] - wp["wp"]) / wp["wp_error_regions"])
+    assert abs(pulls.mean()) < 0.3 and np.abs(pulls).max() < 2
 
 
 def test_2mrs_against_an_independent_measurement():

@@ -7,7 +7,8 @@ from .counting.count import count_pairs as count_pairs
 from .counting.pair_counts import PairCounts as PairCounts
 from .counting.points import Points as Points
 from .power_law import PowerLawFit as PowerLawFit
-from .power_law import Separations as Separations
-from .power_law import Window as Window
 from .power_law import fit_power_law as fit_power_law
 from .randoms import galaxies_and_randoms as galaxies_and_randoms
+from .separations import Separations as Separations
+from .window import Infall as Infall
+from .window import Window as Window

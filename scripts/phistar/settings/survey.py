@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 import yaml
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from phistar.errors import PhistarError, require_known
 from phistar.settings.base import NAME_PATTERN, Name, Settings, first_fault
@@ -49,6 +49,13 @@ class Analyses(Settings):
         needs_none = self.bivariate and not self.bivariate.in_volume
         return set(self.requested) - ({"bivariate"} if needs_none else set())
 
+    def of_simulation(self, simulation: SimulationSettings | None) -> Analyses:
+        """These analyses, with clustering fits that by default assume the simulated infall."""
+        if not (simulation and self.clustering) or self.clustering.f_sigma8 is not None:
+            return self
+        infall = {"f_sigma8": simulation.clustering.f_sigma8 if simulation.clustering else 0.0}
+        return self.model_copy(update={"clustering": self.clustering.model_copy(update=infall)})
+
 
 class Population(PopulationChoice):
     """An entry of `populations`: a part or another measure of the sample, and its analyses."""
@@ -84,10 +91,27 @@ class Survey(SampleSettings):
     title: str | None = None
     catalogue: CatalogueSource | None = None
     seed: int = Field(1, ge=0)
+    simulation: SimulationSettings | None = None
     analyses: Analyses = Analyses()
     populations: dict[Name, Population] = Field({}, max_length=100)
-    simulation: SimulationSettings | None = None
     validation: ValidationSettings | None = None
+
+    @field_validator("analyses")
+    @classmethod
+    def _with_simulated_infall(cls, analyses: Analyses, info: ValidationInfo) -> Analyses:
+        return analyses.of_simulation(info.data.get("simulation"))
+
+    @field_validator("populations")
+    @classmethod
+    def _each_with_simulated_infall(
+        cls, populations: dict[str, Population], info: ValidationInfo
+    ) -> dict[str, Population]:
+        simulation = info.data.get("simulation")
+        return populations | {
+            name: each.model_copy(update={"analyses": each.analyses.of_simulation(simulation)})
+            for name, each in populations.items()
+            if each.analyses and each.analyses.clustering
+        }
 
     def _check(self) -> None:
         super()._check()

@@ -65,7 +65,7 @@ def of_density_evolution(data: Observed, block: DensityEvolutionSettings) -> Fit
 
 
 def of_clustering(data: Observed, block: ClusteringSettings) -> FittedModel:
-    """The STY fit and a power-law ξ(r) as the model for mocks.
+    """The STY fit and a power-law ξ(r), with the infall that its fit assumed, as the model.
 
     The r₀ and γ of the first clustering sample that has a fit serve for all samples.
     """
@@ -82,6 +82,7 @@ def of_clustering(data: Observed, block: ClusteringSettings) -> FittedModel:
     )
     power_law = {key: found[f"clustering.{fitted[0]}.{key}"] for key in ("r0", "gamma")}
     power_law["depth"] = min(farthest, DEEPEST_CLUSTERING)
+    power_law["f_sigma8"] = block.assumed_f_sigma8
     return FittedModel(sample, block, _sty_at(block.P, sample, data) | {"clustering": power_law})
 
 

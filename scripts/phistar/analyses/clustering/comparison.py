@@ -127,9 +127,25 @@ def _fits_summary(fits: Fits) -> dict[str, Measurement]:
         "relative_bias": measurement_of(fits.bias),
     }
     if fits.window.separations and (fit := fits.fixed):
-        constraint = fit.r0**fit.gamma * fits.window.constraint(fit.gamma)
-        summary["integral_constraint"] = Measurement(float(constraint))
+        summary["integral_constraint"] = Measurement(fits.window.constraint(fit.r0, fit.gamma))
     return summary | ({"failure": Measurement("; ".join(fits.failures))} if fits.failures else {})
+
+
+def _structure_errors(fits: Fits) -> dict[str, Measurement]:
+    """The part of each fitted value's error that is cosmic variance."""
+    free, fixed = (fit.parameters if fit else None for fit in (fits.free, fits.fixed))
+    fitted = {
+        "r0": (free, 0, "Mpc"),
+        "gamma": (free, 1, None),
+        "r0_fixed_gamma": (fixed, 0, "Mpc"),
+        "relative_bias": (fits.bias, 0, None),
+    }
+    return {
+        f"{name}_structure_error": Measurement(
+            float(estimate.error_from("cosmic_variance")[index]) if estimate else None, unit=unit
+        )
+        for name, (estimate, index, unit) in fitted.items()
+    }
 
 
 def samples_table(result: Clustering) -> ResultTable:
@@ -154,12 +170,14 @@ def fits_table(result: Clustering) -> ResultTable:
     rows = [
         {"sample": Measurement(name), "recipe": Measurement(recipe)}
         | _fits_summary(sample.fits[recipe])
+        | _structure_errors(sample.fits[recipe])
         for recipe in result.ratios
         for name, sample in result.samples.items()
     ]
     description = (
         "Power laws and relative bias. The default recipe resamples regions, and corrects for "
-        "pi_max, the integral constraint and the covariance's noise. The paper's, where it was "
-        "asked for, resamples single galaxies and corrects for none of these."
+        "pi_max, infall and the integral constraint. Each error includes its structure_error, the "
+        "cosmic variance that resampling misses. The paper's recipe, where it was asked for, "
+        "resamples single galaxies and has none of these."
     )
     return records_table(description, rows)

@@ -64,8 +64,7 @@ def wp_figure(result: Clustering) -> Figure:
 
 def _over_rp(sample: SampleClustering) -> tuple[Any, Any]:
     fits = sample.fits[DEFAULT_RECIPE]
-    rp = np.sqrt(fits.window.rp_min * fits.window.rp_max)
-    return rp, fits.wp.value / rp
+    return fits.window.rp, fits.wp.value / fits.window.rp
 
 
 def _draw_wp(

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import reduce
 from operator import add
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from phistar.analyses.clustering.results import (
 from phistar.arrays import Floats
 from phistar.clustering.bias import relative_bias
 from phistar.clustering.landy_szalay import ESTIMATORS
-from phistar.clustering.power_law import PowerLawFit, Window, fit_power_law
+from phistar.clustering.power_law import PowerLawFit, fit_power_law
+from phistar.clustering.window import Infall, Window
 from phistar.errors import FitError, PhistarError
 from phistar.results import ResultTable
 from phistar.settings.clustering import FitSettings
@@ -41,13 +43,16 @@ def fit_sample(
             f"the clustering sample out to z = {shards[0].facts.redshift[1]:g} lacks random pairs "
             f"in every bin of rp: lower pi_max from {settings.pi_max:g}, or add randoms"
         )
-    window = Window(edges[:-1], edges[1:], settings.pi_max, shards[0].separations)
-    fits = {DEFAULT_RECIPE: _fit(wp, window, settings, noisy_covariance=True)}
+    infall = Infall(settings.assumed_f_sigma8, shards[0].facts.H0)
+    window = Window(edges[:-1], edges[1:], settings.pi_max, shards[0].separations, infall)
+    fits = {DEFAULT_RECIPE: _fit(wp, window, settings, weights=settings.fit_weights)}
     if bootstraps:
         dd, dr = np.concatenate(bootstraps)[: settings.galaxy_bootstraps].swapaxes(0, 1)
         wp = correlation.wp_over_galaxies(dd, dr, estimator=estimator)
         window = Window(edges[:-1], edges[1:])
-        fits[PAPER_RECIPE] = _fit(wp, window, settings, noisy_covariance=False)
+        fits[PAPER_RECIPE] = _fit(
+            wp, window, settings, weights="covariance", noisy_covariance=False
+        )
     return SampleClustering(
         facts=shards[0].facts,
         pi_edges=correlation.rr.pi_edges,
@@ -60,14 +65,13 @@ def fit_sample(
     )
 
 
-def _fit(wp: Estimate, window: Window, settings: FitSettings, *, noisy_covariance: bool) -> Fits:
+def _fit(wp: Estimate, window: Window, settings: FitSettings, **method: Any) -> Fits:
+    """The power laws and bias of one recipe, whose `method` is keywords of `fit_power_law`."""
     failures = []
 
     def attempt(what: str, bins: list[int], gamma: float | None) -> PowerLawFit | None:
         try:
-            return fit_power_law(
-                wp.take(bins), window.take(bins), gamma=gamma, noisy_covariance=noisy_covariance
-            )
+            return fit_power_law(wp.take(bins), window.take(bins), gamma=gamma, **method)
         except FitError as error:
             failures.append(f"{what}: {error}")
             return None
@@ -84,13 +88,14 @@ def _fit(wp: Estimate, window: Window, settings: FitSettings, *, noisy_covarianc
 def wp_table(result: SampleClustering) -> ResultTable:
     """Tabulate w_p by each estimator, its 1σ errors and the fitted model, all in Mpc."""
     fits = result.fits[DEFAULT_RECIPE]
-    window, free = fits.window, fits.free
+    window, free, wp = fits.window, fits.free, fits.wp_with_cosmic_variance
     lengths = {
         "rp_min": window.rp_min,
         "rp_max": window.rp_max,
-        "wp": fits.wp.value,
-        "wp_error": np.sqrt(np.diag(fits.total_covariance)),
-        "wp_error_regions": fits.wp.error,
+        "wp": wp.value,
+        "wp_error": wp.error,
+        "wp_error_regions": wp.error_from("resampling"),
+        "structure_error": wp.error_from("cosmic_variance"),
         "wp_model": window.wp(free.r0, free.gamma) if free else np.full_like(window.rp_min, np.nan),
         **{f"wp_{name}": values for name, values in result.wp.items()},
     }
@@ -98,8 +103,9 @@ def wp_table(result: SampleClustering) -> ResultTable:
         lengths["wp_error_paper"] = paper.wp.error
     return ResultTable(
         "The projected correlation function as measured, out to pi_max. The model is the fitted "
-        "power law, cut at the same pi_max and less the integral constraint. wp_error adds to "
-        "wp_error_regions an error of the amplitude, which all bins share.",
+        "power law, cut at the same pi_max, with infall and less the integral constraint. wp_error "
+        "is wp_error_regions, from resampling, and structure_error, the cosmic variance that "
+        "resampling misses, in quadrature.",
         {**lengths, "fitted": np.isin(np.arange(len(window.rp_min)), result.fitted)},
         dict.fromkeys(lengths, "Mpc"),
         {"estimator": result.estimator, "pi_max": window.pi_max},
@@ -108,7 +114,7 @@ def wp_table(result: SampleClustering) -> ResultTable:
 
 def covariance_table(result: SampleClustering) -> ResultTable:
     """Tabulate the covariance of w_p between bins of r_p, in Mpc², with cosmic variance."""
-    rows = result.fits[DEFAULT_RECIPE].total_covariance
+    rows = result.fits[DEFAULT_RECIPE].wp_with_cosmic_variance.covariance
     columns = {f"bin_{number}": row for number, row in enumerate(rows)}
     return ResultTable(
         "The covariance of wp between bins, whose diagonal gives wp_error.",

@@ -1,11 +1,12 @@
 """The results that the clustering jobs pass on. Importing them costs no more than NumPy."""
 
-import math
 from dataclasses import dataclass
 
 from phistar.arrays import Floats
 from phistar.clustering.correlation import Correlation
-from phistar.clustering.power_law import PowerLawFit, Separations, Window
+from phistar.clustering.power_law import PowerLawFit
+from phistar.clustering.separations import Separations
+from phistar.clustering.window import Window
 from phistar.results import Measurement
 from phistar.statistics.estimate import Estimate
 from phistar.survey.scale import Scale
@@ -69,7 +70,7 @@ class Fits:
     wp
         The projected correlation function in each bin of r_p, in Mpc.
     window
-        The bins, π_max and survey volume for which a model of w_p allows.
+        The bins, π_max, survey volume and infall for which a model of w_p allows.
     free, fixed
         Power laws with γ fitted, and with γ held at the fiducial value.
     bias
@@ -86,18 +87,12 @@ class Fits:
     failures: list[str]
 
     @property
-    def total_covariance(self) -> Floats:
-        """The covariance of w_p in Mpc², with cosmic variance where a fit and the window give it.
-
-        An r.m.s. fluctuation δ in the density of the whole volume adds a relative error of 2δ,
-        common to all bins.
-        """
-        fit, separations = self.fixed or self.free, self.window.separations
-        if fit is None or separations is None:
-            return self.wp.covariance
-        fluctuation = math.sqrt(separations.cosmic_variance(fit.r0, fit.gamma))
-        common = 2 * fluctuation * self.window.wp(fit.r0, fit.gamma)
-        return self.wp.with_modes("cosmic_variance", common).covariance
+    def wp_with_cosmic_variance(self) -> Estimate:
+        """w_p with the cosmic variance of the fitted power law too, if there is one."""
+        fit = self.fixed or self.free
+        if fit is None:
+            return self.wp
+        return self.wp.with_modes("cosmic_variance", self.window.cosmic_modes(fit.r0, fit.gamma))
 
 
 @dataclass(frozen=True)
