@@ -1,6 +1,9 @@
-"""Bias and coverage of r0, γ and the bias ratio over simulations of the IIFSCz, by error method.
+"""Bias and coverage of r0, γ and the bias ratio, over simulated surveys with a known ξ.
 
 ./run python -m tests.studies.clustering [SIMULATIONS]
+
+There are that many simulations with infall of each field, half as many without it, and a fifth as
+many of the IIFSCz.
 """
 
 import sys
@@ -9,119 +12,136 @@ from pathlib import Path
 import numpy as np
 from tests.studies.recovery_table import recovery_table
 
-from phistar.analyses.clustering.analysis import estimate
 from phistar.analyses.clustering.comparison import compare, summarise
-from phistar.analyses.clustering.counts import count_bootstraps, count_sample
+from phistar.analyses.clustering.counts import count_sample
 from phistar.analyses.clustering.fits import fit_sample
 from phistar.analyses.clustering.samples import prepare
 from phistar.resampling import replicate_rng
 from phistar.results import leaves
-from phistar.settings.clustering import ClusteringSettings
+from phistar.settings.power_law import USUAL_F_SIGMA8
 from phistar.settings.survey import describe, load_survey
-from phistar.survey.cuts import make_sample, select
+from phistar.survey.cuts import select
 from phistar.survey.populations import select_population
 from phistar.validation.recovery import measure_recovery
 from phistar.validation.trials import simulated_catalogue
 from phistar.validation.truth import simulated_truth
 
-SURVEY = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
-METHODS = ("jackknife", "matched_jackknife", "bootstrap")
-RATIO = "clustering.bias_ratios.cirrus_m82"
+# The method was developed on seed 100. Change this too if you change it in view of the results.
+SEED = 2
+IIFSCZ = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
+VARIANTS = {
+    "default": {},
+    "`f_sigma8: 0`": {"f_sigma8": 0},
+    "`fit_weights: diagonal`": {"fit_weights": "diagonal"},
+    "`fit_weights: covariance`": {"fit_weights": "covariance"},
+    "`errors: matched_jackknife`": {"errors": "matched_jackknife"},
+    "`errors: bootstrap`": {"errors": "bootstrap"},
+}
+FIELDS = {
+    "wide": {"box": {"dec": [0, 90]}, "depth": 0.05, "faintest": 15.3, "rp": (1, 16), "pi_max": 30},
+    "160 deg²": {
+        "box": {"ra": [350, 10], "dec": [30, 40]},
+        "depth": 0.08,
+        "faintest": 18.5,
+        "rp": (0.5, 8),
+        "pi_max": 20,
+    },
+}
 
 
-def analyse_one(survey, number):
-    """Each method's summary, by path, for the samples of one type of galaxy."""
+def survey_of(f_sigma8, *, box, depth, faintest, rp, pi_max):
+    """Two types of galaxy, equal in number, whose biases are in the ratio 1.25."""
+    schechter = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -2.1}
+    types = {"red": {"bias": 1}, "blue": {"bias": 0.8}}
+    return describe(
+        simulation={
+            "luminosity_function": schechter,
+            "types": types,
+            "clustering": {"r0": 5, "velocity_dispersion": 200, "f_sigma8": f_sigma8},
+        },
+        columns={"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "MAG"},
+        limits={"magnitude": [5.0, faintest], "redshift": [0.01, depth]},
+        footprint={"boxes": [box]},
+        k_correction={"polynomial": [0.0, 1.1]},
+        skip_checks=["empty_footprint"],  # a void can look like a hole in so small a field
+        populations={name: {"where": f"type == '{name}'", "analyses": {}} for name in types},
+        analyses={
+            "clustering": {
+                "rp": {"min": rp[0], "max": rp[1], "bins": 6},
+                "pi_max": pi_max,
+                "samples": {name: {"population": name, "volume_limited": depth} for name in types},
+                "bias_ratios": {"red_blue": {"red": "blue"}},
+            }
+        },
+    )
+
+
+def count_one(survey, number):
+    """One simulation's pair counts, for each sample of one type of galaxy."""
     settings = survey.analyses.clustering
-    whole = select(simulated_catalogue(survey, replicate_rng(1, number, "clustering")), survey)
-    replicates = range(settings.galaxy_bootstraps)
-    fits = {method: {} for method in METHODS}
+    whole = select(simulated_catalogue(survey, replicate_rng(SEED, number, "clustering")), survey)
+    counts = {}
     for name, choice in settings.samples.items():
         if not choice.population:
             continue
-        where = survey.populations[choice.population].where
-        rows, parent = select_population(whole.rows, whole.sample, where=where)
-        prepared = prepare(parent, rows, choice, settings, seed=number)
-        shards = [count_sample(prepared, settings)]
-        batches = [count_bootstraps(prepared, settings, replicates=replicates, seed=number)]
-        for method in METHODS:
-            chosen = settings.model_copy(update={"errors": method})
-            fits[method][name] = fit_sample(shards, batches, chosen, seed=number)
-    summaries = {
-        method: dict(leaves(summarise(compare(samples, settings.bias_ratios))))
-        for method, samples in fits.items()
-    }
-    paper = {
-        path.replace(".paper.", "."): leaf
-        for path, leaf in summaries["jackknife"].items()
-        if ".paper." in path
-    }
-    return summaries | {"the paper's recipe": paper}
+        keys = survey.choice_of(choice.population)
+        rows, parent = select_population(whole.rows, whole.sample, **keys)
+        # The limit is the same everywhere, but structure can look like a shallower patch.
+        prepared = prepare(parent, rows, choice, settings, seed=number, skip_checks=["flux_limit"])
+        counts[name] = count_sample(prepared, settings)
+    return counts
 
 
-def small_field(simulations):
-    """A volume so small that its own mean density is uncertain, which no resampling can see."""
-    schechter = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -1.9}
-    survey = describe(
-        simulation={
-            "luminosity_function": schechter,
-            "clustering": {"r0": 5, "velocity_dispersion": 200},
-        },
-        columns={"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "MAG"},
-        limits={"magnitude": [13.0, 19.5], "redshift": [0.01, 0.085]},
-        footprint={"boxes": [{"ra": [350, 10], "dec": [30, 40]}]},
-        k_correction={"polynomial": [0.0, 1.1]},
-    )
-    settings = ClusteringSettings(
-        rp={"min": 0.5, "max": 8, "bins": 6}, pi_max=20, samples={"v": {"volume_limited": 0.08}}
-    )
-    found = []
-    for number in range(simulations):
-        catalogue = simulated_catalogue(survey, replicate_rng(1, number, "clustering"))
-        found.append(
-            estimate(make_sample(catalogue, survey), settings, seed=number)["clustering"]["v"]
-        )
-    return {
-        f"small field {name}": recovery_of(truth, [each[name] for each in found])
-        for name, truth in (("r0", 5), ("gamma", 1.8), ("r0_fixed_gamma", 5))
-    }
+def recoveries(survey, simulations, **changes):
+    """How well each input is recovered from the counts of `simulations`, under changed settings."""
+    settings = survey.analyses.clustering.model_copy(update=changes)
+    runs = []
+    for number, counts in enumerate(simulations):
+        fits = {
+            name: fit_sample([each], [], settings, seed=number) for name, each in counts.items()
+        }
+        runs.append(dict(leaves(summarise(compare(fits, settings.bias_ratios)))))
+    found = {}
+    for path, truth in simulated_truth(survey).items():
+        if path.startswith("clustering."):
+            each = [run[path] for run in runs]
+            values, errors = [one.value for one in each], [one.error for one in each]
+            if sum(value is not None for value in values) > 1:
+                label = " ".join(path.split(".")[-2:])
+                found[label] = measure_recovery(truth, values, errors)
+    return found
 
 
-def recovery_of(truth, found):
-    return measure_recovery(truth, [each.value for each in found], [each.error for each in found])
-
-
-def main(simulations=50):
-    survey = load_survey(SURVEY)
-    truth = simulated_truth(survey)
-    samples = survey.analyses.clustering.samples
-    names = [name for name, choice in samples.items() if choice.population]
-    runs = [analyse_one(survey, number) for number in range(simulations)]
-
-    def recovery(method, path):
-        return recovery_of(truth[path], [run[method][path] for run in runs])
-
-    print("| Errors | r0: bias / error | r0: coverage | γ: bias / error | γ: coverage ", end="")
-    print("| Ratio: bias / error | Ratio: coverage |\n|---|" + "--:|" * 6)
-    for method in runs[0]:
+def means_table(by_variant):
+    """Bias over error, and coverage, in the mean over all samples' fits."""
+    lines = ["| Fit | r0 | γ | r0 at fixed γ | Bias ratio | γ fitted |", "|---|" + "--:|" * 5]
+    for variant, found in by_variant.items():
         cells = []
-        for paths in (
-            [f"clustering.{name}.r0" for name in names],
-            [f"clustering.{name}.gamma" for name in names],
-            [f"{RATIO}.ratio"],
-        ):
-            each = [recovery(method, path) for path in paths]
-            bias, coverage = np.mean([(one.bias_in_errors, one.coverage) for one in each], axis=0)
-            cells += [f"{bias:+.2f}", f"{coverage:.0%}"]
-        print(f"| {method} | {' | '.join(cells)} |")
+        for leaf in ("r0", "gamma", "r0_fixed_gamma", "ratio"):
+            rows = [row for label, row in found.items() if label.endswith(f" {leaf}")]
+            figures = [(row.bias_in_errors, row.coverage) for row in rows]
+            bias, coverage = np.average(figures, axis=0, weights=[row.count for row in rows])
+            cells.append(f"{bias:+.2f}, {coverage:.0%}")
+        slopes = [row for label, row in found.items() if label.endswith(" gamma")]
+        fitted = np.mean([row.count / (row.count + row.failed) for row in slopes])
+        lines.append(f"| {variant} | {' | '.join(cells)} | {fitted:.0%} |")
+    return "\n".join(lines)
 
-    default = survey.analyses.clustering.errors
-    rows = {
-        f"{name} {parameter}": recovery(default, f"clustering.{name}.{parameter}")
-        for parameter in ("r0", "gamma", "r0_fixed_gamma")
-        for name in names
-    }
-    rows["bias ratio"] = recovery(default, f"{RATIO}.ratio")
-    print("\n" + recovery_table(rows | small_field(simulations)))
+
+def report(title, survey, count, variants):
+    simulations = [count_one(survey, number) for number in range(count)]
+    found = {name: recoveries(survey, simulations, **keys) for name, keys in variants.items()}
+    tables = recovery_table(found["default"]), means_table(found)
+    print(f"## {title}: {count} simulations", *tables, sep="\n\n", end="\n\n", flush=True)
+
+
+def main(simulations=160):
+    for name, field in FIELDS.items():
+        report(f"{name}, with infall", survey_of(USUAL_F_SIGMA8, **field), simulations, VARIANTS)
+        report(f"{name}, Neyman–Scott", survey_of(0, **field), simulations // 2, {"default": {}})
+    # No sample reaches beyond this depth.
+    infall = {"simulation": {"clustering": {"f_sigma8": USUAL_F_SIGMA8, "depth": 0.075}}}
+    report("IIFSCz, with infall", load_survey(IIFSCZ, infall), simulations // 5, {"default": {}})
 
 
 if __name__ == "__main__":
