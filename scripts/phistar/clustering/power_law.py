@@ -8,7 +8,6 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats
-from phistar.clustering.separations import Separations as Separations
 from phistar.clustering.window import Window
 from phistar.errors import FitError, require_known
 from phistar.settings.power_law import Weights

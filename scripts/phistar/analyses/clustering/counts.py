@@ -10,8 +10,8 @@ from phistar.arrays import Floats, Integers
 from phistar.clustering.correlation import correlate, power_law_j3
 from phistar.clustering.counting.count import count_pairs
 from phistar.clustering.counting.points import Points
-from phistar.clustering.power_law import Separations
 from phistar.clustering.randoms import Tracers
+from phistar.clustering.separations import Separations
 from phistar.resampling.replicates import bootstrap_multiplicities
 from phistar.settings.clustering import CountSettings
 from phistar.survey.frames import unit_vectors
