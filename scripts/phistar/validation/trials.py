@@ -42,13 +42,13 @@ def prefix_of(population: str | None) -> str:
 
 
 def requested(survey: Survey, *, populations: bool) -> Iterator[tuple[str | None, str, Any]]:
-    """The population, name and settings of each analysis that a survey file asks for.
+    """The population, name and settings of each analysis of `ANALYSES` that is asked for.
 
     The whole survey comes first, as population None. With `populations` false it is the only one.
     """
     for population in (None, *(survey.populations if populations else ())):
         analyses = survey.analyses_of(population)
-        for name in analyses.requested:
+        for name in filter(ANALYSES.__contains__, analyses.requested):
             yield population, name, getattr(analyses, name)
 
 

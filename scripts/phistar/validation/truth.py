@@ -1,5 +1,7 @@
 """The inputs of a simulation, by the paths in summary.json of the values that should match."""
 
+from math import prod
+
 import numpy as np
 
 from phistar.settings.measurements import EvolutionSettings
@@ -72,11 +74,11 @@ def _clustering_truth(survey: Survey, population: str | None) -> dict[str, float
         return {}
     types = survey.simulation.galaxy_types
     lone = next(iter(types.values())) if len(types) == 1 else None
-    bias = {
-        name: kind.relative_bias
-        for name, choice in block.samples.items()
-        if (kind := types.get(choice.population or population or "", lone))
-    }
+    bias = {}
+    for name, choice in block.samples.items():
+        kinds = [types.get(each or population or "", lone) for each in choice.populations]
+        if all(kinds):  # a cross-correlation has the geometric mean of two biases
+            bias[name] = prod(kind.relative_bias for kind in kinds if kind) ** (1 / len(kinds))
     truth: dict[str, float] = {}
     for name in bias:
         r0 = given.r0 * bias[name] ** (2 / given.gamma)

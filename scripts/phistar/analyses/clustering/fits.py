@@ -58,7 +58,7 @@ def fit_sample(
         pi_edges=correlation.rr.pi_edges,
         xi={name: correlation.xi(name) for name in ESTIMATORS},
         wp={name: correlation.wp(name) for name in ESTIMATORS},
-        pairs={"DD": correlation.dd.total, "DR": correlation.dr.total, "RR": correlation.rr.total},
+        pairs=correlation.totals,
         estimator=estimator,
         fitted=settings.rp.within(settings.fit_range),
         fits=fits,

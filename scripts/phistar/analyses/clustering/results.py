@@ -106,7 +106,7 @@ class SampleClustering:
     xi, wp
         ξ(r_p, π), and w_p(r_p) in Mpc, by estimator.
     pairs
-        The weighted counts `DD`, `DR` and `RR`, by (r_p, π).
+        The weighted counts `DD`, `DR`, `RD` and `RR`, by (r_p, π).
     estimator
         The estimator whose w_p is fitted.
     fitted
