@@ -19,22 +19,6 @@ from tests.benchmarks.interfaces import (
 from tests.benchmarks.timing import print_table
 
 RELEASE = "db06472"
-# The release takes half an hour over a million galaxies, so one shard of its counts is timed.
-SHARDS = 30
-ONE_SHARD = f"""
-import sys, time
-from phistar.analyses.clustering import counts, samples
-from phistar.clustering import correlate
-from phistar.survey import load_survey, make_sample, read_catalogue
-survey = load_survey("survey.yaml")
-block, sample = survey.analyses.clustering, make_sample(read_catalogue(survey.catalogue), survey)
-facts, *tracers = samples.prepare(sample, None, block.samples["all"], block, seed=1)
-points = [counts._points(each, region=each.region) for each in tracers]
-bins = dict(rp_edges=block.rp.edges, pi_edges=counts._pi_edges(block), j3=counts._j3(facts, block))
-start = time.perf_counter()
-correlate(*points, **bins, shard=({SHARDS // 2}, {SHARDS}), threads=2)
-open(sys.argv[1], "w").write(str({SHARDS} * (time.perf_counter() - start)))
-"""
 
 
 @contextmanager
@@ -76,7 +60,7 @@ def rows(quick):
         def row(name, count, old, new):
             return name, count, old[0], new[0], old[0] / new[0], round(old[1]), round(new[1])
 
-        keys, count = survey(30, [0, 16], bivariate=ANALYSES["bivariate"])
+        keys, count = survey(30, [0, 14], bivariate=ANALYSES["bivariate"])
         found = best_of({root: (keys, root) for root in (release, ROOT)}, 1 if quick else 3)
         yield row("bivariate", count, *found.values())
         keys, count = survey(8, [0, 8], clustering={})
@@ -84,12 +68,9 @@ def rows(quick):
             run_in(root, keys)
         if quick:
             return
-        keys, count = survey(75, [0, 34], clustering={})
-        yield row("clustering", count, run_in(release, keys), run_in(ROOT, keys))
-        keys, count = survey(360, [-15, 59], clustering={})
-        scaled = Path(release, "seconds")
-        _, megabytes = run_in(release, keys, ["-c", ONE_SHARD, scaled])
-        yield row("clustering", count, (float(scaled.read_text()), megabytes), run_in(ROOT, keys))
+        for ra, dec in (75, [0, 29]), (360, [-15, 59]):
+            keys, count = survey(ra, dec, clustering={})
+            yield row("clustering", count, run_in(release, keys), run_in(ROOT, keys))
 
 
 def main(quick):

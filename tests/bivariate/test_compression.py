@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from tests.studies.bivariate import Scenario
 
-from phistar.bivariate import compression, fit_bivariate, fit_marginal, marginal_fit, measured
+from phistar.bivariate import (
+    bootstrap_bivariate,
+    compression,
+    fit_bivariate,
+    fit_marginal,
+    marginal_fit,
+    measured,
+)
 from phistar.bivariate.goodness import copula_residuals, residual_grid
 from phistar.bivariate.groups import alike_groups
 
@@ -70,3 +77,17 @@ def test_stand_ins_are_few_and_count_as_the_galaxies_do():
     assert pseudo_points.rows < 5000
     for few, many in zip(pseudo_points.observed, galaxies.observed, strict=True):
         assert few.weight.sum() == pytest.approx(many.weight.sum())
+
+
+@pytest.mark.parametrize("copula", ["gaussian", "clayton"])
+def test_rough_replicates_give_the_errors_of_exact_ones(monkeypatch, copula):
+    x, y = Scenario(limits=(0, 0.3), size=4000).draw(2)
+
+    def errors():
+        fits = bootstrap_bivariate(x, y, replicates=12, copula=copula)
+        return fits.error(lambda model: [model.copula.tau, model.x.mu, model.y.sigma])
+
+    rough = errors()
+    monkeypatch.setattr("phistar.bivariate.compression.REPLICATE_TOLERANCE", 0.001)
+    monkeypatch.setattr("phistar.bivariate.newton.ROUGH_LAST_STEP", (1e-3, 0.01))
+    assert rough == pytest.approx(errors(), rel=0.05)

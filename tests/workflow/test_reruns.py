@@ -52,8 +52,7 @@ def test_a_setting_reruns_its_own_analysis(built_field):
 def test_more_replicates_run_only_the_new_ones(built_field):
     with edited(built_field / "field.yaml", "replicates: 20", "replicates: 30"):
         jobs = pending(built_field)
-    figures = {"bivariate_figures", "bivariate_marginals_figure"}
-    assert jobs.keys() == {"bivariate_bootstrap", "bivariate_tables"} | figures | CLOSING
+    assert jobs.keys() == {"bivariate_bootstrap", "bivariate_tables", "bivariate_figures"} | CLOSING
     assert jobs["bivariate_bootstrap"] == 1
 
 

@@ -26,6 +26,7 @@ rule bivariate_bootstrap:
         replicates="results/{sample}/work/bivariate/replicates/{batch}.pickle",
     log:
         "results/{sample}/logs/bivariate_bootstrap/{batch}.log",
+    priority: 1  # all but one figure wait for these
     group:
         "replicates"
     conda:
@@ -95,7 +96,7 @@ rule bivariate_figures:
 
 rule bivariate_marginals_figure:
     input:
-        curves=rules.bivariate_tables.output.curves,
+        fits=rules.bivariate_fit.output.fits,
         recipe=recipe("bivariate_marginals_figure"),
     output:
         marginals=figure(f"{BIVARIATE}/marginals"),

@@ -24,6 +24,8 @@ SMALLEST_GAP = 1e-3
 FEWEST_ROWS = 1000
 # Pseudo-points may misstate ln L by this times √N: a fit moves by a few per cent of its errors.
 TOLERANCE = 0.01
+# Only the scatter of bootstrap replicates matters, and much of that error is common to them.
+REPLICATE_TOLERANCE = 0.1
 MOST_HALVINGS = 6
 ARRANGEMENTS_KEPT = 8
 # A cell's width in the errors, as a part of its width in the values.
@@ -54,16 +56,25 @@ def maximise_sum(
     """
 
     def best_for(groups: Grouped) -> tuple[Floats, float]:
-        return maximise(partial(objective, groups), start, ranges, rows=groups.rows, what=what)
+        return maximise(
+            partial(objective, groups),
+            start,
+            ranges,
+            rows=groups.rows,
+            what=what,
+            is_rough=is_rough,
+        )
 
     galaxies = arranged(*axes)
+    is_rough = galaxies.rows >= FEWEST_ROWS and axes[0].multiplicity.max() > 1
+    tolerance = (REPLICATE_TOLERANCE if is_rough else TOLERANCE) * np.sqrt(galaxies.rows)
     for coarseness in 0.5 ** np.arange(MOST_HALVINGS + 1):
         if (pseudo_points := arranged(*axes, coarseness=coarseness)) is galaxies:
             break
         point, ln_likelihood = best_for(pseudo_points)
         with np.errstate(all="ignore"):
             exact = float(objective(galaxies, point[:, None, None])[0])
-        if abs(exact - ln_likelihood) < TOLERANCE * np.sqrt(galaxies.rows):
+        if abs(exact - ln_likelihood) < tolerance:
             return point, exact
         start = point.tolist()
     return best_for(galaxies)

@@ -26,6 +26,9 @@ MOST_STEPS = 200
 QUICK_STEPS = 8
 # Trials times rows in one call: beyond this the temporaries leave the processor's cache.
 BLOCK = 30_000
+# A step with a smaller gain and length than these is the last. Convergence is quadratic, so the
+# next gain would be about the square of this.
+LAST_STEP, ROUGH_LAST_STEP = (1e-3, 0.01), (0.05, 0.1)
 STEP_FRACTIONS = 0.4 ** np.arange(1, 13)
 
 
@@ -47,12 +50,19 @@ class Range(NamedTuple):
 
 
 def maximise(
-    objective: Objective, start: Sequence[float], ranges: Sequence[Range], *, rows: int, what: str
+    objective: Objective,
+    start: Sequence[float],
+    ranges: Sequence[Range],
+    *,
+    rows: int,
+    what: str,
+    is_rough: bool = False,
 ) -> tuple[Floats, float]:
     """The local maximum of `objective` uphill from `start` within `ranges`, and the value there.
 
     The objective sums over `rows` rows of data and is on the scale of a ln likelihood. `what` names
     the fit in the `FitError` that is raised if it does not converge, or ends on a forbidden bound.
+    A fit that `is_rough` may stop a few per cent of its errors short.
     """
     lower, upper = np.array([bounds[:2] for bounds in ranges]).T
     block = max(1, BLOCK // rows)
@@ -64,7 +74,13 @@ def maximise(
 
     try:
         with np.errstate(all="ignore"):
-            point, value = _climb(evaluate, np.clip(start, lower, upper), lower, upper)
+            point, value = _climb(
+                evaluate,
+                np.clip(start, lower, upper),
+                lower,
+                upper,
+                ROUGH_LAST_STEP if is_rough else LAST_STEP,
+            )
         for found, bounds in zip(point, ranges, strict=True):
             if found <= bounds.lower and bounds.at_lower:
                 raise FitError(bounds.at_lower)
@@ -76,7 +92,7 @@ def maximise(
 
 
 def _climb(
-    evaluate: Objective, point: Floats, lower: Floats, upper: Floats
+    evaluate: Objective, point: Floats, lower: Floats, upper: Floats, last: tuple[float, float]
 ) -> tuple[Floats, float]:
     offsets, to_gradient, to_hessian = _stencil(len(point))
     values = evaluate(point + offsets)
@@ -96,8 +112,8 @@ def _climb(
         # Overshoot a bound by a hair, so that clipping lands exactly on it.
         fraction = min(1.0, LONGEST_STEP / length, room[step != 0].min() * (1 + 1e-9) + 1e-12)
         target = (point + fraction * step).clip(lower, upper)
-        if fraction == 1 and gain < 1e-3 and length < 0.01:
-            return target, value + gain  # Convergence is quadratic: the next gain is about 1e-6.
+        if fraction == 1 and gain < last[0] and length < last[1]:
+            return target, value + gain
         values = evaluate(target + offsets)
         if not values[0] >= value - 1e-9:
             trials = point + STEP_FRACTIONS[:, None] * (target - point)

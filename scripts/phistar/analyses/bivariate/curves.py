@@ -38,11 +38,18 @@ def curve_tables(
         "density": _density(models),
         "conditional": _conditional(problem, models),
         "gaussianised": _gaussianised(problem, models.best),
-        "kaplan_meier": _kaplan_meier(problem),
-        "marginal_curves": _marginal_curves(problem, fits.best),
+        **marginal_tables(problem, fits.best),
         "medians": medians_table(problem),
     }
     return {name: replace(table, notes=notes) for name, table in tables.items()}
+
+
+def marginal_tables(problem: PairProblem, best: PairFits) -> dict[str, ResultTable]:
+    """Those of `curve_tables` that describe each column alone, and need no replicates."""
+    return {
+        "kaplan_meier": _kaplan_meier(problem),
+        "marginal_curves": _marginal_curves(problem, best),
+    }
 
 
 def _density(models: Bootstrapped[BivariateModel]) -> ResultTable:

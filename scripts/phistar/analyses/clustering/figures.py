@@ -49,7 +49,7 @@ def wp_figure(result: Clustering) -> Figure:
         for place, (name, sample) in enumerate(samples.items()):
             nudge = 1.04 ** (place - (len(samples) - 1) / 2)
             _draw_wp(axis, name, sample, nudge, by_series[sample.facts.series])
-        _separation_axis(axis)
+        separation_axis(axis)
         axis.set(yscale="log", ylim=(shown.min() / 2, shown.max() * 4))
         axis.yaxis.set_major_formatter("{x:g}")
         axis.yaxis.set_minor_locator(NullLocator())
@@ -133,14 +133,15 @@ def xi_figure(result: Clustering) -> Figure:
         xi.T,
         norm=SymLogNorm(0.1, vmin=-0.1, vmax=top, linscale=0.5),
     )
-    _separation_axis(axis)
+    separation_axis(axis)
     axis.set(xlabel=RP_LABEL, ylabel=r"$\pi$ [Mpc]")
     axis.set_title(plain(name))
     figure.colorbar(mesh, label=r"$\xi(r_p, \pi)$", format="{x:g}")
     return figure
 
 
-def _separation_axis(axis: Any) -> None:
+def separation_axis(axis: Any) -> None:
+    """Make the x axis logarithmic, with plain numbers at 1, 2 and 5."""
     axis.set_xscale("log")
     axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.xaxis.set_major_formatter("{x:g}")

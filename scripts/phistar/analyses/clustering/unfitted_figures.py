@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from phistar.analyses.clustering.figures import separation_axis
 from phistar.figures import BLUE, GREY, new_figure, plain, styles
 from phistar.results import ResultTable
 
@@ -27,8 +28,8 @@ def multipoles_figure(table: ResultTable) -> Figure:
             axes.errorbar(s[rows], value[rows], error[rows], lw=0.8, label=plain(name), **style)
         axes.axhline(0, color=GREY, lw=0.6, zorder=0)
         axes.set(xlabel="$s$ [Mpc]", ylabel=rf"$s^2 \xi_{order}$ [Mpc$^2$]")
-        axes.set_xscale("linear" if is_linear else "log")
-        axes.xaxis.set_major_formatter("{x:g}")
+        if not is_linear:
+            separation_axis(axes)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
     return figure
 
@@ -44,6 +45,6 @@ def angular_figure(table: ResultTable) -> Figure:
     for rows, face in ((w > 0, BLUE), (w < 0, "white")):
         points = theta[rows], np.abs(w[rows]), columns["w_error"][rows]
         axes.errorbar(*points, fmt="o", color=BLUE, mfc=face, lw=0.8)
-    axes.set(xlabel=r"$\theta$ [deg]", ylabel=r"$w(\theta)$", xscale="log", yscale="log")
-    axes.xaxis.set_major_formatter("{x:g}")
+    axes.set(xlabel=r"$\theta$ [deg]", ylabel=r"$w(\theta)$", yscale="log")
+    separation_axis(axes)
     return figure
