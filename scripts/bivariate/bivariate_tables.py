@@ -1,9 +1,9 @@
 """Write one pair's tables and summary, with bootstrap errors."""
 
-from phistar.analyses.bivariate.analysis import ranking_tables, summarise_pair
 from phistar.analyses.bivariate.curves import curve_tables
 from phistar.analyses.bivariate.fits import with_replicates
 from phistar.analyses.bivariate.ratio import ratio_distribution
+from phistar.analyses.bivariate.summary import ranking_tables, summarise_pair
 from phistar.io.summary import write_summary
 from phistar.settings.bivariate import BivariateBootstrap, Pair
 from phistar.workflow.job import Job, load, save

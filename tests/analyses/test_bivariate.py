@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from tests.studies.bivariate import Scenario
 
-from phistar.analyses.bivariate.analysis import estimate, ranking_tables, summarise_pair
+from phistar.analyses.bivariate.analysis import estimate
 from phistar.analyses.bivariate.columns import read_pair
 from phistar.analyses.bivariate.curves import curve_tables
 from phistar.analyses.bivariate.figures import density_figure, marginals_figure
 from phistar.analyses.bivariate.fits import bootstrap_pair, fit_pair, with_replicates
 from phistar.analyses.bivariate.ratio import ratio_distribution
+from phistar.analyses.bivariate.summary import ranking_tables, summarise_pair
 from phistar.errors import PhistarError
 from phistar.figures import save_figure
 from phistar.io.catalogue import Catalogue

@@ -66,7 +66,7 @@ def maximise_sum(
         )
 
     galaxies = arranged(*axes)
-    is_rough = galaxies.rows >= FEWEST_ROWS and axes[0].multiplicity.max() > 1
+    is_rough = galaxies.rows >= FEWEST_ROWS and bool(axes[0].multiplicity.max() > 1)
     tolerance = (REPLICATE_TOLERANCE if is_rough else TOLERANCE) * np.sqrt(galaxies.rows)
     for coarseness in 0.5 ** np.arange(MOST_HALVINGS + 1):
         if (pseudo_points := arranged(*axes, coarseness=coarseness)) is galaxies:

@@ -99,7 +99,7 @@ class BivariateBootstrap(Settings):
     replicates: int = Field(200, ge=10, le=10_000)
     compared: int = Field(50, ge=10, le=10_000)
     """How many of them also refit the other models, which costs ten times as much."""
-    draws: int = Field(5000, ge=100, le=10_000_000)
+    draws: int = Field(2000, ge=100, le=10_000_000)
     """The most galaxies in a replicate. Errors of larger samples are scaled by √(draws/N)."""
 
     @property
