@@ -81,11 +81,15 @@ def maximise_sum(
 
 
 @lru_cache(maxsize=ARRANGEMENTS_KEPT)
-def arranged(*axes: Measurements, coarseness: float | None = None) -> Grouped:
+def arranged(
+    *axes: Measurements,
+    coarseness: float | None = None,
+    cuts: tuple[tuple[float, ...], ...] = ((), ()),
+) -> Grouped:
     """The galaxies in groups, compressed if there is a `coarseness`. Compared fits share them."""
     if coarseness is None:
         return alike_groups(*axes)
-    return compressed(arranged(*axes), axes, coarseness)
+    return compressed(arranged(*axes), axes, coarseness, [np.array(each) for each in cuts])
 
 
 def compressed(

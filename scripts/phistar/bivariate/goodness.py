@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from phistar.arrays import Flags, Floats
-from phistar.bivariate.compression import arranged, compressed
+from phistar.bivariate.compression import arranged
 from phistar.bivariate.copulas import Copula
 from phistar.bivariate.groups import Group, Known, typical
 from phistar.bivariate.likelihood import as_measured, gaussianise, log_observed, log_selected
@@ -63,7 +63,8 @@ def copula_residuals(
 
     # The tighter the relation, the faster the summed probabilities vary across a cell.
     coarseness = 2 * np.cos(np.pi / 2 * model.copula.tau)
-    galaxies = compressed(arranged(x, y), [x, y], coarseness, cuts=grid)
+    coarseness = 2 ** (np.floor(2 * np.log2(coarseness)) / 2)  # so that similar models share it
+    galaxies = arranged(x, y, coarseness=coarseness, cuts=tuple(map(tuple, grid)))
     with np.errstate(all="ignore"):
         excess = sum(total(_observed, group) for group in galaxies.observed)
         excess -= total(_expected, galaxies.selected)

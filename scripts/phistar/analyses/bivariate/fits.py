@@ -224,11 +224,15 @@ def bootstrap_pair(
     refit the models that serve for comparison.
     """
     lean = replace(problem, settings=problem.settings.model_copy(update={"compare": False}))
+    # A column's own fits are comparisons too, unless there are no others or two steps need them.
+    each_alone = not problem.settings.compare or problem.settings.method == "two_step"
     count = len(problem.x)
 
     def refit(replicate: int) -> PairFits:
         times = bootstrap_multiplicities(count, seed, replicate, draws=min(settings.draws, count))
-        return _fit_all((problem if replicate < settings.compared else lean).resampled(times), best)
+        if replicate < settings.compared:
+            return _fit_all(problem.resampled(times), best)
+        return _fit_all(lean.resampled(times), best, each_alone=each_alone)
 
     return {replicate: refit(replicate) for replicate in replicates}
 
@@ -259,7 +263,7 @@ def outcomes(fits: Bootstrapped[PairFits], kind: str, *choices: Any) -> Bootstra
     return replace(fits, replicates=tried).select(lambda each: attempt(part, each))
 
 
-def _fit_all(problem: PairProblem, best: PairFits | None) -> PairFits:
+def _fit_all(problem: PairProblem, best: PairFits | None, *, each_alone: bool = True) -> PairFits:
     """In a replicate each fit starts from `best`, and one that failed there is not tried."""
     fit_minimum = problem.settings.fit_minimum
 
@@ -291,7 +295,7 @@ def _fit_all(problem: PairProblem, best: PairFits | None) -> PairFits:
         fitted = required(models[problem.integrated]).model
         return problem.volume.normalised(fitted) if problem.volume else BivariateLF(fitted)
 
-    marginals = {choice: attempt(marginal, choice) for choice in problem.marginals}
+    marginals = {choice: attempt(marginal, choice) for choice in problem.marginals if each_alone}
     choices = dict.fromkeys([*problem.methods, *problem.copulas, problem.integrated])
     models = {choice: attempt(model, choice) for choice in choices}
     left = {choice: attempt(residuals, choice) for choice in problem.copulas}
