@@ -141,17 +141,6 @@ def table(stem):
     return [f"{stem}.ecsv", f"{stem}.tex"]
 
 
-def figure(stem):
-    owner = re.search(r"\{(sample|survey)\}", stem).group()
-    shown = report(
-        f"{stem}.png",
-        caption=str(ROOT / "workflow/captions/figure.rst"),
-        category=owner,
-        labels={"figure": stem.partition(f"{owner}/")[2]},
-    )
-    return [shown, f"{stem}.pdf"]
-
-
 def outputs_of(*steps, **wildcards):
     """The outputs of some rules, for the given values of their wildcards."""
     return expand([str(path) for step in steps for path in step.output], **wildcards)

@@ -1,0 +1,41 @@
+# What happens as a run starts and ends.
+
+import time
+
+from phistar.errors import REQUESTED_FIT_FAILED
+from phistar.report.failures import failures_since
+from phistar.report.notices import print_failures, print_notices
+from phistar.workflow.locks import claim
+from phistar.workflow.outdated import rewrite_overview, set_aside
+from phistar.workflow.reruns import RESULTS
+
+STARTED = time.time()
+
+
+def start_run():
+    """Keep other runs off these surveys, and take down what this one is about to outdate."""
+    try:
+        for folder in sorted(RERUNS.folders - {RESULTS}):
+            claim(folder)
+    except PhistarError as error:
+        refuse(error)
+    set_aside(RERUNS.folders, RERUNS.outdated(), PAPERS)
+
+
+def finish_run():
+    """End with what was left out, what is suspicious, and the fits that failed."""
+    folders = sorted(RERUNS.folders - {RESULTS})
+    for line in PLAN.left_out():
+        print(line, file=sys.stderr)
+    for folder in folders:
+        print_notices(folder)
+    if any([print_failures(folder) for folder in folders]):
+        sys.exit(REQUESTED_FIT_FAILED)
+
+
+def report_failures():
+    """End a failed run with its causes, and with a report on the surveys that did finish."""
+    failures = failures_since(STARTED, {RESULTS / "logs", *RERUNS.folders} - {RESULTS})
+    for failure in failures:
+        print(FAULT_PREFIX + failure, file=sys.stderr)
+    rewrite_overview(PAPERS, failures)
