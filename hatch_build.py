@@ -12,6 +12,10 @@ class BundleWorkflow(BuildHookInterface[Any]):
             return
         root = Path(self.root)
         folders = [root / name for name in ("config", "envs", "profiles", "workflow")]
-        scripts = [path for path in root.glob("scripts/*/*.py") if path.parent.name != "phistar"]
+        scripts = [
+            path
+            for path in root.glob("scripts/*/*.py")
+            if not path.with_name("__init__.py").exists()
+        ]
         for path in (*folders, *scripts):
             build_data["force_include"][str(path)] = f"phistar/bundle/{path.relative_to(root)}"

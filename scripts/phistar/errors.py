@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 FAULT_PREFIX, NOTICE_PREFIX = "phistar: error: ", "phistar: notice: "
-FAILURE_PREFIX = "phistar: failed: "
+FAILURE_PREFIX, PROGRESS_PREFIX = "phistar: failed: ", "phistar: progress: "
 REQUESTED_FIT_FAILED = 3
 """The exit code of a run that wrote all else."""
 

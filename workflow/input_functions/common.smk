@@ -8,31 +8,39 @@ from pathlib import Path
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 PLATFORM = ".linux-64" if sysconfig.get_platform() == "linux-x86_64" else ""
 SCRIPTS = ROOT / "scripts"
-SCRIPT_OF = {path.stem: path for path in SCRIPTS.glob("*/*.py") if path.parent.name != "phistar"}
+SCRIPT_OF = {
+    path.stem: path for path in SCRIPTS.glob("*/*.py") if not path.with_name("__init__.py").exists()
+}
 # In a checkout, the library beside the scripts comes before any installed copy.
 if (SCRIPTS / "phistar").is_dir():
     sys.path.insert(0, str(SCRIPTS))
+
+from phistar.workflow.forking.control import job_server
+from phistar.workflow.launch import (
+    allow_spaces_in_python_path,
+    collect_garbage_seldom,
+    is_dry_run,
+    job_prefix,
+    literal,
+)
+
+allow_spaces_in_python_path()
+collect_garbage_seldom()
+# Started first, to import while the run is planned. It cannot serve another environment's jobs.
+IS_SERVED = workflow.is_main_process and not workflow.deployment_settings.deployment_method
+SERVER = job_server(SCRIPTS) if IS_SERVED and not is_dry_run(sys.argv) else None
+shell.prefix(literal(job_prefix(SCRIPTS) + (SERVER.prefix if SERVER else "")))
 
 from phistar.errors import FAULT_PREFIX, PhistarError
 from phistar.report.provenance import installed_versions
 from phistar.settings.base import NAME_PATTERN, data_folder
 from phistar.workflow.digest import code_digest
-from phistar.workflow.launch import (
-    allow_spaces_in_python_path,
-    is_dry_run,
-    job_prefix,
-    literal,
-    collect_garbage_seldom,
-)
 from phistar.workflow.outdated import set_aside_refused
 from phistar.workflow.plan import Plan
 from phistar.workflow.reruns import Reruns, source_path
 
 ENVIRONMENT = literal(str(ROOT / f"envs/phistar{PLATFORM}.yaml"))
-
-allow_spaces_in_python_path()
-collect_garbage_seldom()
-shell.prefix(literal(job_prefix(SCRIPTS)))
+PLANNED_RULES = set()
 
 
 configfile: str(ROOT / "config/config.yaml")
@@ -105,6 +113,7 @@ def recipe(name):
     """The input through which a rule runs again when its code, params or files' content change."""
 
     def marker(wildcards):
+        PLANNED_RULES.add(name)
         step = getattr(rules, name)
         params = {
             key: value(wildcards) if callable(value) else value

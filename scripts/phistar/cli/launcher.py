@@ -2,34 +2,20 @@
 
 import json
 import os
-import re
-import signal
-import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import chdir
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from phistar.errors import (
-    FAILURE_PREFIX,
-    FAULT_PREFIX,
-    NOTICE_PREFIX,
-    REQUESTED_FIT_FAILED,
-    PhistarError,
-    suggestion,
-)
+from phistar.errors import PhistarError, suggestion
 from phistar.workflow.digest import LIBRARY
+from phistar.workflow.forking.control import job_server
+from phistar.workflow.launch import collect_garbage_seldom, is_dry_run
 
 # A wheel carries the workflow inside the package; a checkout has it two folders up.
 ROOT = LIBRARY / "bundle" if (LIBRARY / "bundle").is_dir() else LIBRARY.parents[1]
-_CHATTER = re.compile(
-    r"Using (workflow specific|shell)|Config file|Assuming unrestricted|Rules claiming"
-    r"|Conda environments: ignored|Select jobs|Execute \d+ jobs|\[\w{3} \w{3} [\d :]+\]$"
-)
-_STOPPING = re.compile("Terminating processes on user request|Will exit after finishing")
-STOPPED = "stopped on request; the same command goes on from here"
 
 
 def find_survey(survey: str) -> Path:
@@ -57,29 +43,38 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
         options = [*options, "--config", *ours]
     else:
         options = [*options[: flag + 1], *ours, *options[flag + 1 :]]
-    command = [
-        *(sys.executable, "-m", "snakemake"),
-        *("--quiet", "rules", "host"),
+    # The Snakefile reads the command line.
+    sys.argv = [
+        "phistar",
+        *(("--quiet", "rules", "host") if is_dry_run(options) else ("--logger", "phistar")),
+        *_default_options(),
         *("--snakefile", str(ROOT / "workflow/Snakefile")),
-        *("--workflow-profile", str(ROOT / "profiles/default")),
         *with_bundled_profile(options),
     ]
-    # Snakemake hangs, holding its lock, if its stderr loses its reader. So it keeps the reading
-    # end open itself, in case this process is killed. Otherwise outlive it: Ctrl-C reaches it
-    # directly, and SIGTERM, whose handler there can deadlock, is passed on as Ctrl-C.
-    reading, writing = os.pipe()
-    with (
-        _handling(signal.SIGINT, lambda: None),
-        subprocess.Popen(command, stderr=writing, pass_fds=[reading]) as process,
-        _handling(signal.SIGTERM, lambda: process.send_signal(signal.SIGINT)),
-        os.fdopen(reading, errors="replace") as messages,
-    ):
-        os.close(writing)
-        for line in _worth_showing(messages):
-            with suppress(OSError):
-                print(line, end="", file=sys.stderr, flush=True)
-    # Such a run has made all its files, and the commands judge those for themselves.
-    return 0 if process.returncode == REQUESTED_FIT_FAILED else process.returncode
+    if not is_dry_run(options):
+        job_server(ROOT / "scripts")  # which imports while Snakemake does
+    collect_garbage_seldom()
+    from snakemake.cli import main
+
+    try:
+        with chdir(Path.cwd()):
+            main(sys.argv[1:])
+    except SystemExit as end:
+        if isinstance(end.code, str):
+            raise
+        return end.code or 0
+    return 0
+
+
+def _default_options() -> Iterator[str]:
+    """The default profile as options, since Snakemake announces a profile and parses twice."""
+    import yaml
+
+    for key, value in yaml.safe_load((ROOT / "profiles/default/config.yaml").read_bytes()).items():
+        yield f"--{key}"
+        if value is not True:
+            yield from map(str, value if isinstance(value, list) else [value])
+    yield "--workflow-profile=none"
 
 
 def with_bundled_profile(options: list[str]) -> list[str]:
@@ -96,30 +91,3 @@ def with_bundled_profile(options: list[str]) -> list[str]:
             bundled = ROOT / "profiles" / name.removeprefix("profiles/")
             parted[place] = str(bundled) if bundled.is_dir() else name
     return parted
-
-
-@contextmanager
-def _handling(number: signal.Signals, action: Callable[[], None]) -> Iterator[None]:
-    before = signal.signal(number, lambda *_: action())
-    try:
-        yield
-    finally:
-        signal.signal(number, before)
-
-
-def _worth_showing(lines: Iterable[str]) -> Iterator[str]:
-    """Progress, until a job names its cause; Snakemake's account of the failure adds nothing.
-
-    Notices and failed fits are left to the command, which prints them even if nothing was done.
-    """
-    causes: set[str] = set()
-    for line in lines:
-        line = f"{FAULT_PREFIX}{STOPPED}\n" if _STOPPING.match(line) else line
-        if line.startswith(FAULT_PREFIX):
-            if line not in causes:
-                yield line
-            causes.add(line)
-        elif not (
-            causes or _CHATTER.match(line) or line.startswith((NOTICE_PREFIX, FAILURE_PREFIX))
-        ):
-            yield line

@@ -1,6 +1,5 @@
 """What `phistar run` does. It imports little, so that Snakemake starts at once."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from phistar.cli.launcher import find_survey, snakemake
@@ -14,19 +13,14 @@ def run(name: str, options: list[str]) -> int:
     `options` pass to Snakemake, which also refuses an invalid survey file.
     """
     file = find_survey(name)
-    with ThreadPoolExecutor(1) as meanwhile:
-        folder = meanwhile.submit(_results_of, file)
-        code = snakemake(file, options)
-    if code or is_dry_run(options) or not (page := folder.result() / "report.html").exists():
+    if (code := snakemake(file, options)) or is_dry_run(options):
         return code
     from phistar.report.notices import print_failures, print_notices
-
-    print_notices(page.parent)
-    print(f"The report is {page}", flush=True)
-    return REQUESTED_FIT_FAILED if print_failures(page.parent) else 0
-
-
-def _results_of(file: Path) -> Path:
     from phistar.settings.survey import load_survey
 
-    return Path("results", load_survey(file).name)
+    folder = Path("results", load_survey(file).name)
+    if not (folder / "report.html").exists():
+        return 0
+    print_notices(folder)
+    print(f"The report is {folder / 'report.html'}", flush=True)
+    return REQUESTED_FIT_FAILED if print_failures(folder) else 0

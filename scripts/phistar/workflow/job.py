@@ -17,6 +17,7 @@ from typing import Any
 from phistar.errors import (
     FAILURE_PREFIX,
     FAULT_PREFIX,
+    PROGRESS_PREFIX,
     FitError,
     Notice,
     PhistarError,
@@ -27,7 +28,7 @@ from phistar.io.files import outdated_name, replacing
 from phistar.results import Origin
 from phistar.workflow import locks
 from phistar.workflow.failed import can_stand_in, write_stand_ins
-from phistar.workflow.launch import collect_garbage_seldom
+from phistar.workflow.launch import SPEAKS_FOR_JOBS, collect_garbage_seldom
 from phistar.workflow.reruns import Record, content_hash, folder_of
 
 SECONDS_BETWEEN_REPORTS = 10
@@ -88,13 +89,19 @@ class Job:
             print(message, file=log)
 
     def show_progress(self, line: str) -> None:
-        """Print and log a line, unless the job began or last did so within the past 10 s."""
+        """Log and show a line, unless the job began or last did so within the past 10 s."""
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
-            print(
-                f"{self._subject}: {line}" if self._subject else line, file=sys.stderr, flush=True
-            )
+            self._say(PROGRESS_PREFIX, line)
+
+    def _say(self, prefix: str, text: str) -> None:
+        """Log a line, for a progress bar to pass on. Without one, or on a full disk, print it."""
+        line = prefix + (f"{self._subject}: {text}" if self._subject else text)
+        with suppress(OSError):
             self.log(line)
+            if SPEAKS_FOR_JOBS in os.environ:
+                return
+        print(line, file=sys.stderr, flush=True)
 
     def _record(self, recipe: str, inputs: dict[str, str]) -> None:
         """Write the job's record. If that fails, as on a full disk, the job merely runs again."""
@@ -138,14 +145,11 @@ class Job:
         atexit.unregister(self._on_success)
         if kind is KeyboardInterrupt:
             return
-        subject = self._subject
         is_foreseen = isinstance(error, PhistarError | OSError)
         cause = str(error) if is_foreseen else f"{error!r:.200}; the traceback is in {self._log}"
-        line = FAULT_PREFIX + (f"{subject}: {cause}" if subject else cause)
-        print(line, file=sys.stderr, flush=True)
-        with suppress(OSError):  # on a full disk, the terminal is all there is
-            self.log(line)
-            if not is_foreseen:
+        self._say(FAULT_PREFIX, cause)
+        if not is_foreseen:
+            with suppress(OSError):
                 self.log("".join(traceback.format_exception(kind, error, trace)))
 
 

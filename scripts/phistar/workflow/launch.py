@@ -9,6 +9,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+# Set while a progress bar stands for the jobs, which then write only to their logs.
+SPEAKS_FOR_JOBS = "PHISTAR_SHOWS_PROGRESS"
+
 
 def is_dry_run(options: Iterable[str]) -> bool:
     """Whether Snakemake's options ask only what would run."""
@@ -20,8 +23,8 @@ def literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def job_prefix(scripts: Path) -> str:
-    """The shell commands that open every job.
+def job_variables(scripts: Path) -> dict[str, str]:
+    """The environment variables of every job.
 
     They put the library in `scripts`, if that is a checkout, ahead of an installed copy. They also
     leave parallelism to Snakemake: a threaded BLAS would use more cores than the job was given, and
@@ -30,8 +33,18 @@ def job_prefix(scripts: Path) -> str:
     variables = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     if (scripts / "phistar").is_dir():
         variables["PYTHONPATH"] = str(scripts)
-    exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
-    return f"set -euo pipefail; export {exports}; "
+    return variables
+
+
+def job_prefix(scripts: Path) -> str:
+    """The shell commands that open every job, and set its `job_variables`."""
+    exports = (f"{name}={shlex.quote(value)}" for name, value in job_variables(scripts).items())
+    return f"set -euo pipefail; export {' '.join(exports)}; "
+
+
+def is_own_command() -> bool:
+    """Whether the `phistar` command started Snakemake, and so has the last word."""
+    return sys.argv[0] == "phistar"
 
 
 def collect_garbage_seldom() -> None:
