@@ -28,6 +28,11 @@ rule touch:
     output: "done"
     script: "touch.py"
 """
+SERVED = """
+from phistar.workflow.forking.control import job_server
+from phistar.workflow.launch import literal
+shell.prefix(literal(job_server(Path({scripts!r})).prefix))
+"""
 
 
 def test_snakemake_runs_without_its_rate_limiter_and_from_a_path_with_a_space(tmp_path):
@@ -37,6 +42,15 @@ def test_snakemake_runs_without_its_rate_limiter_and_from_a_path_with_a_space(tm
     (tmp_path / "touch.py").write_text("import sys\nopen('done', 'w').write(sys.executable)\n")
     subprocess.run([python, "-m", "snakemake", "--cores", "1"], cwd=tmp_path, check=True)
     assert "my env" in (tmp_path / "done").read_text()
+
+
+def test_snakemake_runs_a_script_by_the_command_that_the_server_of_jobs_takes_over(tmp_path):
+    served = SNAKEFILE.replace("onstart:", f"{SERVED}\nonstart:")
+    (tmp_path / "Snakefile").write_text(served.format(scripts=str(ROOT / "scripts")))
+    marked = "import sys\nopen('done', 'w').write(' '.join(sys.orig_argv))\n"
+    (tmp_path / "touch.py").write_text(marked)
+    subprocess.run([sys.executable, "-m", "snakemake", "--cores", "1"], cwd=tmp_path, check=True)
+    assert "forking.server" in (tmp_path / "done").read_text()
 
 
 def test_numba_compiles_the_counters_inner_loops_without_reference_counts():

@@ -4,9 +4,11 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import chdir
+from contextlib import chdir, contextmanager
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from phistar.errors import PhistarError, suggestion
@@ -54,7 +56,8 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
     if not is_dry_run(options):
         job_server(ROOT / "scripts")  # which imports while Snakemake does
     collect_garbage_seldom()
-    from snakemake.cli import main
+    with _imported_on_use("pandas"):  # by Slurm's plugin, for a report that few ask for
+        from snakemake.cli import main
 
     try:
         with chdir(Path.cwd()):
@@ -64,6 +67,26 @@ def snakemake(survey_file: Path, options: list[str], **config: Any) -> int:
             raise
         return end.code or 0
     return 0
+
+
+@contextmanager
+def _imported_on_use(name: str) -> Iterator[None]:
+    """Within this, `import name` gives a stand-in, which imports the module when it is used."""
+
+    class StandIn(ModuleType):
+        def __getattr__(self, attribute: str) -> Any:
+            withdraw()
+            return getattr(import_module(name), attribute)
+
+    def withdraw() -> None:
+        if isinstance(sys.modules.get(name), StandIn):
+            del sys.modules[name]
+
+    sys.modules.setdefault(name, StandIn(name))
+    try:
+        yield
+    finally:
+        withdraw()
 
 
 def _default_options() -> Iterator[str]:

@@ -1,12 +1,13 @@
 """Digests of the code that a script runs, so that editing a helper reruns just its users."""
 
-import ast
 import hashlib
-from collections.abc import Iterator
+import re
 from functools import cache
 from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parents[1]
+# Parsing every module whole would take a tenth of a small run.
+_IMPORT = re.compile(r"(?:from|import) +(phistar[\w.]*)(?: +import *(\([^)]*|.*))?")
 
 
 @cache
@@ -32,17 +33,15 @@ def imported_closure(file: Path) -> set[Path]:
 @cache
 def imported_modules(file: Path) -> frozenset[Path]:
     """The files of the phistar modules that one file imports, at its top or in a function."""
-    names = _imported_names(ast.parse(file.read_bytes()).body)
-    paths = (LIBRARY.parent / f"{name.replace('.', '/')}.py" for name in names)
-    return frozenset(path for path in paths if path.is_relative_to(LIBRARY) and path.is_file())
+    names = set()
+    for source, members in _IMPORT.findall(file.read_text(encoding="utf-8")):
+        names |= {source, *(f"{source}.{member}" for member in re.findall(r"\w+", members))}
+    return frozenset(_modules()[name] for name in names & _modules().keys())
 
 
-def _imported_names(statements: list[ast.stmt]) -> Iterator[str]:
-    for statement in statements:
-        if isinstance(statement, ast.Import):
-            yield from (alias.name for alias in statement.names)
-        elif isinstance(statement, ast.ImportFrom) and statement.module:
-            yield statement.module
-            yield from (f"{statement.module}.{alias.name}" for alias in statement.names)
-        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
-            yield from _imported_names(getattr(statement, block, []))
+@cache
+def _modules() -> dict[str, Path]:
+    paths = LIBRARY.rglob("*.py")
+    return {
+        ".".join(path.relative_to(LIBRARY.parent).with_suffix("").parts): path for path in paths
+    }

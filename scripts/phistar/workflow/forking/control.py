@@ -1,6 +1,7 @@
 """Snakemake's side of the server of jobs: starting it, sending jobs to it, and ending it."""
 
 import atexit
+import json
 import os
 import shlex
 import socket
@@ -53,7 +54,7 @@ class JobServer:
         """Have the server import what these scripts do, in their order."""
         assert self._process.stdin
         with suppress(BrokenPipeError):
-            self._process.stdin.write(b"".join(bytes(script) + b"\n" for script in scripts))
+            self._process.stdin.write(f"{json.dumps(list(map(str, scripts)))}\n".encode())
 
     def _end(self) -> None:
         self._process.terminate()

@@ -2,40 +2,41 @@
 
 import ast
 import io
-import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+type Step = str | Callable[[], None]
+"""A module to import, or a function to call. A job that comes during a step waits for its end."""
+
 # What nearly every run starts with. These load while Snakemake plans.
 FIRST = (
-    "snakemake.iocontainers",
-    "snakemake.logging",
-    "phistar.workflow.outputs",
-    "phistar.survey.cuts",
-    "astropy.io.fits",
-    "scipy.optimize",
-    "phistar.figures",
+    *("snakemake.iocontainers", "phistar.workflow.outputs", "phistar.survey.cuts"),
+    *("astropy.units", "astropy.io.fits", "scipy.special", "scipy.linalg", "scipy.optimize"),
 )
 
 
-def wanted_by(script: Path) -> list[str]:
-    """The modules that a rule's script imports from."""
-    statements = ast.parse(script.read_bytes()).body
-    return [each.module for each in statements if isinstance(each, ast.ImportFrom) and each.module]
+def steps_for(scripts: Iterable[Path]) -> list[Step]:
+    """What to load for some rules' scripts, in their order.
 
-
-def preload(name: str) -> None:
-    """Import a module, and warm up any library that came with it.
-
-    A failure is left for the job that needs the module, which meets it again and reports it.
+    Numba comes last: the first job to need it loads it on one core, while matplotlib loads here.
     """
+    statements = (each for script in scripts for each in ast.parse(script.read_bytes()).body)
+    modules = [each.module for each in statements if isinstance(each, ast.ImportFrom)]
+    drawing: list[Step] = ["matplotlib", "matplotlib.text", "matplotlib.figure", _draw_once]
+    return [
+        *(drawing if any("figure" in str(module) for module in modules) else ()),
+        *filter(None, modules),
+        *("numba", _start_numba),
+    ]
+
+
+def take(step: Step) -> None:
+    """Take a step. A failure is left to the job that needs it, which then reports it."""
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        import_module(name)
-        for library in [each for each in _WARM_UPS if each in sys.modules]:
-            _WARM_UPS.pop(library)()
+        import_module(step) if isinstance(step, str) else step()
 
 
 def _draw_once() -> None:
@@ -57,6 +58,3 @@ def _start_numba() -> None:
     import numba
 
     numba.njit("void()")(lambda: None)
-
-
-_WARM_UPS: dict[str, Callable[[], None]] = {"phistar.figures": _draw_once, "numba": _start_numba}

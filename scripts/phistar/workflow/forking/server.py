@@ -1,11 +1,12 @@
 """The process that jobs are forked from: `python -m phistar.workflow.forking.server DESCRIPTOR`.
 
-It listens on the socket DESCRIPTOR. Between jobs it imports for the scripts whose paths come, a
-line each, on its standard input. It ends when that is closed, or on SIGTERM.
+It listens on the socket DESCRIPTOR. Between jobs it imports for the scripts whose paths come on its
+standard input, as a line of JSON. It ends when that is closed, or on SIGTERM.
 """
 
 import atexit
 import gc
+import json
 import marshal
 import os
 import runpy
@@ -19,12 +20,12 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-from phistar.workflow.forking.preloading import FIRST, preload, wanted_by
+from phistar.workflow.forking.preloading import FIRST, Step, steps_for, take
 
 
 def serve(listener: socket.socket) -> socket.socket:
     """Fork for each client. Only a fork returns, with its client."""
-    pending, paths = deque(FIRST), b""
+    pending = deque[Step](FIRST)
     while True:
         ready = select.select([listener.fileno(), 0], [], [], 0 if pending else None)[0]
         if listener.fileno() in ready:
@@ -38,12 +39,11 @@ def serve(listener: socket.socket) -> socket.socket:
                 while os.waitpid(-1, os.WNOHANG)[0]:
                     pass
         elif ready:
-            if not (more := os.read(0, 2**16)):
+            if not (line := sys.stdin.readline()):
                 finish(listener)
-            *whole, paths = (paths + more).split(b"\n")
-            pending += [name for path in whole for name in wanted_by(Path(os.fsdecode(path)))]
+            pending += steps_for(map(Path, json.loads(line)))
         else:
-            preload(pending.popleft())
+            take(pending.popleft())
 
 
 def finish(listener: socket.socket) -> None:
@@ -109,8 +109,12 @@ def main() -> None:
     listener, server = socket.socket(fileno=int(sys.argv[1])), os.getpid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: finish(listener) if os.getpid() == server else None)
-    runpy.run_path(become_job(serve(listener)), run_name="__main__")
-    code = 0
+    try:
+        runpy.run_path(become_job(serve(listener)), run_name="__main__")
+        code = 0
+    except SystemExit as request:
+        code = request.code if isinstance(request.code, int) else int(request.code is not None)
+        raise
 
 
 if __name__ == "__main__":
