@@ -57,11 +57,20 @@ def test_a_job_has_the_libraries_but_nothing_of_an_earlier_job(server, tmp_path)
 
 def test_a_killed_job_fails_and_a_killed_client_takes_its_job_along(server, tmp_path):
     assert outcome(server.prefix, tmp_path, "import os; os.kill(os.getpid(), 9)")[0] == 137
-    program = "import os, time; print(os.getpid(), flush=True); time.sleep(60)"
+    program = "import time; print(flush=True); time.sleep(60)"
     with start(server.prefix, tmp_path, program) as client:
         client.stdout.readline()
         client.kill()
         client.communicate(timeout=20)  # the pipes close only when the job has ended
+
+
+def test_a_stopped_server_takes_its_jobs_along(tmp_path):
+    server = JobServer(ROOT / "scripts")
+    with start(server.prefix, tmp_path, "import time; print(flush=True); time.sleep(60)") as client:
+        client.stdout.readline()
+        server.stop()
+        client.communicate(timeout=20)
+    assert client.returncode
 
 
 def test_jobs_run_without_a_server_that_has_died(tmp_path):

@@ -18,7 +18,7 @@ STARTED = time.time()
 
 def start_run():
     """Keep other runs off these surveys, and take down what this one is about to outdate."""
-    stop_on_request(is_local=workflow.local_exec)
+    stop_on_request(SERVER, is_local=workflow.local_exec)
     if SERVER:
         SERVER.expect(SCRIPT_OF[name] for name in STEPS if name in PLANNED_RULES)
     try:

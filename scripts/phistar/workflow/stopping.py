@@ -6,18 +6,19 @@ import sys
 from contextlib import suppress
 
 from phistar.errors import FAULT_PREFIX
+from phistar.workflow.forking.control import JobServer
 from phistar.workflow.progress import end_progress
 
 STOPPED = "stopped on request; the same command goes on from here"
 SECONDS_TO_STOP = 10
 
 
-def stop_on_request(*, is_local: bool) -> None:
-    """Have Ctrl-C and SIGTERM interrupt Snakemake once, and end a local run that then lingers.
+def stop_on_request(server: JobServer | None, *, is_local: bool) -> None:
+    """Have Ctrl-C and SIGTERM stop the `server`'s jobs, interrupt Snakemake once, and end the run.
 
     Snakemake's own handler of SIGTERM takes a lock that the interrupted thread may hold, and an
-    interrupt can leave others held. A run loses nothing by ending at once, but on a cluster it must
-    live to cancel its jobs.
+    interrupt can leave others held. So a local run that lingers is ended, which loses nothing. On a
+    cluster it must live to cancel its jobs.
     """
 
     def stop(*_: object) -> None:
@@ -25,6 +26,8 @@ def stop_on_request(*, is_local: bool) -> None:
             signal.signal(each, lambda *_: None)
         if is_local:
             signal.alarm(SECONDS_TO_STOP)
+        if server:
+            server.stop()
         end_progress(is_explained=True)
         with suppress(OSError):  # unbuffered, since the interrupted thread may be printing
             os.write(sys.stderr.fileno(), f"{FAULT_PREFIX}{STOPPED}\n".encode())

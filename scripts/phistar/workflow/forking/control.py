@@ -56,8 +56,12 @@ class JobServer:
         with suppress(BrokenPipeError):
             self._process.stdin.write(f"{json.dumps(list(map(str, scripts)))}\n".encode())
 
-    def _end(self) -> None:
+    def stop(self) -> None:
+        """Have the server kill its jobs, and end."""
         self._process.terminate()
+
+    def _end(self) -> None:
+        self.stop()
         self._process.communicate()
 
 

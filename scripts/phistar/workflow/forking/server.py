@@ -1,7 +1,7 @@
 """The process that jobs are forked from: `python -m phistar.workflow.forking.server DESCRIPTOR`.
 
 It listens on the socket DESCRIPTOR. Between jobs it imports for the scripts whose paths come on its
-standard input, as a line of JSON. It ends when that is closed, or on SIGTERM.
+standard input, as a line of JSON. It ends when that is closed. SIGTERM ends its jobs too.
 """
 
 import atexit
@@ -25,19 +25,27 @@ from phistar.workflow.forking.preloading import FIRST, Step, steps_for, take
 
 def serve(listener: socket.socket) -> socket.socket:
     """Fork for each client. Only a fork returns, with its client."""
-    pending = deque[Step](FIRST)
+    pending, forks = deque[Step](FIRST), set[int]()
+
+    def stop(*_: object) -> None:
+        for fork in forks:
+            with suppress(ProcessLookupError):
+                os.kill(fork, signal.SIGTERM)
+        finish(listener)
+
+    signal.signal(signal.SIGTERM, stop)
     while True:
         ready = select.select([listener.fileno(), 0], [], [], 0 if pending else None)[0]
         if listener.fileno() in ready:
             client = listener.accept()[0]
             gc.freeze()  # or each fork's collector would copy every page of objects
-            if not os.fork():
+            if not (fork := os.fork()):
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 listener.close()
                 return client
             client.close()
-            with suppress(ChildProcessError):
-                while os.waitpid(-1, os.WNOHANG)[0]:
-                    pass
+            forks.add(fork)
+            forks -= {each for each in forks if os.waitpid(each, os.WNOHANG)[0]}
         elif ready:
             if not (line := sys.stdin.readline()):
                 finish(listener)
@@ -58,13 +66,17 @@ def finish(listener: socket.socket) -> None:
 def watch(job: int, client: socket.socket) -> None:
     """Give the client the exit code of the process `job`, or kill that if the client ends first."""
 
-    def kill() -> None:
-        with suppress(OSError):
-            client.recv(1)
+    def kill(*_: object) -> None:
         with suppress(ProcessLookupError):
             os.kill(job, signal.SIGKILL)
 
-    threading.Thread(target=kill, daemon=True).start()
+    def outlive_client() -> None:
+        with suppress(OSError):
+            client.recv(1)
+        kill()
+
+    signal.signal(signal.SIGTERM, kill)
+    threading.Thread(target=outlive_client, daemon=True).start()
     code = os.waitstatus_to_exitcode(os.waitpid(job, 0)[1])
     with suppress(OSError):
         client.send(bytes([code if code >= 0 else 128 - code]))
@@ -83,7 +95,6 @@ def become_job(client: socket.socket) -> str:
         watch(job, client)
     client.close()
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for place, stream in enumerate(streams):
         os.dup2(stream, place)
         os.close(stream)
@@ -106,9 +117,8 @@ def main() -> None:
         os._exit(code)
 
     gc.set_threshold(100_000)
-    listener, server = socket.socket(fileno=int(sys.argv[1])), os.getpid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: finish(listener) if os.getpid() == server else None)
+    listener = socket.socket(fileno=int(sys.argv[1]))
     try:
         runpy.run_path(become_job(serve(listener)), run_name="__main__")
         code = 0
