@@ -5,7 +5,8 @@ import importlib
 import os
 from pathlib import Path
 
-NAMES = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - {"__main__", "timing"})
+HELPERS = {"__main__", "commands", "timing"}
+NAMES = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - HELPERS)
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))

@@ -1,116 +1,92 @@
-"""Each analysis through each interface, on simulated surveys, from a FITS file to its result."""
+"""Each feature through each interface, on simulated surveys, from a FITS file to its result."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
-import numpy as np
-import yaml
-from astropy.table import Table
+from tests.benchmarks.commands import PHISTAR_RUN, ROOT, resources, simulated_survey
 from tests.benchmarks.timing import print_table
 
-from phistar.simulate.catalogue import mock_catalogue
-from phistar.survey import describe
-
-ROOT = Path(__file__).resolve().parents[2]
-SURVEY = {
-    "catalogue": "galaxies.fits",
-    "columns": {"ra": "RA", "dec": "DEC", "redshift": "Z", "magnitude": "MAG"},
-    "limits": {"magnitude": [12, 17.5], "redshift": [0.005, 0.3]},
-    "k_correction": {"polynomial": [0, 0.9]},
-}
-SIMULATION = {
-    "luminosity_function": {
-        "model": "schechter",
-        "alpha": -1.1,
-        "M_star": -20.4,
-        "log_phi_star": -1.85,
-    },
-    "clustering": {"r0": 5, "velocity_dispersion": 250},
-}
-# About 20,000 and 1,000,000 galaxies.
-BOXES = {"ra": [100, 130], "dec": [0, 16]}, {"ra": [0, 360], "dec": [-15, 62]}
-ANALYSES = {
-    "luminosity_function": {},
-    "density_evolution": {},
-    "selection_function": {},
-    "jswml": {"P": 0},  # the smaller survey is too shallow to fit P as well as Q
-    "clustering": {"samples": {"near": {"volume_limited": 0.1}}},
-    "bivariate": {"pairs": {"gas": {"x": "MHI", "y": {"column": "MH2", "upper_limit": "LIMIT"}}}},
-}
+# The boxes that hold about 2,000, 200,000 and two million galaxies brighter than this.
+FAINT_LIMIT = 18.2
+BOXES = (4, [20, 25]), (80, [10, 34]), (360, [-16, 46])
+MASS = {"column": "LOGM", "log": True, "unit": "solMass", "error": "ERR"}
+GAS = {"x": "MHI", "y": {"column": "MH2", "upper_limit": "LIMIT"}}
+LIGHT = {"x": {"column": "LOGL", "log": True}, "y": {"column": "LOGM", "log": True}}
+NEAR = {"near": {"volume_limited": 0.1}}
 # The analysis's headline values and errors, without the workflow's checks, tables and figures.
 LIBRARY = """
 import importlib
-from phistar.survey import load_survey, read_catalogue, select
+from phistar.survey import load_survey, select
 survey = load_survey("survey.yaml")
-selected = select(read_catalogue(survey.catalogue), survey)
+selected = select(survey.catalogue, survey)
+rows, sample = selected.rows, selected.sample
 [name] = survey.analyses.requested
-data = selected.rows if name == "bivariate" else selected.sample
-analysis = importlib.import_module(f"phistar.analyses.{name}")
-analysis.estimate(data, getattr(survey.analyses, name), seed=1)
+block = getattr(survey.analyses, name)
+if name == "angular_clustering":
+    from phistar.analyses.clustering.angular import analyse
+    analyse(rows, sample, survey, block, seed=1, threads=2)
+elif name == "luminosity_function" and block.posterior:
+    from phistar.analyses.luminosity_function import analysis, evolving_fit, posterior
+    whole = analysis.analyse(sample, block).result
+    evolving_fit.analyse_evolving(sample, block, whole)
+    posterior.prepare(sample, block, whole).chain(0, block.posterior.samples, 1)
+else:
+    estimate = importlib.import_module(f"phistar.analyses.{name}").estimate
+    if name == "bivariate":
+        estimate(rows, block, seed=1, sample=sample)
+    else:
+        estimate(sample, block, seed=1)
 """
-INTERFACES = {
-    "Library": ["-c", LIBRARY],
-    "phistar run": ["-m", "phistar", "run", "survey.yaml", "--cores", "2"],
-    "snakemake": [
-        "-m",
-        "snakemake",
-        "-s",
-        ROOT / "Snakefile",
-        "-c2",
-        "-C",
-        "survey_file=survey.yaml",
-    ],
-}
+SNAKEMAKE = ["-m", "snakemake", "-s", ROOT / "Snakefile", "-c2", "-C", "survey_file=survey.yaml"]
+INTERFACES = {"Library": ["-c", LIBRARY], "phistar run": PHISTAR_RUN, "snakemake": SNAKEMAKE}
 
 
-def write_catalogue(path, keys):
-    rng = np.random.default_rng(8)
-    columns = mock_catalogue(describe(**keys, simulation=SIMULATION), rng)
-    x, y = np.exp(rng.multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], len(columns["Z"])).T)
-    Table(columns | {"MHI": x, "MH2": np.maximum(y, 0.5), "LIMIT": y < 0.5}).write(path)
-    return len(x)
+def features(ra, dec):
+    """The keys that each feature adds to a survey of this box."""
+
+    def only(**analysis):
+        return {"analyses": analysis}
+
+    def field(start, faint_limit):
+        box = {"ra": [start, start + ra / 2], "dec": dec}
+        return {"footprint": {"boxes": [box]}, "limits": {"magnitude": [12, faint_limit]}}
+
+    fields = {"deep": field(0, FAINT_LIMIT), "wide": field(ra / 2, FAINT_LIMIT - 0.5)}
+    several = {"fields": fields, "footprint": None, "limits": {"redshift": [0.005, 0.3]}}
+    models = {"compare": ["schechter", "saunders"], "slices": [[0.005, 0.1], [0.1, 0.3]]}
+    evolving = {"evolving": {"M_star": 1}, "posterior": True}
+    per_volume = {"pairs": {"mass": LIGHT | {"per_volume": True}}, "compare": False}
+    return {
+        "Luminosity function": only(luminosity_function={}),
+        "Mass function, errors, two fields": only(luminosity_function={})
+        | several
+        | {"quantity": MASS},
+        "Slices and ranked models": only(luminosity_function=models),
+        "Evolving fit and posterior": only(luminosity_function=evolving),
+        "Density evolution": only(density_evolution={}),
+        "Selection function": only(selection_function={}),
+        "JSWML": only(jswml={"P": 0}),
+        "w_p and multipoles": only(clustering={"samples": NEAR, "s": {}}),
+        "w(θ)": only(angular_clustering={}),
+        "Bivariate, with limits": only(bivariate={"pairs": {"gas": GAS}}),
+        "Bivariate, per volume": only(bivariate=per_volume),
+    }
 
 
-def measure(arguments, keys):
+def measure(keys, arguments):
     try:
-        return "{:.1f} s, {:.0f} MB".format(*resources(arguments, keys))
+        return "{:.1f} s, {:,.0f} MB".format(*resources(keys, arguments))
     except RuntimeError as error:
         return f"failed: {error}"
 
 
-def resources(arguments, keys):
-    """Wall seconds in an empty folder, and the megabytes of the largest process."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as terminal:
-        Path(folder, "survey.yaml").write_text(yaml.safe_dump(keys))
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *arguments], cwd=folder, stdout=terminal, stderr=terminal
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        terminal.seek(0)
-        if status:
-            raise RuntimeError(terminal.read().strip().splitlines()[-1])
-    return seconds, usage.ru_maxrss / 1024
-
-
 def rows(box):
     with tempfile.TemporaryDirectory() as folder:
-        catalogue = Path(folder, "galaxies.fits")
-        keys = SURVEY | {"catalogue": str(catalogue), "footprint": {"boxes": [box]}}
-        # In a process of its own, since a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as pool:
-            count = pool.submit(write_catalogue, catalogue, keys).result()
-        for name, block in ANALYSES.items():
-            survey = keys | {"analyses": {name: block}}
-            yield [name, count, *(measure(command, survey) for command in INTERFACES.values())]
+        keys, count = simulated_survey(folder, *box, FAINT_LIMIT)
+        for name, added in features(*box).items():
+            survey = {key: value for key, value in (keys | added).items() if value is not None}
+            yield [name, count, *(measure(survey, command) for command in INTERFACES.values())]
 
 
 def main(quick):
     boxes = BOXES[:1] if quick else BOXES
-    print_table(["Analysis", "Galaxies", *INTERFACES], (row for box in boxes for row in rows(box)))
+    print_table(["Feature", "Galaxies", *INTERFACES], (row for box in boxes for row in rows(box)))

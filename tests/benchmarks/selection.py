@@ -14,8 +14,7 @@ from unittest import mock
 import numpy as np
 import yaml
 from astropy.table import Table
-from tests.benchmarks.interfaces import ROOT
-from tests.benchmarks.release import best_of, released_checkout
+from tests.benchmarks.commands import ROOT, best_of, released_checkout
 from tests.benchmarks.timing import print_table, race
 from tests.studies.selection_mocks import COLUMNS, Case, Fields, Masses, distance_modulus
 
