@@ -4,10 +4,10 @@ from phistar.analyses.luminosity_function.model_figures import (
     evolving_functions_figure,
     trends_figure,
 )
-from phistar.figures import save_figure
+from phistar.workflow.drawing import write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
 whole, fit = load(job.input.whole), load(job.input.fit)
-save_figure(job.output.functions, job.origin, evolving_functions_figure, whole, fit)
-save_figure(job.output.trends, job.origin, trends_figure, [], fit)
+write_figure(job, "functions", evolving_functions_figure, whole, fit, job.origin)
+write_figure(job, "trends", trends_figure, [], fit, whole.scale, job.origin)

@@ -1,11 +1,11 @@
 """Draw GAMA's magnitude differences, redshift success and weights."""
 
-from phistar.figures import save_figure
 from phistar.papers.gama.figures import (
     magnitude_differences_figure,
     redshift_success_figure,
     weights_figure,
 )
+from phistar.workflow.drawing import write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
@@ -16,4 +16,4 @@ drawings = {
     "weights": weights_figure,
 }
 for name, draw in drawings.items():
-    save_figure(job.output[name], job.origin, draw, tables[name])
+    write_figure(job, name, draw, tables[name])

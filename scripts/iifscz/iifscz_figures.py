@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from phistar.figures import save_figure
 from phistar.papers.iifscz.figures import k_corrections_figure, templates_figure
 from phistar.survey.kcorrection import read_curve
+from phistar.workflow.drawing import write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
@@ -17,6 +17,6 @@ spectra = {
     if code in first_code.values()
 }
 response = read_curve(Path(next(iter(templates.values()))["response"]))
-save_figure(job.output.templates, job.origin, templates_figure, spectra, response)
+write_figure(job, "templates", templates_figure, spectra, response)
 sample = load(job.input.sample)
-save_figure(job.output.k_corrections, job.origin, k_corrections_figure, sample, list(templates))
+write_figure(job, "k_corrections", k_corrections_figure, sample, list(templates), job.origin)

@@ -6,14 +6,15 @@ from phistar.analyses.jswml.figures import (
     overdensity_figure,
     slices_figure,
 )
-from phistar.figures import save_figure
 from phistar.io.summary import read_summary
+from phistar.workflow.drawing import overlays_of, write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
 functions, tables = load(job.input.drawn)
 summary, origin = read_summary(job.input.summary), job.origin
-save_figure(job.output.luminosity_function, origin, luminosity_function_figure, functions)
-save_figure(job.output.evolution, origin, evolution_figure, tables, summary)
-save_figure(job.output.overdensity, origin, overdensity_figure, tables["overdensity"])
-save_figure(job.output.slices, origin, slices_figure, functions)
+overlays = overlays_of(job, functions.scale)
+write_figure(job, "luminosity_function", luminosity_function_figure, functions, origin, overlays)
+write_figure(job, "evolution", evolution_figure, tables, summary, functions.scale, origin)
+write_figure(job, "overdensity", overdensity_figure, tables["overdensity"])
+write_figure(job, "slices", slices_figure, functions, origin)

@@ -1,8 +1,8 @@
 """Draw a sample's density evolution."""
 
 from phistar.analyses.density_evolution.figures import evolution_figure
-from phistar.figures import save_figure
+from phistar.workflow.drawing import write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
-save_figure(job.output.evolution, job.origin, evolution_figure, load(job.input.result))
+write_figure(job, "evolution", evolution_figure, load(job.input.result))

@@ -5,11 +5,12 @@ from phistar.analyses.luminosity_function.population_figures import (
     redshifts_figure,
     slices_figure,
 )
-from phistar.figures import save_figure
+from phistar.workflow.drawing import origins_of, write_figure
 from phistar.workflow.job import Job, load_by_name
 
 job = Job()
 populations = load_by_name(job.params.names, job.input.results)
-save_figure(job.output.functions, job.origin, functions_figure, populations)
-save_figure(job.output.slices, job.origin, slices_figure, populations)
-save_figure(job.output.redshifts, job.origin, redshifts_figure, populations)
+origins = origins_of(job, populations)
+write_figure(job, "functions", functions_figure, populations, origins)
+write_figure(job, "slices", slices_figure, populations, origins)
+write_figure(job, "redshifts", redshifts_figure, populations)

@@ -2,15 +2,15 @@
 
 from phistar.analyses.selection_function.figures import redshifts_figure, selection_figure
 from phistar.errors import FitError
-from phistar.figures import left_out_figure, save_figure
+from phistar.figures import left_out_figure
+from phistar.workflow.drawing import write_figure
 from phistar.workflow.job import Job, load
 
 job = Job()
 result = load(job.input.result)
-for paths, draw in (
-    (job.output.selection, selection_figure),
-    (job.output.redshifts, redshifts_figure),
-):
-    save_figure(
-        paths, job.origin, left_out_figure if isinstance(result, FitError) else draw, result
-    )
+if isinstance(result, FitError):
+    for output in ("selection", "redshifts"):
+        write_figure(job, output, left_out_figure, result)
+else:
+    write_figure(job, "selection", selection_figure, result, job.origin)
+    write_figure(job, "redshifts", redshifts_figure, result)

@@ -7,54 +7,85 @@ from textwrap import fill
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from cycler import cycler
+from matplotlib import rcParams
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
+from phistar.axis_labels import plain as plain
 from phistar.io.files import one_or_many, replacing
+from phistar.io.styles import read_style
 from phistar.results import Origin
 
 Columns = Mapping[str, Any]
 
 # Okabe & Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
-BLUE, VERMILION, GREEN, _, PURPLE, _, BLACK = COLOURS
+# Places in the cycle of colours, which a user's style may replace.
+BLUE, VERMILION, GREEN, PURPLE = "C0", "C1", "C2", "C4"
 GREY = "#777777"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+# The widths of a journal's column and page, and the height of one panel, in inches.
+COLUMN, PAGE, PANEL = 3.4, 7.0, 2.7
+# A logarithmic axis that spans more than this factor has no minor ticks, which are slow to draw.
+WIDEST_WITH_MINOR_TICKS = 300
+HEADER_POINTS = 7
 
 STYLE: dict[Any, Any] = {
+    "axes.labelpad": 3,
+    "axes.linewidth": 0.6,
     "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.titlepad": 4,
     "axes.titlesize": "medium",
+    "axes.titley": 1,  # saves measuring the axes to place each title
+    "figure.dpi": 220,
+    "figure.figsize": (COLUMN, PANEL),
     "figure.labelsize": "medium",
     "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
-    "font.size": 11.5,
-    "legend.fontsize": 10,
-    "legend.title_fontsize": 10.5,
+    "font.size": 9,
+    "legend.borderaxespad": 0.4,
+    "legend.columnspacing": 1,
+    "legend.fontsize": "small",
     "legend.frameon": False,
-    "lines.linewidth": 1.3,
-    "lines.markersize": 4,
+    "legend.handlelength": 1.6,
+    "legend.handletextpad": 0.4,
+    "legend.labelspacing": 0.3,
+    "legend.title_fontsize": "small",
+    "lines.linewidth": 1,
+    "lines.markersize": 3.2,
     "mathtext.fontset": "stix",
     "pdf.fonttype": 42,
-    "savefig.dpi": 130,
     "xtick.direction": "in",
+    "xtick.major.width": 0.6,
     "xtick.top": True,
     "ytick.direction": "in",
+    "ytick.major.width": 0.6,
     "ytick.right": True,
 }
 
 
 def styles() -> Iterator[dict[str, str]]:
-    """An endless cycle of colours paired with markers, as keywords of `plot`."""
-    return cycle(cycler(color=COLOURS, marker=MARKERS))
+    """An endless cycle of the style's colours paired with markers, as keywords of `plot`."""
+    colours = rcParams["axes.prop_cycle"].by_key().get("color", [ink()])
+    pairs = zip(cycle(colours), cycle(MARKERS))
+    return ({"color": colour, "marker": marker} for colour, marker in pairs)
 
 
-def plain(text: str) -> str:
-    """A user's `text` with its dollar signs escaped, so that matplotlib reads no mathematics."""
-    return text.replace("$", r"\$")
+def ink() -> Any:
+    """The colour of text: black, but in a dark style."""
+    return rcParams["text.color"]
+
+
+def paper() -> Any:
+    """The colour behind the data, with which open symbols are filled."""
+    return rcParams["axes.facecolor"]
 
 
 def write_across(axes: Any, text: str) -> None:
     """Write `text` in the middle of `axes`, in place of what could not be drawn."""
-    box = {"facecolor": "white", "edgecolor": "none"}
+    box = {"facecolor": paper(), "edgecolor": "none"}
     axes.text(
         0.5,
         0.5,
@@ -68,7 +99,7 @@ def write_across(axes: Any, text: str) -> None:
 
 def left_out_figure(reason: Exception) -> Figure:
     """What stands for the figure of an estimator that is left out."""
-    figure, axes = new_figure("Left out.", size=(5.6, 1.4))
+    figure, axes = new_figure("This figure is left out.", size=(COLUMN, 1.4))
     write_across(axes, f"Left out: {reason}")
     axes.set_axis_off()
     return figure
@@ -84,31 +115,67 @@ def new_figure(
 ) -> tuple[Figure, Any]:
     """A figure and its `rows` × `columns` axes. `grid` goes to `Figure.subplots`.
 
-    `size` is the width and height in inches; by default it grows with the panels. `caption` is
-    saved in the file's metadata, from which the report prints it.
+    `size` is the width and height in inches; by default it fills a journal's column, or its page if
+    there are several `columns`. A style's `figure.figsize` is that of one panel, and scales it.
+    `caption` is saved in the file's metadata, from which the report prints it.
     """
-    size = size or (1.8 + 3.8 * columns, 1.4 + 2.9 * rows)
-    figure = Figure(figsize=size, layout="constrained")
+    width, height = size or (COLUMN if columns == 1 else PAGE, PANEL * rows)
+    across, up = np.divide(rcParams["figure.figsize"], (COLUMN, PANEL))
+    figure = Figure(figsize=(width * across, height * up), layout="constrained")
     figure.set_label(caption)
     return figure, figure.subplots(rows, columns, **grid)
 
 
 def save_figure(
-    paths: str | Path | list[str], origin: Origin, draw: Callable[..., Figure], *arguments: Any
+    paths: str | Path | list[str],
+    origin: Origin,
+    draw: Callable[..., Figure],
+    *arguments: Any,
+    style: str | Path | None = None,
+    header: bool = True,
 ) -> None:
-    """Save `draw(*arguments)` to each of `paths`, headed by `origin`, with any SIMULATED.
+    """Save `draw(*arguments)` to each of `paths`, whose suffixes set the formats.
 
-    A path's suffix sets its format. The figure is drawn in STYLE alone, and matplotlib's settings
-    are left as they were.
+    The figure is drawn in STYLE, overlaid by any `style`: one of matplotlib's, or a .mplstyle file.
+    matplotlib's own settings are neither used nor changed. The `header` states the `origin`;
+    without one, a simulation is still marked SIMULATED.
     """
-    heading = plain(str(origin)).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
-    with matplotlib.style.context(STYLE, after_reset=True):
+    with matplotlib.style.context([STYLE, read_style(style) if style else {}], after_reset=True):
         figure = draw(*arguments)
-        figure.suptitle(heading, fontsize=9.5, color=VERMILION if origin.simulated else GREY)
+        _add_header(figure, origin, is_whole=header)
+        _lay_out(figure)
         # Without a date, the same figure is the same bytes.
         pdf = {"Subject": figure.get_label(), "CreationDate": None}
         for path in one_or_many(paths):
             metadata = pdf if path.suffix == ".pdf" else {"Description": figure.get_label()}
             with replacing(path) as scratch:
                 figure.savefig(scratch, metadata=metadata)
-            figure.set_layout_engine(None)  # the next format keeps this layout, which saves a draw
+
+
+def _add_header(figure: Figure, origin: Origin, *, is_whole: bool) -> None:
+    if not (is_whole or origin.simulated):
+        return
+    points = HEADER_POINTS * max(rcParams["figure.figsize"][0] / COLUMN, 1)
+    # A letter is about half as wide as it is high.
+    text = fill(str(origin) if is_whole else "SIMULATED", int(figure.get_figwidth() * 144 / points))
+    text = plain(text).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
+    # The mark has its own size, colour and ground, so that no style can hide it.
+    ground = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    look: dict[str, Any] = {"color": COLOURS[1], "bbox": ground} if origin.simulated else {}
+    figure.suptitle(text, fontsize=points, **{"color": GREY} | look)
+
+
+def _lay_out(figure: Figure) -> None:
+    """Place the axes once for all formats. `savefig` would draw the figure again to do so."""
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if axis.get_scale() == "log":
+            low, high = sorted(axis.get_view_interval())
+            if high > WIDEST_WITH_MINOR_TICKS * low:
+                axis.set_minor_locator(NullLocator())
+    FigureCanvasAgg(figure)  # its renderer keeps the sizes of texts for the PNG
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with matplotlib.rc_context(
+        {"figure.autolayout": False, "figure.constrained_layout.use": False}
+    ):
+        figure.set_layout_engine(None)

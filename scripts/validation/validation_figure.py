@@ -8,4 +8,5 @@ from phistar.workflow.job import Job, load
 
 job = Job(is_essential=True)
 origin = replace(job.origin, simulated=True)
-save_figure(job.output.figure, origin, recovery_figure, load(job.input.validation))
+validation = load(job.input.validation)
+save_figure(job.output.figure, origin, recovery_figure, validation, **job.params.figures)

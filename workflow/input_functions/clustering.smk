@@ -7,10 +7,8 @@ COUNTING_THREADS = 8
 
 
 def clustering_samples(sample):
-    """A population that inherits the survey's block leaves out the samples of other populations."""
     survey, own = PLAN.split(sample)
-    samples = survey.analyses_of(own).clustering.samples
-    return {name: each for name, each in samples.items() if not (own and any(each.populations))}
+    return survey.analyses_of(own).clustering.samples_of(own)
 
 
 def clustering_names(wildcards):

@@ -15,7 +15,7 @@ def simulated_survey(wildcards):
 
 
 def whole_survey(wildcards):
-    return as_param(survey_of(wildcards), exclude={"title", "validation"})
+    return as_param(survey_of(wildcards), exclude={"title", "validation", "figures"})
 
 
 def simulation_files(wildcards):

@@ -76,6 +76,7 @@ rule bivariate_tables:
 rule bivariate_figures:
     input:
         curves=rules.bivariate_tables.output.curves,
+        style=style_file,
         recipe=recipe("bivariate_figures"),
     output:
         density=figure(f"{BIVARIATE}/density"),
@@ -89,6 +90,7 @@ rule bivariate_figures:
         mem_mb=memory(),
     params:
         labels=bivariate_labels,
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/bivariate/bivariate_figures.py"
@@ -97,6 +99,7 @@ rule bivariate_figures:
 rule bivariate_marginals_figure:
     input:
         fits=rules.bivariate_fit.output.fits,
+        style=style_file,
         recipe=recipe("bivariate_marginals_figure"),
     output:
         marginals=figure(f"{BIVARIATE}/marginals"),
@@ -110,6 +113,7 @@ rule bivariate_marginals_figure:
         mem_mb=memory(),
     params:
         labels=bivariate_labels,
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/bivariate/bivariate_marginals_figure.py"
@@ -147,6 +151,7 @@ rule bivariate_per_volume:
 rule bivariate_per_volume_figure:
     input:
         result=rules.bivariate_per_volume.output.result,
+        style=style_file,
         recipe=recipe("bivariate_per_volume_figure"),
     output:
         figure=figure(f"{BIVARIATE}/per_volume/psi"),
@@ -160,6 +165,7 @@ rule bivariate_per_volume_figure:
         mem_mb=memory(),
     params:
         labels=bivariate_labels,
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/bivariate/bivariate_per_volume_figure.py"

@@ -123,6 +123,8 @@ rule clustering_tables:
 rule clustering_figures:
     input:
         result="results/{sample}/work/clustering.pickle",
+        style=style_file,
+        overlays=overlay_files("clustering"),
         recipe=recipe("clustering_figures"),
     output:
         wp=figure("results/{sample}/clustering/correlation_functions"),
@@ -135,6 +137,8 @@ rule clustering_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
+        overlays=overlays("clustering"),
         origin=origin,
     script:
         "../../scripts/clustering/clustering_figures.py"
@@ -166,6 +170,7 @@ rule multipoles:
 rule multipoles_figure:
     input:
         result=rules.multipoles.output.result,
+        style=style_file,
         recipe=recipe("multipoles_figure"),
     output:
         figure=figure("results/{sample}/clustering/multipoles"),
@@ -176,6 +181,7 @@ rule multipoles_figure:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/clustering/multipoles_figure.py"
@@ -213,6 +219,8 @@ rule angular_clustering:
 rule angular_figure:
     input:
         result=rules.angular_clustering.output.result,
+        style=style_file,
+        overlays=overlay_files("angular_clustering"),
         recipe=recipe("angular_figure"),
     output:
         figure=figure("results/{sample}/angular_clustering/w_theta"),
@@ -223,6 +231,8 @@ rule angular_figure:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
+        overlays=overlays("angular_clustering"),
         origin=origin,
     script:
         "../../scripts/clustering/angular_figure.py"

@@ -54,6 +54,7 @@ rule slice_fits_figures:
         whole="results/{sample}/work/luminosity_function.pickle",
         fits="results/{sample}/work/slice_fits.pickle",
         evolving=evolving_result,
+        style=style_file,
         recipe=recipe("slice_fits_figures"),
     output:
         functions=figure("results/{sample}/luminosity_function/slice_functions"),
@@ -65,6 +66,7 @@ rule slice_fits_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/fits/slice_fits_figures.py"
@@ -97,6 +99,7 @@ rule evolving_figures:
     input:
         whole="results/{sample}/work/luminosity_function.pickle",
         fit="results/{sample}/work/evolving_fit.pickle",
+        style=style_file,
         recipe=recipe("evolving_figures"),
     output:
         functions=figure("results/{sample}/luminosity_function/evolving_functions"),
@@ -108,6 +111,7 @@ rule evolving_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/fits/evolving_figures.py"
@@ -180,6 +184,7 @@ rule posterior_figures:
     input:
         whole="results/{sample}/work/luminosity_function.pickle",
         result="results/{sample}/work/posterior_samples.pickle",
+        style=style_file,
         recipe=recipe("posterior_figures"),
     output:
         corner=figure("results/{sample}/luminosity_function/posterior_corner"),
@@ -191,6 +196,7 @@ rule posterior_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/fits/posterior_figures.py"

@@ -64,6 +64,7 @@ rule gama_photometry:
 rule gama_figures:
     input:
         tables=rules.gama_photometry.output.tables,
+        style=style_file,
         recipe=recipe("gama_figures"),
     output:
         magnitude_differences=figure("results/{survey}/photometry/magnitude_differences"),
@@ -76,6 +77,7 @@ rule gama_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/gama/gama_figures.py"

@@ -89,6 +89,7 @@ rule hrs_figures:
     input:
         drawn=rules.hrs_tables.output.drawn,
         curves=hrs_curves,
+        style=style_file,
         recipe=recipe("hrs_figures"),
     output:
         gaussianised=figure("results/{sample}/hrs/gaussianised"),
@@ -101,6 +102,7 @@ rule hrs_figures:
         mem_mb=memory(),
     params:
         bands=HRS_BANDS,
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/hrs/hrs_figures.py"
@@ -110,6 +112,7 @@ rule hrs_submillimetre:
     input:
         functions=hrs_functions,
         summary=rules.hrs_tables.output.summary,
+        style=style_file,
         recipe=recipe("hrs_submillimetre"),
     output:
         table=table("results/{sample}/hrs/submillimetre"),
@@ -122,6 +125,7 @@ rule hrs_submillimetre:
         mem_mb=memory(),
     params:
         bands=HRS_BANDS,
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/hrs/hrs_submillimetre.py"

@@ -56,6 +56,7 @@ rule iifscz_figures:
     input:
         sample="results/{survey}/work/sample.pickle",
         files=sample_files,
+        style=style_file,
         recipe=recipe("iifscz_figures"),
     output:
         templates=figure("results/{survey}/iifscz/templates"),
@@ -68,6 +69,7 @@ rule iifscz_figures:
         mem_mb=memory(),
     params:
         templates=lambda wildcards: templates_of(survey_of(wildcards)),
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/iifscz/iifscz_figures.py"

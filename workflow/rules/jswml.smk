@@ -76,6 +76,8 @@ rule jswml_figures:
     input:
         drawn=rules.jswml_fit.output.drawn,
         summary=rules.jswml_fit.output.summary,
+        style=style_file,
+        overlays=overlay_files("jswml"),
         recipe=recipe("jswml_figures"),
     output:
         luminosity_function=figure("results/{sample}/jswml/luminosity_function"),
@@ -89,6 +91,8 @@ rule jswml_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
+        overlays=overlays("jswml"),
         origin=origin,
     script:
         "../../scripts/jswml/jswml_figures.py"
@@ -97,6 +101,7 @@ rule jswml_figures:
 rule jswml_populations:
     input:
         drawn=jswml_population_results,
+        style=style_file,
         recipe=recipe("jswml_populations"),
     output:
         figure=figure("results/{survey}/jswml/populations"),
@@ -108,6 +113,8 @@ rule jswml_populations:
         mem_mb=memory(),
     params:
         names=jswml_population_names,
+        figures=figure_look,
+        origins=population_origins,
         origin=origin,
     script:
         "../../scripts/jswml/jswml_populations.py"

@@ -34,6 +34,8 @@ rule luminosity_function_figures:
     input:
         result="results/{sample}/work/luminosity_function.pickle",
         selection=selection_result,
+        style=style_file,
+        overlays=overlay_files("luminosity_function"),
         recipe=recipe("luminosity_function_figures"),
     output:
         estimators=figure("results/{sample}/luminosity_function/estimators"),
@@ -46,6 +48,9 @@ rule luminosity_function_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
+        overlays=overlays("luminosity_function"),
+        survey_origin=survey_origin,
         origin=origin,
     script:
         "../../scripts/luminosity/luminosity_function_figures.py"
@@ -57,6 +62,7 @@ rule luminosity_population_figures:
             "results/{{survey}}/populations/{name}/work/luminosity_function.pickle",
             name=populations_with_lf,
         ),
+        style=style_file,
         recipe=recipe("luminosity_population_figures"),
     output:
         functions=figure("results/{survey}/luminosity_function/population_functions"),
@@ -70,6 +76,8 @@ rule luminosity_population_figures:
         mem_mb=memory(),
     params:
         names=populations_with_lf,
+        figures=figure_look,
+        origins=population_origins,
         origin=origin,
     script:
         "../../scripts/luminosity/luminosity_population_figures.py"
@@ -146,6 +154,7 @@ rule density_evolution:
 rule density_evolution_figure:
     input:
         result="results/{sample}/work/density_evolution.pickle",
+        style=style_file,
         recipe=recipe("density_evolution_figure"),
     output:
         evolution=figure("results/{sample}/density_evolution/evolution"),
@@ -156,6 +165,7 @@ rule density_evolution_figure:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/luminosity/density_evolution_figure.py"
@@ -190,6 +200,7 @@ rule selection_function:
 rule selection_function_figures:
     input:
         result="results/{sample}/work/selection_function.pickle",
+        style=style_file,
         recipe=recipe("selection_function_figures"),
     output:
         selection=figure("results/{sample}/selection_function/selection"),
@@ -201,6 +212,7 @@ rule selection_function_figures:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/luminosity/selection_function_figures.py"

@@ -61,6 +61,7 @@ rule validation_table:
 rule validation_figure:
     input:
         validation=rules.validation_table.output.validation,
+        style=style_file,
         recipe=recipe("validation_figure"),
     output:
         figure=figure("results/{survey}/validation/recovery"),
@@ -71,6 +72,7 @@ rule validation_figure:
     resources:
         mem_mb=memory(),
     params:
+        figures=figure_look,
         origin=origin,
     script:
         "../../scripts/validation/validation_figure.py"

@@ -146,7 +146,8 @@ def data_folder() -> Path:
     return Path(os.environ.get("PHISTAR_DATA") or "resources").expanduser().resolve()
 
 
-def _locate(file: Any, info: ValidationInfo) -> Any:
+def locate(file: Any, info: ValidationInfo) -> Any:
+    """The path of a `file` as the survey file writes it."""
     if not isinstance(file, str):
         return file
     if file.startswith(DATA_PREFIX):
@@ -156,7 +157,7 @@ def _locate(file: Any, info: ValidationInfo) -> Any:
     return Path(info.context["folder"], Path(file).expanduser()).resolve()
 
 
-def _from_here(file: Path) -> str:
+def from_here(file: Path) -> str:
     """Relative within the working folder, so that a copy of the folder refers to its own files."""
     return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
@@ -173,7 +174,7 @@ def _folder_name(name: str) -> str:
     return name
 
 
-File = Annotated[Path, BeforeValidator(_locate), PlainSerializer(_from_here, when_used="json")]
+File = Annotated[Path, BeforeValidator(locate), PlainSerializer(from_here, when_used="json")]
 """A path relative to the survey file, or `data:<path>` in the data folder."""
 Range = Annotated[tuple[float, float], AfterValidator(_ascending)]
 Name = Annotated[str, AfterValidator(_folder_name)]

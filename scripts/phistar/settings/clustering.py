@@ -212,6 +212,11 @@ class ClusteringSettings(CatalogueSettings, FitSettings):
         if self.regions < fitted + 3:
             raise ValueError(f"a fit to {fitted} bins needs at least {fitted + 3} regions")
 
+    def samples_of(self, population: str | None) -> dict[str, ClusteringSample]:
+        """A `population` that inherits the block leaves out the samples of other populations."""
+        samples = self.samples.items()
+        return {name: each for name, each in samples if not (population and any(each.populations))}
+
     def _ignored(self) -> Iterator[Ignored]:
         yield from super()._ignored()
         choices = [*self.samples.values()]

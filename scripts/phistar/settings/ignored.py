@@ -1,7 +1,7 @@
 """Keys that would change nothing, because of what another block of the survey says.
 
-A block's own `_ignored` gives those that depend on its other keys. No rule here asks which
-analyses are run, so that a survey file stays valid when they change.
+A block's own `_ignored` gives those that depend on its other keys. Only an overlay, which
+names its analysis, depends on which are run, so a survey file stays valid when they change.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,8 @@ def refuse_ignored_keys(survey: Survey) -> None:
     So this is no part of validation, and is called where the whole survey is first read.
     """
     in_sample = chain(_in_fields(survey), _in_positions(survey), _without_limits(survey))
-    _refuse(chain(survey.ignored_keys(), in_sample, _in_mocks(survey), _in_analyses(survey)))
+    in_results = chain(_in_mocks(survey), _in_analyses(survey), _in_figures(survey))
+    _refuse(chain(survey.ignored_keys(), in_sample, in_results))
 
 
 def check_sample_keys(settings: SampleSettings) -> None:
@@ -152,6 +153,13 @@ def _in_analyses(survey: Survey) -> Iterator[Ignored]:
                         yield from block.ignoring(
                             ["population"], why, f"{place}clustering.samples.{name}.{step}"
                         )
+
+
+def _in_figures(survey: Survey) -> Iterator[Ignored]:
+    for label, overlay in survey.figures.overlay.items():
+        if overlay.analysis not in survey.analyses_of(overlay.population).requested:
+            owner = overlay.population or "the whole sample"
+            yield Ignored(f"figures.overlay.{label}", f"when {owner} has no {overlay.analysis}")
 
 
 def _may_measure_magnitudes(survey: Survey, population: str | None) -> bool:

@@ -14,6 +14,7 @@ from phistar.settings.bivariate import BivariateSettings
 from phistar.settings.checks import Check
 from phistar.settings.clustering import ClusteringSettings
 from phistar.settings.cosmology import NEEDS_FLAT_SPACE
+from phistar.settings.figures import FigureSettings
 from phistar.settings.ignored import refuse_ignored_keys
 from phistar.settings.jswml import JswmlSettings
 from phistar.settings.limits import Limits, OwnLimit
@@ -87,6 +88,8 @@ class Survey(SampleSettings):
         The analyses to run, and named parts of the sample on which to run them too.
     simulation, validation
         The inputs of a simulated catalogue, and the mocks that test the estimators.
+    figures
+        Their style, and published points to draw on them.
     """
 
     format: Literal[1] = 1
@@ -98,6 +101,7 @@ class Survey(SampleSettings):
     analyses: Analyses = Analyses()
     populations: dict[Name, Population] = Field({}, max_length=100)
     validation: ValidationSettings | None = None
+    figures: FigureSettings = FigureSettings()
 
     @field_validator("analyses")
     @classmethod
@@ -134,6 +138,11 @@ class Survey(SampleSettings):
         if self.simulation and not self.simulation.hrs and (key := self._beyond_simulation()):
             raise ValueError(f"simulation draws one band within sharp limits, so it has no {key}")
         require_known("population for clustering", self.populations, *self._clustered)
+        for overlay in self.figures.overlay.values():
+            owner = overlay.population
+            require_known("population to overlay", self.populations, *filter(None, [owner]))
+            if overlay.sample and (clustering := self.analyses_of(owner).clustering):
+                require_known("sample to overlay", clustering.samples_of(owner), overlay.sample)
 
     @property
     def _clustered(self) -> list[str]:

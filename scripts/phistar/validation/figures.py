@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from phistar.figures import BLUE, GREY, VERMILION, new_figure, plain
+from phistar.figures import BLUE, GREY, PAGE, VERMILION, new_figure, plain
 from phistar.validation.run_mocks import Validation
 
 
@@ -15,7 +15,7 @@ def recovery_figure(validation: Validation) -> Figure:
         f"Estimates from {validation.mocks} simulated mocks, less the input and over the quoted "
         "error. With no bias and right errors, 68% lie in the band. The numbers at the right are "
         "the fractions that do.",
-        size=(8, 1.8 + 0.26 * len(pulls)),
+        size=(PAGE, 1.2 + 0.2 * len(pulls)),
     )
     places = np.arange(len(pulls))
     axes.axvspan(-1, 1, color=GREY, alpha=0.15, linewidth=0)

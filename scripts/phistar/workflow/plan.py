@@ -13,6 +13,7 @@ from phistar.settings.base import Settings, data_folder, first_fault
 from phistar.settings.measurements import Band
 from phistar.settings.survey import Population, Survey, load_survey
 from phistar.workflow.datasets import Dataset
+from phistar.workflow.figure_files import check_figures
 
 
 class Config(Settings):
@@ -102,6 +103,8 @@ class Plan:
         for name, paths in self.missing.items() if own else ():
             if lacking := [path for path in paths if not self.can_download(path)]:
                 raise PhistarError(f"{name}: {self._how_to_get(lacking[0])}")
+        for survey in self.surveys.values():
+            check_figures(survey)
 
     def _load(self, file: Path) -> Survey:
         survey = load_survey(file)

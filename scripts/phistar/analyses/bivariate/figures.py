@@ -9,9 +9,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from phistar import axis_labels
 from phistar.arrays import Floats
-from phistar.figures import BLACK, BLUE, COLOURS, GREEN, GREY, VERMILION, Columns, new_figure, plain
-from phistar.results import Measurement, ResultTable
+from phistar.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    PAGE,
+    VERMILION,
+    Columns,
+    ink,
+    new_figure,
+    paper,
+    plain,
+    styles,
+)
+from phistar.results import Measurement, Origin, ResultTable
 
 Labels = Mapping[str, tuple[str, str | None]]
 """The name and the unit of x and of y."""
@@ -34,7 +47,9 @@ SYMBOLS: dict[str, tuple[str, list[tuple[int, ...]]]] = {
 }
 
 
-def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels) -> Figure:
+def density_figure(
+    tables: Mapping[str, ResultTable], rho: Measurement, labels: Labels, origin: Origin
+) -> Figure:
     """Plot the joint density with the data, y at each x, normal scores, and the ratio y/x.
 
     `tables` are those of `curve_tables`, and `ratio`; `rho` is the Gaussian copula's, for a title.
@@ -64,19 +79,21 @@ def density_figure(tables: Mapping[str, ResultTable], rho: Measurement, labels: 
     conditional.plot(at, np.log10(curve["median"]), color=BLUE, label="median", zorder=3)
     for axes in (joint, conditional):
         draw_galaxies(axes, x, y, data)
-        axes.set(xlabel=log_label(*labels["x"]), xlim=_padded(x))
-        axes.set(ylabel=log_label(*labels["y"]), ylim=_padded(y))
+        axes.set(xlabel=axis_labels.log_quantity(*labels["x"], origin), xlim=_padded(x))
+        axes.set(ylabel=axis_labels.log_quantity(*labels["y"], origin), ylim=_padded(y))
     _draw_medians(conditional, tables["medians"].arrays)
     _of_peak(joint, np.log10(grid["x"]), np.log10(grid["y"]), grid, "per_dex", LEVELS)
     figure.legend(*conditional.get_legend_handles_labels(), loc="outside lower center", ncols=6)
 
     draw_gaussianised_model(gaussianised, grid, data, rho)
     draw_galaxies(gaussianised, data["z_x"], data["z_y"], data)
-    gaussianised.set(xlabel=f"z of {plain(labels['x'][0])}")
-    gaussianised.set(ylabel=f"z of {plain(labels['y'][0])}")
+    gaussianised.set(xlabel=f"Normal score of {plain(labels['x'][0])}")
+    gaussianised.set(ylabel=f"Normal score of {plain(labels['y'][0])}")
 
     draw_band(ratios, ratio, "per_dex", BLUE)
-    ratios.set(xlabel=log_label(f"({labels['y'][0]} / {labels['x'][0]})", None))
+    (x_name, x_unit), (y_name, y_unit) = labels["x"], labels["y"]
+    unit = "" if x_unit == y_unit else f" [{y_unit or 1} / {x_unit or 1}]"
+    ratios.set(xlabel=axis_labels.log_quantity(f"({y_name} / {x_name}){unit}", None, origin))
     ratios.set(ylabel="Fraction per dex", ylim=(0, None))
     return figure
 
@@ -92,7 +109,7 @@ def _draw_medians(axes: Axes, medians: Columns) -> None:
     x, y, low, high = np.log10([medians[name] for name in ("x", "y", "y_low", "y_high")])
     # An end that limits hide runs off the axes.
     errors = np.nan_to_num([y - low, high - y], nan=100)
-    style: dict[str, Any] = {"color": GREEN, "mec": "white", "ms": 7, "zorder": 4}
+    style: dict[str, Any] = {"color": GREEN, "mec": paper(), "ms": 5, "zorder": 4}
     axes.errorbar(x, y, errors, fmt="o", label="Kaplan–Meier", **style)
 
 
@@ -120,11 +137,11 @@ def draw_galaxies(
     for label, (marker, sides) in SYMBOLS.items():
         rows = shown & np.any([(in_x == first) & (in_y == second) for first, second in sides], 0)
         if rows.any():
-            ink = colour or (BLACK if label == "detection" else VERMILION)
-            axes.plot(x[rows], y[rows], marker, color=ink, mfc="none", mew=0.7, label=label)
+            shade = colour or (ink() if label == "detection" else VERMILION)
+            axes.plot(x[rows], y[rows], marker, color=shade, mfc="none", mew=0.5, label=label)
 
 
-def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
+def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels, origin: Origin) -> Figure:
     """Plot, for x and y, the histogram, the Kaplan–Meier curve and each fit's residuals from it."""
     curves = tables["marginal_curves"].columns
     method = "ecdf" if "ecdf" in np.asarray(curves["method"]) else "likelihood"
@@ -135,9 +152,10 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
         "the fits on the left are from that curve. All allow for the limits.",
         rows=2,
         columns=3,
-        size=(12, 6.4),
+        size=(PAGE, 5),
     )
     for axis, (histogram, cumulative, departure) in zip("xy", grid, strict=True):
+        label = axis_labels.in_two_lines(axis_labels.log_quantity(*labels[axis], origin))
         steps = rows_where(tables["kaplan_meier"].columns, axis=axis)
         value, midpoint = np.log10(steps["value"]), (steps["cdf"] + steps["cdf_below"]) / 2
         bins = min(isqrt(len(value)) + 1, 50)
@@ -149,30 +167,32 @@ def marginals_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figur
         band = cdf - steps["cdf_error"][thin], cdf + steps["cdf_error"][thin]
         cumulative.fill_between(value, *band, step="post", color="0.85", lw=0)
         cumulative.step(
-            value, cdf, where="post", color=BLACK, lw=0.8, label="Kaplan–Meier", zorder=3
+            value, cdf, where="post", color=ink(), lw=0.8, label="Kaplan–Meier", zorder=3
         )
         departure.axhline(0, color=GREY, lw=0.6)
-        for family, colour, line in zip(
-            dict.fromkeys(np.asarray(curves["family"])), COLOURS, cycle(LINES)
+        for family, look, line in zip(
+            dict.fromkeys(np.asarray(curves["family"])), styles(), cycle(LINES)
         ):
-            label = family.replace("_", " ").capitalize()
-            style: dict[str, Any] = {"color": colour, "ls": line, "label": label}
+            name = family.replace("_", " ").capitalize()
+            style: dict[str, Any] = {"color": look["color"], "ls": line, "label": name}
             if len((fit := rows_where(curves, axis=axis, family=family, method=method))["cdf"]):
                 at = np.log10(fit["value"])
                 histogram.plot(at, fit["per_dex"], **style)
-                departure.plot(midpoint, np.interp(value, at, fit["cdf"]) - midpoint, **style, lw=1)
+                departure.plot(
+                    midpoint, np.interp(value, at, fit["cdf"]) - midpoint, **style, lw=0.7
+                )
             if len(
                 (fit := rows_where(curves, axis=axis, family=family, method="likelihood"))["cdf"]
             ):
                 cumulative.plot(np.log10(fit["value"]), fit["cdf"], **style)
-        histogram.set(xlabel=log_label(*labels[axis]), ylabel="Fraction per dex")
+        histogram.set(xlabel=label, ylabel="Fraction per dex")
         # Schechter and Weibull fits can diverge at L_min.
         histogram.set_ylim(0, 1.4 * (mass / np.diff(edges)).max())
-        cumulative.set(
-            xlabel=log_label(*labels[axis]), ylabel="Cumulative fraction", ylim=(0, 1.02)
-        )
-        departure.set(xlabel="Kaplan–Meier cumulative fraction", ylabel="Fit − Kaplan–Meier")
-        cumulative.legend(loc="lower right")
+        cumulative.set(xlabel=label, ylabel="Cumulative fraction", ylim=(0, 1.02))
+        departure.set(xlabel="Kaplan–Meier fraction", ylabel="Fit − Kaplan–Meier")
+    legends = (row[1].get_legend_handles_labels() for row in grid)
+    entries = {name: handle for each in legends for handle, name in zip(*each, strict=True)}
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=7)
     return figure
 
 
@@ -189,11 +209,11 @@ def draw_contours(
     grids = (each.reshape(isqrt(len(x)), -1) for each in (x, y, log_density))
     limits = {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
     lines = axes.contour(
-        *grids, list(labels), colors=BLUE, linewidths=0.7, linestyles="-", zorder=3
+        *grids, list(labels), colors=BLUE, linewidths=0.6, linestyles="-", zorder=3
     )
     axes.set(**limits)
     axes.clabel(
-        lines, [level for level, text in labels.items() if text], fmt=labels.get, fontsize=8.5
+        lines, [level for level, text in labels.items() if text], fmt=labels.get, fontsize="x-small"
     )
 
 
@@ -207,8 +227,3 @@ def _of_peak(axes: Axes, x: Floats, y: Floats, grid: Columns, name: str, levels:
 def _padded(values: Floats) -> tuple[float, float]:
     margin = 0.12 * np.ptp(values)
     return values.min() - margin, values.max() + margin
-
-
-def log_label(name: str, unit: str | None) -> str:
-    """The label of an axis in log₁₀ of a user's quantity."""
-    return plain(f"log₁₀ ({name} / {unit})" if unit else f"log₁₀ {name}")

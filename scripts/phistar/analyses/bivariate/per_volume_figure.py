@@ -6,20 +6,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from phistar import axis_labels
 from phistar.analyses.bivariate.figures import (
     Labels,
     draw_band,
     draw_contours,
-    log_label,
     rows_where,
 )
 from phistar.figures import BLUE, Columns, new_figure, styles
-from phistar.results import ResultTable
-
-PHI_LABEL = r"$\phi$ [Mpc$^{-3}$ dex$^{-1}$]"
+from phistar.results import Origin, ResultTable
 
 
-def per_volume_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figure:
+def per_volume_figure(tables: Mapping[str, ResultTable], labels: Labels, origin: Origin) -> Figure:
     """Plot ψ in bins under the model's contours, and the functions of x and of y.
 
     `tables` come from `per_volume`.
@@ -34,8 +32,10 @@ def per_volume_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figu
         rows=2,
         columns=2,
     )
-    _draw_psi(figure, joint, tables["psi"].arrays, tables["model"].arrays)
-    joint.set(xlabel=log_label(*labels["x"]), ylabel=log_label(*labels["y"]))
+    _draw_psi(figure, joint, tables["psi"].arrays, tables["model"].arrays, origin)
+    names = {axis: axis_labels.log_quantity(*labels[axis], origin) for axis in "xy"}
+    phi_label = axis_labels.with_unit(r"$\phi$", origin, mpc=-3, per="dex")
+    joint.set(xlabel=names["x"], ylabel=names["y"])
     points, curves = tables["functions"].arrays, tables["curves"].arrays
     draw_function(of_x, points, curves, {"axis": "x"}, color=BLUE)
     draw_function(of_y, points, curves, function_of_y((low, high)), color=BLUE)
@@ -44,11 +44,11 @@ def per_volume_figure(tables: Mapping[str, ResultTable], labels: Labels) -> Figu
     for (start, end), style in zip(list(bins)[1:] or bins, styles(), strict=False):
         label = f"{start:.4g} to {end:.4g}"
         draw_function(in_bins, points, curves, function_of_y((start, end)), label=label, **style)
-    in_bins.legend(title=log_label(labels["x"][0], None), loc="upper center", ncols=2)
+    in_bins.legend(title=names["x"], loc="upper center", ncols=2)
     for axes, axis, headroom in ((of_x, "x", 4), (of_y, "y", 4), (in_bins, "y", 300)):
         phi = rows_where(points, axis=axis)["binned"]
         limits = phi[phi > 0].min(initial=np.inf) / 4, phi.max() * headroom
-        axes.set(xlabel=log_label(*labels[axis]), ylabel=PHI_LABEL, yscale="log", ylim=limits)
+        axes.set(xlabel=names[axis], ylabel=phi_label, yscale="log", ylim=limits)
     return figure
 
 
@@ -75,12 +75,12 @@ def draw_function(
     axes.errorbar(at[shown], phi[shown], error[shown], fmt=marker, color=color, lw=0.8, label=label)
 
 
-def _draw_psi(figure: Figure, axes: Axes, bins: Columns, model: Columns) -> None:
+def _draw_psi(figure: Figure, axes: Axes, bins: Columns, model: Columns, origin: Origin) -> None:
     x, y = (np.union1d(bins[f"log_{each}_low"], bins[f"log_{each}_high"]) for each in "xy")
     log_psi = np.ma.log10(bins["binned"]).reshape(len(x) - 1, -1)
     low, high = log_psi.min(), log_psi.max()
     cells = axes.pcolormesh(x, y, log_psi.T, cmap="YlOrBr", vmax=high + 0.3 * (high - low))
-    figure.colorbar(cells, label=r"log$_{10}$ ($\psi$ / Mpc$^{-3}$ dex$^{-2}$)")
+    figure.colorbar(cells, label=axis_labels.log_density(r"\psi", origin, "dex", 2))
     levels = np.arange(np.floor(low), high + 1, 1 if high - low > 3 else 0.5)
     labels = {level: f"{level:g}".replace("-", "−") for level in levels}
     draw_contours(axes, model["log_x"], model["log_y"], np.log10(model["psi"].clip(1e-300)), labels)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phistar.analyses.density_evolution.analysis import EvolutionResult
-from phistar.figures import BLUE, GREY, VERMILION, new_figure
+from phistar.figures import BLUE, GREY, VERMILION, ink, new_figure
 from phistar.survey.evolution import DensityEvolution
 
 
@@ -12,7 +12,7 @@ def evolution_figure(result: EvolutionResult) -> Figure:
     """Plot comoving density against redshift with its fit, and P in each range and cosmology."""
     figure, (left, right) = new_figure(
         "Left: the comoving density of galaxies of fixed luminosity, with Poisson errors, and the"
-        " fitted (1 + z)^P. Right: P in each redshift range and cosmology.",
+        " fitted power P of 1 + z. Right: P in each redshift range and cosmology.",
         columns=2,
         width_ratios=(1.5, 1),
     )
@@ -22,7 +22,7 @@ def evolution_figure(result: EvolutionResult) -> Figure:
     growth = evolution(middle)
     left.errorbar(middle, growth * result.contrast, growth * result.contrast_error, fmt="o")
     label = rf"$(1 + z)^P$, $P = {rate:.1f} \pm {error:.1f}$"
-    left.plot(result.edges, evolution(result.edges), color="black", label=label)
+    left.plot(result.edges, evolution(result.edges), color=ink(), label=label)
     left.set(xlabel="Redshift", ylabel="Density, relative to the fit at $z = 0$")
     left.margins(y=0.2)
     left.legend(loc="upper left")

@@ -6,39 +6,45 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from phistar import axis_labels
 from phistar.arrays import Floats
-from phistar.figures import BLACK, BLUE, GREY, VERMILION, Columns, new_figure
-from phistar.results import ResultTable, Summary, leaves
+from phistar.figures import BLUE, GREY, PAGE, VERMILION, Columns, ink, new_figure
+from phistar.results import Origin, ResultTable, Summary, leaves
+from phistar.survey.scale import Scale
 
 METHODS = {"lf_redshift": "LF–redshift method", "mean_probability": "Mean-probability method"}
 # Δχ² that holds 68.3%, 95.4% and 99.7% of a two-dimensional Gaussian.
 LEVELS = (2.30, 6.18, 11.83)
 
 
-def evolution_figure(tables: Mapping[str, ResultTable], summary: Summary) -> Figure:
+def evolution_figure(
+    tables: Mapping[str, ResultTable], summary: Summary, scale: Scale, origin: Origin
+) -> Figure:
     """Plot Δχ² over P and Q for each method, and the luminosity density against redshift.
 
     `tables` come from `make_tables`. With P or Q held, Δχ² is a curve; with both, it is left out.
     """
     grid = tables["grid"].arrays
-    caption = (
-        "The luminosity density as observed, against that of the evolving luminosity function."
-    )
+    density = "density" if scale.name == "log_x" else "luminosity density"
+    caption = f"The {density} as measured, and that of the evolving function, against redshift."
     if len(grid["P"]) == 1:
         figure, light = new_figure(caption)
     else:
-        caption = f"χ² for each way of fitting the evolution, with the quoted 68% region. {caption}"
+        caption = (
+            "Left: χ² for each way of fitting the evolution of density, P, and of luminosity, Q, "
+            f"with the quoted 68% region. Right: t{caption[1:]}"
+        )
         methods = {method: title for method, title in METHODS.items() if method in grid}
         panels = len(methods) + 1
-        figure, (*maps, light) = new_figure(caption, 1, panels, size=(4 * panels, 4.2))
+        figure, (*maps, light) = new_figure(caption, 1, panels, size=(PAGE, 3.2))
         for axes, (method, title) in zip(maps, methods.items(), strict=True):
             prefix = f"jswml.{method}."
             best = {path.removeprefix(prefix): leaf for path, leaf in leaves(summary)}
             draw = _draw_map if "ridge_slope" in best else _draw_profile
             draw(axes, grid, grid[method] - grid[method].min(), best)
             axes.set_title(title)
-            axes.legend(loc="upper right", frameon=True, framealpha=0.9)
-    _draw_luminosity_density(light, tables["luminosity_density"])
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
+    _draw_luminosity_density(light, tables["luminosity_density"], scale, origin)
     return figure
 
 
@@ -78,15 +84,14 @@ def _quoted(name: str, best: dict[str, Any]) -> str:
     return f"${name} = {best[name].value:.2f} \\pm {best[name].error:.2f}$"
 
 
-def _draw_luminosity_density(axes: Any, table: ResultTable) -> None:
+def _draw_luminosity_density(axes: Any, table: ResultTable, scale: Scale, origin: Origin) -> None:
     light = table.arrays
     total = table.notes["P"] + table.notes["Q"]
     axes.plot(light["redshift"], light["model"], color=BLUE, label=f"Model, $P + Q = {total:.2f}$")
-    style = {"fmt": "o", "color": BLACK, "elinewidth": 0.8, "label": "Measured"}
+    style = {"fmt": "o", "color": ink(), "elinewidth": 0.8, "label": "Measured"}
     axes.errorbar(light["redshift"], light["density"], light["density_error"], **style)
     unit = table.units["density"].removesuffix("Mpc-3").strip()
-    unit = {"solLum": r"$L_\odot$", "solMass": r"$M_\odot$", "": "$L_{M=0}$"}.get(unit, unit)
-    axes.set(xlabel="$z$", ylabel=rf"$\rho$ [{unit} Mpc$^{{-3}}$]")
+    axes.set(xlabel="Redshift", ylabel=axis_labels.integrated_density(scale, origin, unit))
     axes.ticklabel_format(axis="y", useMathText=True)
     axes.set_ylim(0, 1.3 * max(light["model"].max(), light["density"].max()))
     axes.legend(loc="upper left")

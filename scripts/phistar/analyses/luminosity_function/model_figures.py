@@ -4,56 +4,68 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from phistar import axis_labels
 from phistar.analyses.luminosity_function import drawing
 from phistar.analyses.luminosity_function.evolving_fit import EvolvingResult
 from phistar.analyses.luminosity_function.posterior import QUANTILES, PosteriorResult
 from phistar.analyses.luminosity_function.results import LuminosityResult, SliceLF
 from phistar.analyses.luminosity_function.slice_fits import SliceFit
 from phistar.arrays import Floats
-from phistar.figures import BLUE, GREY, VERMILION, new_figure, plain, styles, write_across
+from phistar.figures import (
+    BLUE,
+    COLUMN,
+    GREY,
+    PAGE,
+    VERMILION,
+    new_figure,
+    styles,
+    write_across,
+)
 from phistar.models.base import Model
 from phistar.models.forms import SYMBOLS
+from phistar.results import Origin
+from phistar.survey.scale import Scale
 
 BAND_SAMPLES = 1000
-LABELS = {name: f"${symbol}$" for name, symbol in SYMBOLS.items()} | {
-    "magnitude_density": "$M$ of 1 Mpc$^3$",
-    "log_luminosity_density": r"$\log\,\rho_L$",
-    "log_x_density": r"$\log\,\rho$",
-    "Omega": r"$\Omega$",
-}
 METHODS = {"sty": "Density-free", "poisson": "Poisson"}
 
 
-def slice_functions_figure(whole: LuminosityResult, fits: list[SliceFit]) -> Figure:
+def slice_functions_figure(whole: LuminosityResult, fits: list[SliceFit], origin: Origin) -> Figure:
     """Plot each slice's 1/Vmax function with its Poisson fit."""
     models = {
         (each.redshift, each.corrected): each.model for each in fits if each.method == "poisson"
     }
     slices = [each for each in whole.slices if (each.redshift, each.corrected) in models]
     return _functions(
-        "Each slice's 1/Vmax function (points) and Poisson fit (curve), which both take the"
-        " density as uniform within it.",
+        f"The {drawing.function_name(whole.scale)} in redshift slices, by 1/Vmax (points) and by a"
+        " Poisson fit (curves). Both take the density as uniform within a slice.",
         whole,
+        origin,
         slices,
         [models[each.redshift, each.corrected] for each in slices],
     )[0]
 
 
-def evolving_functions_figure(whole: LuminosityResult, fit: EvolvingResult) -> Figure:
+def evolving_functions_figure(
+    whole: LuminosityResult, fit: EvolvingResult, origin: Origin
+) -> Figure:
     """Plot each slice's 1/Vmax function with the evolving fit at its middle."""
     slices = [each for each in whole.slices if not each.corrected]
     return _functions(
-        f"Each slice's 1/Vmax function (points), and the {fit.model.title} function at its middle"
-        " (curve). The faintest bins are seen only on the near side of a slice.",
+        f"The {drawing.function_name(whole.scale)} in redshift slices by 1/Vmax (points), and the"
+        f" {fit.model.title} function at the middle of each (curves)."
+        " The faintest bins are seen only on the near side of a slice.",
         whole,
+        origin,
         slices,
         [fit.model.at(float(np.mean(each.redshift))) for each in slices],
     )[0]
 
 
-def band_figure(whole: LuminosityResult, posterior: PosteriorResult) -> Figure:
+def band_figure(whole: LuminosityResult, posterior: PosteriorResult, origin: Origin) -> Figure:
     """Plot the binned function with the posterior's median and 68% band, by slice if it evolves."""
     slices = [each for each in whole.slices if not each.corrected]
     points = "each slice's 1/Vmax function, at whose middle they are drawn"
@@ -63,6 +75,7 @@ def band_figure(whole: LuminosityResult, posterior: PosteriorResult) -> Figure:
     figure, axes, spans = _functions(
         f"The posterior's median and 68% band, over {points}. {posterior.scope}",
         whole,
+        origin,
         slices,
         [None] * len(slices),
     )
@@ -80,11 +93,15 @@ def band_figure(whole: LuminosityResult, posterior: PosteriorResult) -> Figure:
 
 
 def _functions(
-    caption: str, whole: LuminosityResult, slices: list[SliceLF], models: Sequence[Model | None]
+    caption: str,
+    whole: LuminosityResult,
+    origin: Origin,
+    slices: list[SliceLF],
+    models: Sequence[Model | None],
 ) -> tuple[Figure, Any, list[Floats]]:
     """The figure, its axes, and for each slice a grid of x that spans its galaxies."""
-    figure, axes = new_figure(caption, size=(6.2, 5))
-    grid, spans = drawing.frame(axes, [each.binned for each in slices], whole.scale), []
+    figure, axes = new_figure(caption, size=(COLUMN, 3.3))
+    grid, spans = drawing.frame(axes, [each.binned for each in slices], whole.scale, origin), []
     for each, model, style in zip(slices, models, styles(), strict=False):
         seen = each.binned.centre[each.binned.count > 0]
         spans.append(
@@ -92,30 +109,35 @@ def _functions(
                 (grid > seen.min(initial=np.inf) - 0.25) & (grid < seen.max(initial=-np.inf) + 0.45)
             ]
         )
-        drawing.draw_model(axes, model, spans[-1], whole.scale, color=style["color"], linewidth=1)
+        drawing.draw_model(axes, model, spans[-1], whole.scale, color=style["color"])
     estimates = {
         drawing.redshift_label(each.redshift) + ", corrected" * each.corrected: each.binned
         for each in slices
     }
     drawing.draw_bins(axes, estimates, whole.scale)
-    axes.set_xlabel(whole.scale.label)
+    axes.set_xlabel(axis_labels.measure(whole.scale, origin))
     axes.legend(loc="lower left")
     return figure, axes, spans
 
 
-def trends_figure(fits: list[SliceFit], evolving: EvolvingResult | None) -> Figure:
+def trends_figure(
+    fits: list[SliceFit], evolving: EvolvingResult | None, scale: Scale, origin: Origin
+) -> Figure:
     """Plot each parameter and the integrated density against redshift."""
     fitted, trends = [each for each in fits if each.model], evolving.trends if evolving else {}
     names = list(dict.fromkeys([*(name for each in fitted for name in each.measured), *trends]))
     columns = 1 + (len(names) > 1)
+    rows = max(-(-len(names) // columns), 1)
+    models = [each.model for each in fitted] + ([evolving.model] if evolving else [])
+    units = next((model.units(scale.knee, scale.unit) for model in models if model), {})
     figure, panels = new_figure(
         "The parameters and the integrated density against redshift"
         + ", fitted in slices (points)" * bool(fits)
         + ", by the evolving fit (curves, with 1σ bands)" * bool(evolving)
         + ". Every density covers the same range of luminosity.",
-        max(-(-len(names) // columns), 1),
+        rows,
         columns,
-        size=(1 + 3.6 * columns, 1 + 2.1 * max(-(-len(names) // columns), 1)),
+        size=(PAGE if columns > 1 else COLUMN, 0.5 + 2.2 * rows),
         squeeze=False,
     )
     for name, axes in zip(names, panels.flat, strict=False):
@@ -126,7 +148,8 @@ def trends_figure(fits: list[SliceFit], evolving: EvolvingResult | None) -> Figu
             )
             axes.plot(evolving.redshift, value, color=GREY, label="Evolving")
         _draw_slices(axes, [each for each in fitted if name in each.measured], name)
-        axes.set(xlabel="Redshift", ylabel=LABELS.get(name, plain(name)))
+        label = axis_labels.parameter(name, SYMBOLS.get(name), units.get(name), scale, origin)
+        axes.set(xlabel="Redshift", ylabel=axis_labels.in_two_lines(label))
         axes.yaxis.set_inverted(name in ("M_star", "magnitude_density"))
     for axes in panels.flat[max(len(names), 1) :]:
         axes.remove()
@@ -157,7 +180,7 @@ def _draw_slices(axes: Any, fits: list[SliceFit], name: str) -> None:
         )
 
 
-def corner_figure(posterior: PosteriorResult) -> Figure:
+def corner_figure(posterior: PosteriorResult, scale: Scale, origin: Origin) -> Figure:
     """Plot the posterior of each parameter and of each pair."""
     import corner
 
@@ -167,16 +190,22 @@ def corner_figure(posterior: PosteriorResult) -> Figure:
         f" dashed lines mark each median and 68% interval. {posterior.scope}",
         size,
         size,
-        size=(2 + 1.3 * size,) * 2,
+        size=(max(COLUMN, 1 + 1.15 * size),) * 2,
         squeeze=False,
     )
     figure.set_layout_engine(None)
-    symbols = {name: posterior.form.symbol(name) for name in posterior.free}
+    form = posterior.form
+    units = form.units(scale.knee, scale.unit)
+    labels = [
+        axis_labels.parameter(name, form.symbol(name), units.get(name), scale, origin)
+        for name in posterior.free
+    ]
     corner.corner(
         np.transpose(list(posterior.free.values())),
-        labels=[f"${symbol}$" if symbol else plain(name) for name, symbol in symbols.items()],
+        labels=list(map(axis_labels.in_two_lines, labels)),
+        label_kwargs={"fontsize": "small"},
         fig=figure,
-        color=BLUE,
+        color=to_hex(BLUE),
         range=[0.998] * size,
         quantiles=QUANTILES,
         levels=(0.6827, 0.9545),
@@ -188,6 +217,6 @@ def corner_figure(posterior: PosteriorResult) -> Figure:
         fill_contours=True,
         quiet=True,
     )
-    margin = 1.05 / figure.get_figwidth()
-    figure.subplots_adjust(left=margin, bottom=margin, top=1 - margin / 2)
+    margin = 0.85 / figure.get_figwidth()
+    figure.subplots_adjust(left=margin, bottom=margin, right=0.98, top=1 - margin / 2)
     return figure

@@ -1,14 +1,13 @@
 """Figures of GAMA's photometry and completeness (Loveday et al. 2015, Figs 1 to 3)."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from phistar.figures import BLACK, BLUE, GREEN, VERMILION, new_figure, plain
+from phistar.figures import BLUE, GREEN, VERMILION, ink, new_figure, plain
 from phistar.results import ResultTable
-
-HISTOGRAM_STYLES = ((BLACK, "-"), (GREEN, ":"), (BLUE, "--"), (VERMILION, "-."))
 
 
 def magnitude_differences_figure(table: ResultTable) -> Figure:
@@ -25,16 +24,18 @@ def magnitude_differences_figure(table: ResultTable) -> Figure:
 
 def redshift_success_figure(table: ResultTable) -> Figure:
     """Plot redshift success against fibre magnitude from a `success_curve` table (Fig. 2)."""
-    figure, axes = new_figure("The fraction of targets with a reliable redshift, and its fit.")
+    figure, axes = new_figure(
+        "The fraction of targets with a reliable redshift against fibre magnitude, and its fit."
+    )
     bins = table.arrays
     centre, filled = (bins["min"] + bins["max"]) / 2, bins["targets"] > 0
     targets, fraction = bins["targets"][filled], bins["redshifts"][filled] / bins["targets"][filled]
     # Wilson's 1σ interval, which stays within 0 to 1.
     middle = (fraction * targets + 0.5) / (targets + 1)
     half = np.sqrt(fraction * (1 - fraction) * targets + 0.25) / (targets + 1)
-    axes.vlines(centre[filled], middle - half, middle + half, color=BLACK, linewidth=0.8)
-    axes.plot(centre[filled], fraction, "o", color=BLACK, label="Targets")
-    fitted = ", ".join(f"${name} = {table.notes[name]:.2f}$" for name in "abc")
+    axes.vlines(centre[filled], middle - half, middle + half, color=ink(), linewidth=0.8)
+    axes.plot(centre[filled], fraction, "o", color=ink(), label="Targets")
+    fitted = ", ".join(f"${name}$ = {table.notes[name]:.2f}" for name in "abc")
     axes.plot(centre[filled], bins["fit"][filled], color=BLUE, label=f"Fit: {fitted}")
     axes.set(xlabel=r"$r_{\rm fibre}$ [mag]", ylabel="Redshift success $C_z$", ylim=(0, 1.05))
     axes.legend(loc="lower left")
@@ -43,7 +44,9 @@ def redshift_success_figure(table: ResultTable) -> Figure:
 
 def weights_figure(table: ResultTable) -> Figure:
     """Plot the histograms of completeness weights in a `weights` table (Fig. 3)."""
-    figure, axes = new_figure("Completeness weights, before and after the cap.")
+    figure, axes = new_figure(
+        "The distribution of the galaxies' completeness weights, before and after the cap."
+    )
     _draw_histograms(axes, table)
     bins = table.arrays
     heaviest = bins["max"][bins["uncapped"] > 0].max()
@@ -55,9 +58,9 @@ def weights_figure(table: ResultTable) -> Figure:
 def _draw_histograms(axes: Any, table: ResultTable) -> None:
     counts = table.arrays
     edges = np.append(counts.pop("min"), counts.pop("max")[-1])
-    for index, (name, count) in enumerate(counts.items()):
-        colour, line = HISTOGRAM_STYLES[index % len(HISTOGRAM_STYLES)]
-        axes.stairs(count, edges, color=colour, linestyle=line, linewidth=1.2, label=plain(name))
+    looks = cycle(((ink(), "-"), (GREEN, ":"), (BLUE, "--"), (VERMILION, "-.")))
+    for (name, count), (colour, line) in zip(counts.items(), looks, strict=False):
+        axes.stairs(count, edges, color=colour, linestyle=line, label=plain(name))
     axes.set(yscale="log", xlim=edges[[0, -1]])
     axes.set_ylim(bottom=0.7)
     axes.legend(loc="upper right")

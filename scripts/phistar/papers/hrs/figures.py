@@ -6,25 +6,30 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from phistar import axis_labels
 from phistar.analyses.bivariate.figures import draw_galaxies, draw_gaussianised_model, rows_where
 from phistar.arrays import Flags
-from phistar.figures import BLACK, VERMILION, Columns, new_figure
-from phistar.results import Measurement, ResultTable
-
-TYPES = {"late": (VERMILION, "o", "-"), "early": (BLACK, "s", "--")}
+from phistar.figures import VERMILION, Columns, ink, new_figure, paper
+from phistar.results import Measurement, Origin, ResultTable
 
 
-def k_band_figure(table: ResultTable) -> Figure:
+def _types() -> dict[str, tuple[str, str, str]]:
+    """The colour, marker and line of each type."""
+    return {"late": (VERMILION, "o", "-"), "early": (ink(), "s", "--")}
+
+
+def k_band_figure(table: ResultTable, origin: Origin) -> Figure:
     """Plot the `table` of `k_band_lf`, with the 2MASS fits as published and rescaled (Fig. 1)."""
     figure, panels = new_figure(
-        "The K-band LF from counts in the survey's volume (the paper's Fig. 1), with the Schechter "
+        "The K-band luminosity function from counts in the survey's volume (the paper's Fig. 1), "
+        "with the Schechter "
         "fits of Kochanek et al. (2001) as published (left) and rescaled to the counts (right). "
         "Open symbols are bins that the K cut leaves incomplete.",
         columns=2,
         sharey=True,
     )
     for axes, curve in zip(panels, ("kochanek", "kochanek_rescaled"), strict=True):
-        for kind, (colour, marker, line) in TYPES.items():
+        for kind, (colour, marker, line) in _types().items():
             lf = rows_where(table.columns, type=kind)
             factor = "" if curve == "kochanek" else f" × {lf[curve][0] / lf['kochanek'][0]:.1f}"
             axes.plot(lf["M_K"], lf[curve], line, color=colour, label=f"2MASS {kind}{factor}")
@@ -34,13 +39,14 @@ def k_band_figure(table: ResultTable) -> Figure:
                     *(lf[name][shown] for name in ("M_K", "phi", "phi_error")),
                     fmt=marker,
                     color=colour,
-                    mfc=colour if complete else "white",
+                    mfc=colour if complete else paper(),
                     lw=0.8,
                     label=f"HRS {kind}" if complete else None,
                 )
-        axes.set(xlabel="$M_K$ [mag]", xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
+        axes.set_xlabel(axis_labels.magnitude("$M_K$", origin))
+        axes.set(xlim=(-18.5, -26.5), yscale="log", ylim=(3e-5, 0.15))
         axes.legend(loc="upper right", ncols=2)
-    panels[0].set_ylabel(r"$\phi$ [Mpc$^{-3}$ mag$^{-1}$]")
+    panels[0].set_ylabel(axis_labels.with_unit(r"$\phi$", origin, mpc=-3, per="mag"))
     return figure
 
 
@@ -62,10 +68,10 @@ def gaussianised_figure(
         data: Columns = tables["gaussianised"].columns
         draw_gaussianised_model(axes, tables["density"].columns, data, rho)
         kinds = np.where(early[data["row"]], "early", "late")
-        for kind, (colour, *_) in TYPES.items():
+        for kind, (colour, *_) in _types().items():
             part = rows_where({**data, "type": kinds}, type=kind)
             draw_galaxies(axes, part["z_x"], part["z_y"], part, colour=colour)
-        axes.set(xlabel="z of K luminosity", ylabel=f"z of {band} µm νLν")
-    keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in TYPES.values()]
-    figure.legend(keys, [f"{kind} types" for kind in TYPES], loc="outside lower center", ncols=2)
+        axes.set(xlabel="Normal score of K luminosity", ylabel=f"Normal score of {band} µm νLν")
+    keys = [Line2D([], [], ls="", marker="+", color=colour) for colour, *_ in _types().values()]
+    figure.legend(keys, [f"{kind} types" for kind in _types()], loc="outside lower center", ncols=2)
     return figure

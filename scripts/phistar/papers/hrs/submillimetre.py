@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
-from phistar.analyses.bivariate.figures import log_label, rows_where
-from phistar.analyses.bivariate.per_volume_figure import PHI_LABEL, draw_function, function_of_y
+from phistar import axis_labels
+from phistar.analyses.bivariate.figures import rows_where
+from phistar.analyses.bivariate.per_volume_figure import draw_function, function_of_y
 from phistar.figures import new_figure, styles
-from phistar.results import Measurement, ResultTable, stacked
+from phistar.results import Measurement, Origin, ResultTable, stacked
 
 Bands = Mapping[int, Mapping[str, ResultTable]]
 """The late types' tables from `per_volume`, by wavelength in µm."""
@@ -31,18 +32,19 @@ def submillimetre_table(bands: Bands, overdensity: Measurement) -> ResultTable:
     )
 
 
-def submillimetre_figure(bands: Bands, overdensity: Measurement) -> Figure:
+def submillimetre_figure(bands: Bands, overdensity: Measurement, origin: Origin) -> Figure:
     """Plot the three functions, with a second axis for the density of the field."""
     low, high = x_range = next(iter(bands.values()))["functions"].notes["log_x_range"]
     figure, axes = new_figure(
-        f"The late types' submillimetre functions, from ψ integrated over log₁₀ L_K from {low:.3g} "
-        f"to {high:.3g}: the model with its 1σ band, and sums of 1/V. {_virgo(overdensity)} The "
-        "right-hand axis is divided by that."
+        "The late types' submillimetre functions, from ψ integrated over log₁₀ K luminosity from "
+        f"{low:.3g} to {high:.3g}: the model with its 1σ band, and sums of 1/V. "
+        f"{_virgo(overdensity)} The right-hand axis is divided by that."
     )
     for (band, tables), style in zip(bands.items(), styles(), strict=False):
         points, curves = tables["functions"].arrays, tables["curves"].arrays
         draw_function(axes, points, curves, function_of_y(x_range), label=f"{band} µm", **style)
-    axes.set(xlabel=log_label("νLν", "L☉"), ylabel=PHI_LABEL, yscale="log", ylim=(3e-4, 0.3))
+    axes.set(xlabel=axis_labels.log_quantity("νLν", "L☉", origin), yscale="log", ylim=(3e-4, 0.3))
+    axes.set_ylabel(axis_labels.with_unit(r"$\phi$", origin, mpc=-3, per="dex"))
     axes.legend(ncols=3, loc="upper center", columnspacing=0.8)
     axes.tick_params(right=False, which="both")
     field = axes.secondary_yaxis(

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
+from phistar import axis_labels
 from phistar.arrays import Floats
-from phistar.figures import BLACK, GREY, new_figure, plain, styles
+from phistar.figures import GREY, ink, new_figure, plain, styles
+from phistar.results import Origin
 from phistar.survey.sample import Sample
 
 NAMES = {"1": "Cirrus", "2": "M82", "3": "Arp 220", "4": "AGN torus", "5": "60 µm only"}
@@ -28,17 +30,17 @@ def templates_figure(spectra: Mapping[str, Floats], response: Floats) -> Figure:
         scaled = f_nu / np.interp(60 * MICRON, wavelength, f_nu)
         axes.loglog(wavelength / MICRON, scaled, label=_name(code))
     span = np.array([25.0, 120.0])
-    axes.plot(span, (span / 60) ** 2, ":", color=BLACK, label=POWER_LAW)
+    axes.plot(span, (span / 60) ** 2, ":", color=ink(), label=POWER_LAW)
     height = 0.3 * response[1] / response[1].max()
     across = axes.get_xaxis_transform()
     axes.fill_between(response[0] / MICRON, height, color=GREY, alpha=0.25, lw=0, transform=across)
     axes.set(xlim=(3, 1000), ylim=(1e-4, 10), xlabel="Rest wavelength [µm]")
     axes.set_ylabel(r"$S_\nu\ /\ S_\nu$(60 µm)")
-    figure.legend(loc="outside lower center", ncols=5, columnspacing=1)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
-def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
+def k_corrections_figure(sample: Sample, codes: list[str], origin: Origin) -> Figure:
     """Plot luminosities with template K-corrections against those for S_ν ∝ ν⁻² (Fig. 4).
 
     `codes` are the template types, in the order of the sample's K-correction curves.
@@ -53,7 +55,7 @@ def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
     for (number, code), look in zip(enumerate(codes), styles(), strict=False):
         own = np.eye(len(codes))[[number]]
         part = sample.subset(sample.k_coefficients[:, number] == 1)
-        style = {**look, "ls": "", "ms": 2.5, "rasterized": True}
+        style = {**look, "ls": "", "ms": 1.8, "rasterized": True}
         shift = _power_law_excess(selection.k_correction(part.redshift, own), part.redshift)
         label = f"{_name(code)} ({len(part):,})"
         compared.plot(part.log_luminosity, part.log_luminosity + shift, label=label, **style)
@@ -61,11 +63,11 @@ def k_corrections_figure(sample: Sample, codes: list[str]) -> Figure:
         curve = _power_law_excess(selection.k_correction(grid, own), grid)
         excess.plot(grid, curve, color=look["color"], linewidth=0.7)
     middle = float(np.median(sample.log_luminosity))
-    compared.axline((middle, middle), slope=1, color=BLACK, linestyle=":", linewidth=0.8)
-    compared.set_xlabel(f"{selection.scale.label}, template")
-    compared.set_ylabel(f"{selection.scale.label}, {POWER_LAW}")
+    compared.axline((middle, middle), slope=1, color=ink(), linestyle=":", linewidth=0.8)
+    measure = axis_labels.measure(selection.scale, origin)
+    compared.set(xlabel=f"Template: {measure}", ylabel=f"With {POWER_LAW}:\n{measure}")
     compared.legend()
-    excess.axhline(0, color=BLACK, linestyle=":", linewidth=0.8)
+    excess.axhline(0, color=ink(), linestyle=":", linewidth=0.8)
     excess.set(xscale="log", xlabel="Redshift", ylabel="Power law − template [dex]")
     return figure
 
