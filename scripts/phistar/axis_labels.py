@@ -60,7 +60,7 @@ def log_quantity(name: str, unit: str | None, origin: Origin) -> str:
     if not unit:
         return rf"$\log_{{10}}$ {plain(name)}"
     shown = rf"$\log_{{10}}$({plain(name)} / {plain(unit)})"
-    return _at_h0(shown, origin, has_h=False)
+    return _at_h0(shown.replace("☉", r"$_\odot$"), origin, has_h=False)
 
 
 def integrated_density(scale: Scale, origin: Origin, unit: str, *, log: bool = False) -> str:
@@ -83,8 +83,12 @@ def parameter(name: str, symbol: str | None, unit: str | None, scale: Scale, ori
 
     `symbol` is TeX, and `unit` is in astropy's spelling.
     """
+    from phistar.models.forms import SYMBOLS
+
     per = next((each for each in ("mag", "dex") if f"{each}-1" in (unit or "")), None)
-    match name:
+    # A name alone does not tell a model's own parameter from a user's, or from a coefficient.
+    is_standard = symbol is None or (unit and symbol == SYMBOLS.get(name))
+    match name if is_standard else None:
         case "M_star" | "log_L_star" | "log_x_star":
             return measure(scale, origin, "^*")
         case "log_phi_star" | "log_phi_star_2":

@@ -40,7 +40,7 @@ STYLE: dict[Any, Any] = {
     "axes.titlepad": 4,
     "axes.titlesize": "medium",
     "axes.titley": 1,  # saves measuring the axes to place each title
-    "figure.dpi": 220,
+    "figure.dpi": 200,
     "figure.figsize": (COLUMN, PANEL),
     "figure.labelsize": "medium",
     "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with matplotlib
@@ -141,6 +141,8 @@ def save_figure(
     without one, a simulation is still marked SIMULATED.
     """
     with matplotlib.style.context([STYLE, read_style(style) if style else {}], after_reset=True):
+        # matplotlib splits a PDF's fonts by this key, and embeds each part separately.
+        rcParams["ps.fonttype"] = rcParams["pdf.fonttype"]
         figure = draw(*arguments)
         _add_header(figure, origin, is_whole=header)
         _lay_out(figure)

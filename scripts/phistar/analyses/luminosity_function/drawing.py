@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any, cast
 
 import numpy as np
-from matplotlib.ticker import LogLocator
+from matplotlib.ticker import LogLocator, NullLocator
 
 from phistar import axis_labels
 from phistar.analyses.luminosity_function.results import LuminosityResult, SliceLF
@@ -188,4 +188,4 @@ def _frame_ratios(axes: Any, ratios: Floats) -> None:
     axes.set(yscale="log", ylim=(low, high))
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 100 else (1,)))
     axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter("")
+    axes.yaxis.set_minor_locator(NullLocator())

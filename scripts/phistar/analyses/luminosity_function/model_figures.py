@@ -187,10 +187,12 @@ def corner_figure(posterior: PosteriorResult, scale: Scale, origin: Origin) -> F
     size = len(posterior.free)
     figure, _ = new_figure(
         f"The posterior of the {posterior.form.title} function. Contours hold 68% and 95% of it;"
-        f" dashed lines mark each median and 68% interval. {posterior.scope}",
+        f" dashed lines mark each median and 68% interval. {posterior.scope}"
+        + " A bracket with subscript n is the coefficient of order n in redshift."
+        * posterior.form.evolves,
         size,
         size,
-        size=(max(COLUMN, 1 + 1.15 * size),) * 2,
+        size=(max(COLUMN, 1 + 1.25 * size),) * 2,
         squeeze=False,
     )
     figure.set_layout_engine(None)

@@ -51,7 +51,7 @@ def redshifts_figure(result: SelectionResult) -> Figure:
     for curve, style in _curves(result):
         axes.plot(result.grid, curve.counts, **style)
     axes.set(xlabel="Redshift", ylabel=r"$\mathrm{d}N / \mathrm{d}z$", ylim=0)
-    axes.ticklabel_format(axis="y", useMathText=True)
+    axes.ticklabel_format(axis="y", useMathText=True, scilimits=(-3, 4))
     axes.set_xlim(0, result.redshift_edges[-1])
     axes.legend()
     return figure
