@@ -103,7 +103,9 @@ def test_the_ratio_and_the_medians_are_those_of_the_simulation(analysed):
 
 def test_contours_carry_their_levels(analysed):
     *_, summary, tables = analysed
-    axes = density_figure(tables, summary["rho"], {"x": ("x", None), "y": ("y", None)}).axes
+    axes = density_figure(
+        tables, summary["rho"], {"x": ("x", None), "y": ("y", None)}, Origin("gas")
+    ).axes
     assert {"0.01", "0.1"} <= {text.get_text() for text in axes[0].texts}
 
 
@@ -143,8 +145,8 @@ def test_labels_stay_text_in_the_figures(analysed, tmp_path):
     labels = {"x": (r"$\oops$", None), "y": ("M_H2", "$")}
     settings = matplotlib.rcParams.copy()
     for draw, *arguments in ((density_figure, tables, summary["rho"]), (marginals_figure, tables)):
-        save_figure(tmp_path / "figure.png", Origin("gas"), draw, *arguments, labels)
-        assert r"\$\oops\$" in draw(*arguments, labels).axes[0].get_xlabel()
+        save_figure(tmp_path / "figure.png", Origin("gas"), draw, *arguments, labels, Origin("gas"))
+        assert r"\$\oops\$" in draw(*arguments, labels, Origin("gas")).axes[0].get_xlabel()
     assert matplotlib.rcParams.copy() == settings
 
 

@@ -16,6 +16,7 @@ from phistar.errors import FitError, PhistarError
 from phistar.luminosity.jswml.grid import Grid
 from phistar.papers.gama import simulate as gama
 from phistar.resampling.replicates import replicate_rng
+from phistar.results import Origin
 from phistar.settings.jswml import JswmlSettings
 from phistar.simulate import catalogue
 from phistar.survey import Evolution, describe, load_survey, make_sample
@@ -74,7 +75,8 @@ def test_one_parameter_can_be_held(held, free):
     for name, value in held.items():
         assert (found[name].value, found[name].error) == (value, None)
     tables = make_tables(result, luminosity_functions(result, chosen), chosen)
-    assert evolution_figure(tables, summary).axes[0].get_xlabel() == f"${next(iter(free))}$"
+    figure = evolution_figure(tables, summary, deep_field().selection.scale, Origin("deep"))
+    assert figure.axes[0].get_xlabel() == f"${next(iter(free))}$"
 
 
 def test_a_shallow_survey_says_that_it_cannot_constrain_evolution():

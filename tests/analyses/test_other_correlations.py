@@ -11,6 +11,7 @@ from phistar.analyses.clustering.multipoles import multipole_tables
 from phistar.analyses.clustering.samples import prepare
 from phistar.analyses.clustering.unfitted_figures import angular_figure, multipoles_figure
 from phistar.errors import PhistarError
+from phistar.results import Origin
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, select
 
@@ -123,7 +124,7 @@ def test_random_velocities_give_a_positive_quadrupole(table):
     assert poles["xi_0"] == pytest.approx(poles["xi"], rel=0.05)
     assert covariance["column_4"][4] == pytest.approx(poles["xi_2_error"][1] ** 2)
     assert len(tables["xi"].arrays["DD"]) == 60
-    assert multipoles_figure(tables["multipoles"]).axes[0].get_xscale() == "linear"
+    assert multipoles_figure(tables["multipoles"], Origin("cone")).axes[0].get_xscale() == "linear"
 
 
 def w_theta(table, keys, **block):

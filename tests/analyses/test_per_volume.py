@@ -16,7 +16,7 @@ from phistar.io.tables import read_catalogue
 from phistar.papers.hrs.archive import assemble
 from phistar.papers.hrs.submillimetre import submillimetre_figure, submillimetre_table
 from phistar.papers.iifscz.iras_2mrs import match_iras_to_2mrs
-from phistar.results import Measurement, leaves
+from phistar.results import Measurement, Origin, leaves
 from phistar.settings.bivariate import BivariateBootstrap
 from phistar.survey import describe, select, select_population
 from phistar.validation.bivariate_mocks import fit_mocks
@@ -77,7 +77,7 @@ def test_the_tables_hold_the_true_functions_with_half_of_y_as_limits():
         field.truth[PER_VOLUME + "density"], rel=0.04
     )
     assert (summary["log_x_low"].value, summary["log_x_high"].value) == (8.5, 11.5)
-    figure = per_volume_figure(tables, {"x": ("$x", None), "y": ("y", "L☉")})
+    figure = per_volume_figure(tables, {"x": ("$x", None), "y": ("y", "L☉")}, Origin("gas"))
     assert "−2" in {text.get_text() for text in figure.axes[0].texts}
     assert "8.5 to 11.5" in figure.get_label()
 
@@ -167,4 +167,5 @@ def test_the_hrs_gives_its_submillimetre_functions():
     assert abs(summary["density"].value - counted) < 2 * summary["density"].error
     table = submillimetre_table({250: tables}, Measurement(6.4, 0.4))
     assert table.arrays["model_in_field"] * 6.4 == pytest.approx(table.arrays["model"])
-    assert "6.4 ± 0.4" in submillimetre_figure({250: tables}, Measurement(6.4, 0.4)).get_label()
+    figure = submillimetre_figure({250: tables}, Measurement(6.4, 0.4), Origin("hrs"))
+    assert "6.4 ± 0.4" in figure.get_label()

@@ -39,6 +39,7 @@ from phistar.survey.populations import select_population
 from phistar.validation.fitted_trials import fitted_trials
 from phistar.validation.trials import estimate, simulated_catalogue
 from phistar.validation.truth import simulated_truth
+from phistar.workflow.figure_files import check_figures
 from phistar.workflow.plan import catalogue_path, origin_of
 
 KEYS = yaml.safe_load(Path(__file__).with_name("every_key.yaml").read_text(encoding="utf-8"))
@@ -53,6 +54,7 @@ READ_BY_THE_WORKFLOW = {
         ClusteringSettings.shards ClusteringSettings.s""",
     "workflow/rules/clustering.smk": "Analyses.angular_clustering",
     "workflow/input_functions/common.smk": "Survey.seed",
+    "workflow/input_functions/figures.smk": "FigureSettings.header",
     "workflow/input_functions/fits.smk": "PosteriorSettings.chains PosteriorSettings.samples",
     "workflow/input_functions/jswml.smk": "JswmlSettings.compare_uncapped",
     "workflow/input_functions/luminosity.smk": """Analyses.selection_function
@@ -196,6 +198,13 @@ OTHER_SELECTIONS = """
         sdss_r0: {magnitude: MAG, error: 0.1}
         sdss_i0: {magnitude: MAG - 0.3, error: 0.1}
 """
+FIGURES = """
+style: ggplot
+overlay:
+  made up:
+    {analysis: jswml, population: other, file: points.csv, H0: 100,
+     x: {name: M, unit: mag}, y: {name: phi, unit: Mpc-3 mag-1}, error: e}
+"""
 
 
 def run_everything(folder):
@@ -205,6 +214,8 @@ def run_everything(folder):
     table["L"], table["LAT"] = convert(table["RA"], table["DEC"], "icrs", "galactic")
     run_analyses(table, survey)
     select_in_other_ways(table, folder)
+    (folder / "points.csv").write_text("M,phi,e\n-20,0.01,0.001\n")
+    check_figures(describe(folder=folder, **KEYS, figures=yaml.safe_load(FIGURES)))
     simulated_truth(survey)
     origin_of(survey, "other")
     catalogue_path(bundled_survey("iifscz"))

@@ -46,12 +46,13 @@ def _from_file(path: Path) -> dict[Any, Any]:
     logger, complaints = logging.getLogger("matplotlib"), BufferingHandler(capacity=10**6)
     logger.addHandler(complaints)
     try:
-        params = matplotlib.rc_params_from_file(path, True, use_default_template=False)
+        read = matplotlib.rc_params_from_file(path, fail_on_error=True, use_default_template=False)
     finally:
         logger.removeHandler(complaints)
     for complaint in complaints.buffer:
         if complaint.levelno >= logging.WARNING:
             raise ValueError(re.sub(r" in file .*?(?=, line \d)", "", complaint.getMessage()))
+    params: dict[Any, Any] = dict(read)
     for key, needed in _NEEDED.items():
         if params.get(key, needed) != needed:
             raise ValueError(f"{key} must be {needed}; `mathtext.fontset: cm` gives TeX's look")
@@ -60,4 +61,4 @@ def _from_file(path: Path) -> dict[Any, Any]:
             findfont(FontProperties(), fallback_to_default=False, rebuild_if_missing=False)
         except ValueError:
             raise ValueError("none of its fonts is installed") from None
-    return dict(params)
+    return params

@@ -61,7 +61,9 @@ def estimators_figure(
         )
         for end in filter(lambda end: len(grid) and grid[0] < end < grid[-1], result.complete):
             # The lower half of the top panel holds the legend.
-            axes.axvline(scale.to_user(end), 0 if over else 0.55, color=GREY, linestyle=":", linewidth=0.8)
+            axes.axvline(
+                scale.to_user(end), 0 if over else 0.55, color=GREY, linestyle=":", linewidth=0.8
+            )
         drawing.draw_published(axes, result.references, overlays, grid, scale, over=over)
     vmax = result.binned["vmax"]
     limits = scale.density_to_user(vmax.upper_limit)
