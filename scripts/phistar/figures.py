@@ -122,6 +122,7 @@ def new_figure(
     width, height = size or (COLUMN if columns == 1 else PAGE, PANEL * rows)
     across, up = np.divide(rcParams["figure.figsize"], (COLUMN, PANEL))
     figure = Figure(figsize=(width * across, height * up), layout="constrained")
+    FigureCanvasAgg(figure)  # one renderer then measures each text once, for layout and PNG
     figure.set_label(caption)
     return figure, figure.subplots(rows, columns, **grid)
 
@@ -158,13 +159,15 @@ def _add_header(figure: Figure, origin: Origin, *, is_whole: bool) -> None:
     if not (is_whole or origin.simulated):
         return
     points = HEADER_POINTS * max(rcParams["figure.figsize"][0] / COLUMN, 1)
-    # A letter is about half as wide as it is high.
-    text = fill(str(origin) if is_whole else "SIMULATED", int(figure.get_figwidth() * 144 / points))
-    text = plain(text).replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
-    # The mark has its own size, colour and ground, so that no style can hide it.
-    ground = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    look: dict[str, Any] = {"color": COLOURS[1], "bbox": ground} if origin.simulated else {}
-    figure.suptitle(text, fontsize=points, **{"color": GREY} | look)
+    # Lines break only between words, and a letter is a little over half as wide as it is high.
+    text = str(origin).replace(" = ", "\xa0=\xa0") if is_whole else "SIMULATED"
+    text = plain(fill(text, int(figure.get_figwidth() * 135 / points))).replace("\xa0", " ")
+    text = text.replace("H0 =", "$H_0$ =").replace("Om0 =", r"$\Omega_m$ =")
+    # The header has its own font, and the mark its own colour and ground, so no style hides it.
+    look: dict[str, Any] = {"family": STYLE["font.family"], "fontsize": points, "color": GREY}
+    if origin.simulated:
+        look |= {"color": COLOURS[1], "bbox": {"facecolor": "white", "lw": 0, "pad": 1}}
+    figure.suptitle(text, math_fontfamily="stix", **look)
 
 
 def _lay_out(figure: Figure) -> None:
@@ -174,7 +177,6 @@ def _lay_out(figure: Figure) -> None:
             low, high = sorted(axis.get_view_interval())
             if high > WIDEST_WITH_MINOR_TICKS * low:
                 axis.set_minor_locator(NullLocator())
-    FigureCanvasAgg(figure)  # its renderer keeps the sizes of texts for the PNG
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     with matplotlib.rc_context(

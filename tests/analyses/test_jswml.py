@@ -76,7 +76,7 @@ def test_one_parameter_can_be_held(held, free):
         assert (found[name].value, found[name].error) == (value, None)
     tables = make_tables(result, luminosity_functions(result, chosen), chosen)
     figure = evolution_figure(tables, summary, deep_field().selection.scale, Origin("deep"))
-    assert figure.axes[0].get_xlabel() == f"${next(iter(free))}$"
+    assert figure.axes[0].get_xlabel().endswith(f"${next(iter(free))}$")
 
 
 def test_a_shallow_survey_says_that_it_cannot_constrain_evolution():

@@ -41,6 +41,6 @@ def evolution_figure(result: EvolutionResult) -> Figure:
         for row in result.rows
     ]
     right.set_yticks(place, names, fontsize="small")
-    right.set(xlabel="$P$", ylim=(len(value) - 0.5, -1.1))
+    right.set(xlabel="Density evolution $P$", ylim=(len(value) - 0.5, -1.1))
     right.legend(loc="upper center", ncols=2, columnspacing=0.8, handletextpad=0.3)
     return figure

@@ -13,6 +13,7 @@ from phistar.results import Origin, ResultTable, Summary, leaves
 from phistar.survey.scale import Scale
 
 METHODS = {"lf_redshift": "LF–redshift method", "mean_probability": "Mean-probability method"}
+RATES = {"P": "Density evolution $P$", "Q": "Luminosity evolution $Q$"}
 # Δχ² that holds 68.3%, 95.4% and 99.7% of a two-dimensional Gaussian.
 LEVELS = (2.30, 6.18, 11.83)
 
@@ -67,7 +68,7 @@ def _draw_map(axes: Any, grid: Columns, excess: Floats, best: dict[str, Any]) ->
     ellipse = centre[:, None] + np.linalg.cholesky(covariance) @ circle
     axes.plot(*ellipse, color=VERMILION, label=", ".join(_quoted(name, best) for name in "PQ"))
     axes.plot(*centre, "+", color=VERMILION, markersize=8)
-    axes.set(xlabel="$P$", ylabel="$Q$", xlim=P[[0, -1]], ylim=Q[[0, -1]])
+    axes.set(xlabel=RATES["P"], ylabel=RATES["Q"], xlim=P[[0, -1]], ylim=Q[[0, -1]])
 
 
 def _draw_profile(axes: Any, grid: Columns, excess: Floats, best: dict[str, Any]) -> None:
@@ -77,7 +78,7 @@ def _draw_profile(axes: Any, grid: Columns, excess: Floats, best: dict[str, Any]
     axes.axvspan(
         value - error, value + error, color=VERMILION, alpha=0.2, label=_quoted(name, best)
     )
-    axes.set(xlabel=f"${name}$", ylabel=r"$\Delta\chi^2$", ylim=(0, 25))
+    axes.set(xlabel=RATES[name], ylabel=r"$\Delta\chi^2$", ylim=(0, 25))
 
 
 def _quoted(name: str, best: dict[str, Any]) -> str:

@@ -118,11 +118,11 @@ def overdensity_figure(table: ResultTable) -> Figure:
     label = _evolution_label(table.notes["P"], table.notes["Q"])
     axes.errorbar(shells["redshift"], shells["delta"], shells["delta_error"], label=label, **style)
     axes.axhline(1, color=GREY, linewidth=0.8)
-    top = 1.35 * min((shells["delta"] + shells["delta_error"]).max(), 5)
+    top = 1.4 * min((shells["delta"] + shells["delta_error"]).max(), 5)
     axes.set(
         xlabel="Redshift", ylabel=r"Overdensity $\Delta(z)$", xlim=edges[[0, -1]], ylim=(0, top)
     )
-    axes.legend(loc="upper right", ncols=2)
+    axes.legend(loc="upper right", markerfirst=False)
     return figure
 
 
