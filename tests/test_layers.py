@@ -11,7 +11,7 @@ from helpers import ROOT
 from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
 
 LAYERS = [
-    {"errors.py", "arrays.py", "rounding.py"},
+    {"errors.py", "arrays.py", "rounding.py", "display.py"},
     {"resampling", "results.py"},
     {"statistics"},
     {"models"},
@@ -22,7 +22,7 @@ LAYERS = [
     {"simulate"},
     {"analyses"},
     {"papers"},
-    {"validation", "report"},
+    {"validation", "report", "notebook"},
     {"workflow"},
     {"cli"},
     {"__main__.py", "__init__.py"},
@@ -65,6 +65,22 @@ def test_a_script_that_draws_saves_nothing_for_later_jobs():
         if LIBRARY / "figures.py" in imported_closure(script):
             assert "save(" not in script.read_text(), script.name
             assert "write_summary(" not in script.read_text(), script.name
+
+
+def test_no_job_depends_on_how_results_print_or_plot():
+    for script in SCRIPTS:
+        assert "notebook" not in map(part_of, imported_closure(script)), script.name
+    assert not imported_closure(LIBRARY / "display.py")
+
+
+def test_printing_a_result_loads_neither_matplotlib_nor_astropy():
+    program = """if True:
+        import sys, numpy
+        from phistar.statistics.estimate import Estimate
+        repr(Estimate(numpy.ones(2)))
+        assert not {"matplotlib", "astropy"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=LIBRARY.parent)
 
 
 def test_a_kernel_compiles_in_nothing_from_another_module():

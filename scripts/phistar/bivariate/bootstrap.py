@@ -11,6 +11,7 @@ from phistar.arrays import Floats
 from phistar.bivariate.fit import fit_bivariate
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
+from phistar.display import Plotted
 from phistar.errors import FitError, attempt, required
 from phistar.resampling.replicates import bootstrap_multiplicities
 
@@ -19,7 +20,7 @@ FAILURES_ALLOWED = 0.1
 
 
 @dataclass(frozen=True)
-class Bootstrapped[Result]:
+class Bootstrapped[Result](Plotted):
     """A result for a sample, and the same for each of its bootstrap replicates.
 
     Attributes

@@ -29,6 +29,7 @@ from phistar.bivariate.measurements import FEWEST_DETECTIONS, Measurements
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.newton import Real
 from phistar.bivariate.truncated import Truncated
+from phistar.display import Plotted
 from phistar.errors import FitError, PhistarError, require_known
 
 COPULAS: dict[str, type[Copula]] = {
@@ -37,7 +38,7 @@ COPULAS: dict[str, type[Copula]] = {
 
 
 @dataclass(frozen=True)
-class BivariateFit:
+class BivariateFit(Plotted):
     """A fitted bivariate distribution, with its likelihood.
 
     Attributes

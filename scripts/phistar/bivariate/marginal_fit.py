@@ -20,6 +20,7 @@ from phistar.bivariate.truncated import (
     TruncatedSaunders,
     TruncatedSchechter,
 )
+from phistar.display import Plotted
 from phistar.errors import require_known
 
 MarginalMethod = Literal["likelihood", "ecdf"]
@@ -100,7 +101,7 @@ def first_guess(family: type[Marginal], data: Measurements) -> Marginal:
 
 
 @dataclass(frozen=True)
-class MarginalFit:
+class MarginalFit(Plotted):
     """A fitted distribution of one quantity.
 
     Attributes

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Flags, Floats, Integers, floats
+from phistar.display import Printed
 from phistar.errors import FitError, PhistarError
 
 FEWEST_GALAXIES = 10
@@ -14,7 +15,7 @@ FEWEST_DETECTIONS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Measurements:
+class Measurements(Printed):
     """One positive quantity for each galaxy, with its limits and errors.
 
     Make one with `measured`, which checks the values.

@@ -9,11 +9,12 @@ from phistar.arrays import Floats
 from phistar.bivariate.copulas import Copula
 from phistar.bivariate.elliptical import Elliptical
 from phistar.bivariate.marginals import Marginal
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 
 
 @dataclass(frozen=True)
-class BivariateModel:
+class BivariateModel(Plotted):
     """The joint distribution of two positive quantities: two marginals joined by a copula.
 
         ψ(x, y) = c(F(x), G(y)) f(x) g(y)

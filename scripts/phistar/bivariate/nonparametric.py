@@ -8,13 +8,14 @@ from scipy import special
 
 from phistar.arrays import Floats
 from phistar.bivariate.measurements import Measurements
+from phistar.display import Plotted, Tabulated
 from phistar.errors import FitError
 
 MOST_ITERATIONS = 5000
 
 
 @dataclass(frozen=True)
-class KaplanMeier:
+class KaplanMeier(Plotted):
     """A cumulative distribution that steps up at each distinct detected value.
 
     Attributes
@@ -134,7 +135,7 @@ def _turnbull(data: Measurements) -> KaplanMeier:
 
 
 @dataclass(frozen=True)
-class GehanTest:
+class GehanTest(Tabulated):
     """The result of Gehan's two-sample test.
 
     Attributes

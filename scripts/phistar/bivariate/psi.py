@@ -9,6 +9,7 @@ from scipy import special
 from phistar.arrays import Floats, Integers, floats
 from phistar.bivariate.marginals import score_of
 from phistar.bivariate.model import BivariateModel
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 
 # The widest step of the midpoint rule, in dex.
@@ -18,7 +19,7 @@ _TAILS = special.ndtr([-4.0, 7.0])
 
 
 @dataclass(frozen=True)
-class BivariateLF:
+class BivariateLF(Plotted):
     """ψ(x, y) = n c(F(x), G(y)) f(x) g(y), in Mpc⁻³ dex⁻².
 
     Edges and ranges are log₁₀ of values in the marginals' units. Results are of true values: any
@@ -33,6 +34,8 @@ class BivariateLF:
         an extrapolation. With 1, results are fractions.
     log_y_min
         The least y that the survey can see. Integrals over y start there.
+    simulated
+        Whether the galaxies are known to be simulated.
 
     References
     ----------
@@ -42,6 +45,7 @@ class BivariateLF:
     model: BivariateModel
     amplitude: float = 1.0
     log_y_min: float = -np.inf
+    simulated: bool = False
 
     def __call__(self, log_x: ArrayLike, log_y: ArrayLike) -> Floats:
         """ψ in Mpc⁻³ dex⁻², at `log_x` and `log_y`, which broadcast against each other."""

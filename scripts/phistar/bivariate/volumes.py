@@ -21,6 +21,7 @@ from phistar.bivariate.likelihood import as_measured, gaussianise, log_selected
 from phistar.bivariate.measurements import Measurements
 from phistar.bivariate.model import BivariateModel
 from phistar.bivariate.psi import BivariateLF
+from phistar.display import Printed
 from phistar.errors import FitError, PhistarError
 from phistar.survey.completeness_limit import complete_range
 from phistar.survey.sample import Sample
@@ -49,7 +50,7 @@ class _Reference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PairInVolume:
+class PairInVolume(Printed):
     """Two quantities of a survey's galaxies, ready for `fit_bivariate`. `in_volume` makes one.
 
     Attributes
@@ -64,6 +65,8 @@ class PairInVolume:
         log₁₀ of the least x and y at which the survey is complete; −∞ where it has no limit.
     shell_volume, shell_limits
         The shells of the reference survey: their volumes in Mpc³, and their limits in x and y.
+    simulated
+        Whether the sample is simulated.
     """
 
     kept: Flags
@@ -73,6 +76,7 @@ class PairInVolume:
     complete: tuple[float, float]
     shell_volume: Floats
     shell_limits: tuple[Known, Known]
+    simulated: bool = False
 
     def normalised(self, model: BivariateModel) -> BivariateLF:
         """ψ in Mpc⁻³ dex⁻² from a `model` of `x` and `y`, with n = Σ number / ∫ P(selected) dV."""
@@ -80,7 +84,7 @@ class PairInVolume:
         scores = map(gaussianise, self.shell_limits, marginals, strict=True)
         with np.errstate(all="ignore"):
             seen = np.nansum(np.exp(log_selected(copula, *scores)) * self.shell_volume)
-        return BivariateLF(model, float(self.number.sum() / seen), self.complete[1])
+        return BivariateLF(model, float(self.number.sum() / seen), self.complete[1], self.simulated)
 
     def resampled(self, multiplicities: Integers) -> PairInVolume:
         """The replicate that draws each galaxy, `kept` or not, `multiplicities` times."""
@@ -157,9 +161,8 @@ def in_volume(
 
     (x, x_shells), (y, y_shells) = map(selected, axes, references, strict=True)
     low_x, low_y = (float(each.log_value[0]) if each else -np.inf for each in references)
-    return PairInVolume(
-        kept, x, y, number, (low_x, low_y), whole * np.diff(SHELLS), (x_shells, y_shells)
-    )
+    shells = whole * np.diff(SHELLS), (x_shells, y_shells)
+    return PairInVolume(kept, x, y, number, (low_x, low_y), *shells, sample.selection.simulated)
 
 
 def _bands_by_axis(sample: Sample, axes: tuple[Measurements, ...]) -> list[set[int]]:

@@ -6,6 +6,7 @@ from .correlation import power_law_j3 as power_law_j3
 from .counting.count import count_pairs as count_pairs
 from .counting.pair_counts import PairCounts as PairCounts
 from .counting.points import Points as Points
+from .from_sample import sample_points as sample_points
 from .power_law import PowerLawFit as PowerLawFit
 from .power_law import fit_power_law as fit_power_law
 from .randoms import galaxies_and_randoms as galaxies_and_randoms

@@ -4,7 +4,7 @@ Equation numbers are those of Wang & Rowan-Robinson (2010), who write σ for r_p
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Literal, Self, get_args
 
@@ -16,9 +16,10 @@ from phistar.clustering.counting.count import count_pairs
 from phistar.clustering.counting.pair_counts import PairCounts
 from phistar.clustering.counting.points import Points
 from phistar.clustering.landy_szalay import Estimator, estimate_xi
+from phistar.display import Plotted
 from phistar.errors import PhistarError, require_known
 from phistar.resampling.replicates import bootstrap_multiplicities
-from phistar.statistics.estimate import Estimate
+from phistar.statistics.estimate import Estimate, Labels
 
 Errors = Literal["jackknife", "matched_jackknife", "bootstrap"]
 
@@ -27,10 +28,15 @@ REGION_BOOTSTRAPS = 500
 SMALLEST_PART, MOST_PARTS = 30_000, 1000
 # ξ falls below a power law at about this many Mpc, so J₃ stops growing.
 J3_LARGEST_SCALE = 30.0
+FUNCTIONS = {
+    "rp": ("Projected correlation function", {"wp": "Mpc"}),
+    "s": ("Correlation function", {"xi": ""}),
+    "theta": ("Angular correlation function", {"w": ""}),
+}
 
 
 @dataclass(frozen=True)
-class Correlation:
+class Correlation(Plotted):
     """The pair counts from which a correlation function is estimated.
 
     `correlate` makes one. The shards of one count add up with `+`.
@@ -41,16 +47,21 @@ class Correlation:
         Weighted galaxy–galaxy, galaxy–random and random–random counts, in the same bins.
     rd
         In a cross-correlation, the first sample's randoms with the second's galaxies; else None.
+    simulated
+        Whether any of the points are marked as simulated.
     """
 
     dd: PairCounts
     dr: PairCounts
     rr: PairCounts
     rd: PairCounts | None = None
+    simulated: bool = False
 
     def __add__(self, other: Self) -> Correlation:
         rd = self.rd + other.rd if self.rd and other.rd else None
-        return Correlation(self.dd + other.dd, self.dr + other.dr, self.rr + other.rr, rd)
+        return replace(
+            self, dd=self.dd + other.dd, dr=self.dr + other.dr, rr=self.rr + other.rr, rd=rd
+        )
 
     @property
     def totals(self) -> dict[str, Floats]:
@@ -58,6 +69,12 @@ class Correlation:
         return dict(
             zip(("DD", "DR", "RD", "RR"), (each.total for each in self._counts), strict=True)
         )
+
+    @property
+    def labels(self) -> Labels:
+        """Those of the function of the first axis: w_p(r_p), ξ(s) or w(θ)."""
+        axis, edges = next(iter(self.rr.bins.edges.items()))
+        return Labels(*FUNCTIONS[axis], self.simulated, (axis, edges))
 
     def xi(self, estimator: Estimator = "landy_szalay") -> Floats:
         """The correlation function in each bin: ξ(r_p, π), ξ(s, μ), ξ(s) or w(θ).
@@ -134,7 +151,7 @@ class Correlation:
         """
         return self._over_regions(
             lambda *counts: self._project(estimate_xi(estimator, *counts)), errors, seed
-        )
+        ).labelled(self.labels)
 
     def xi_over_regions(
         self, errors: Errors = "jackknife", *, estimator: Estimator = "landy_szalay", seed: int = 1
@@ -143,14 +160,13 @@ class Correlation:
 
         Counts in (s, μ) are summed over μ first. The arguments are as for `wp_over_regions`.
         """
-        bins = self.rr.bins
-        bins.along("theta" if bins.is_angular else "s")
-        summed = -1 if "mu" in bins.edges else ()
-        return self._over_regions(
-            lambda *counts: estimate_xi(estimator, *(each.sum(summed) for each in counts)),
-            errors,
-            seed,
+        return self._over_regions(self._of_separation(estimator), errors, seed).labelled(
+            self.labels
         )
+
+    def xi_over_mu(self, estimator: Estimator = "landy_szalay") -> Floats:
+        """The values of `xi_over_regions`, which need no regions."""
+        return self._of_separation(estimator)(*(each.normalised for each in self._counts))
 
     def multipoles(
         self, orders: Sequence[int] = (0, 2, 4), *, estimator: Estimator = "landy_szalay"
@@ -194,7 +210,9 @@ class Correlation:
             found = legendre @ estimate_xi(estimator, *counts).swapaxes(-1, -2)
             return found.reshape(*found.shape[:-2], -1)
 
-        return self._over_regions(flat, errors, seed)
+        units = {f"xi_{order}": "" for order in orders}
+        labels = replace(self.labels, title="Multipoles", units=units)
+        return self._over_regions(flat, errors, seed).labelled(labels)
 
     def wp_over_galaxies(
         self, dd: Floats, dr: Floats, *, estimator: Estimator = "landy_szalay"
@@ -222,11 +240,19 @@ class Correlation:
         """
         rd = self.rd.normalised if self.rd else dr
         resamples = self._project(estimate_xi(estimator, dd, dr, rd, self.rr.normalised))
-        return Estimate.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
+        wp = Estimate.from_bootstrap(self.wp(estimator), resamples, units=len(dd))
+        return wp.labelled(self.labels)
 
     @property
     def _counts(self) -> tuple[PairCounts, ...]:
         return self.dd, self.dr, self.rd or self.dr, self.rr
+
+    def _of_separation(self, estimator: Estimator) -> Callable[..., Floats]:
+        """ξ(s) or w(θ) as a function of the normalised counts."""
+        bins = self.rr.bins
+        bins.along("theta" if bins.is_angular else "s")
+        summed = -1 if "mu" in bins.edges else ()
+        return lambda *counts: estimate_xi(estimator, *(each.sum(summed) for each in counts))
 
     def _over_regions(
         self, statistic: Callable[..., Floats], errors: Errors, seed: int
@@ -328,7 +354,7 @@ def correlate(
     rd = count("RD", randoms, cross[0]) if cross else None
     dealt = enumerate(zip(*(each.parts(parts) for _, each in samples), strict=True))
     rr = reduce(PairCounts.pooled, (count("RR", *each, part=n, of=parts) for n, each in dealt))
-    return Correlation(dd, dr, rr, rd)
+    return Correlation(dd, dr, rr, rd, any(data.simulated for data, _ in samples))
 
 
 def power_law_j3(rp_edges: ArrayLike, pi_edges: ArrayLike, *, r0: float, gamma: float) -> Floats:

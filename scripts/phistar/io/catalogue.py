@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phistar.arrays import Flags, Floats, Integers
+from phistar.display import Printed
 from phistar.errors import PhistarError, suggestion
 from phistar.io import cells
 from phistar.io.angles import read_angle
@@ -34,7 +35,7 @@ FAINTEST_MAGNITUDE = 90
 
 
 @dataclass(frozen=True, eq=False)
-class Catalogue:
+class Catalogue(Printed):
     """A table whose columns are read on demand, by name in any letter case or by expression.
 
     `read_catalogue` opens one from a file, and `Catalogue.of` wraps a table in memory.

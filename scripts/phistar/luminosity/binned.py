@@ -1,13 +1,17 @@
 """Binned luminosity functions: weighted sums of 1/V, for any definition of the volume V."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 from phistar.statistics.estimate import Estimate
+from phistar.survey.scale import ANY_QUANTITY, Scale
+from phistar.survey.selection import Selection
 
 FARTHEST_EDGE, WIDEST_RANGE = 3, 100  # dex
 
@@ -17,7 +21,7 @@ POINTS_PER_BIN = 16
 
 
 @dataclass(frozen=True)
-class BinnedLF:
+class BinnedLF(Plotted):
     """A luminosity function averaged over bins of log luminosity.
 
     Attributes
@@ -34,6 +38,9 @@ class BinnedLF:
         bins, and where the estimator gives no limit.
     eddington
         The factor by which φ has been divided to correct Eddington bias, or None if it has not.
+    estimator, scale, simulated
+        The estimator's name, the measure in which φ prints and plots, and whether the galaxies are
+        known to be simulated.
     """
 
     lower: Floats
@@ -42,6 +49,15 @@ class BinnedLF:
     estimate: Estimate
     upper_limit: Floats
     eddington: Floats | None = None
+    estimator: str = "1/V"
+    scale: Scale = ANY_QUANTITY
+    simulated: bool = False
+
+    def labelled(self, estimator: str, selection: Selection) -> Self:
+        """A copy that is marked as that `estimator`'s, for a sample with this `selection`."""
+        return replace(
+            self, estimator=estimator, scale=selection.scale, simulated=selection.simulated
+        )
 
     @property
     def phi(self) -> Floats:

@@ -6,10 +6,12 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats
+from phistar.display import Plotted
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.debiasing import EddingtonBias
 from phistar.models.base import Model
+from phistar.statistics.estimate import Estimate
 
 # With fewer galaxies, a bin's error is itself too noisy to serve as a weight.
 FEWEST_IN_BIN = 5
@@ -19,7 +21,7 @@ MAX_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
-class BinnedFit:
+class BinnedFit(Plotted):
     """A model fitted to a binned luminosity function.
 
     Attributes
@@ -33,12 +35,21 @@ class BinnedFit:
     response
         ∂(model.vector)/∂φ, by parameter and bin, for φ in Mpc⁻³ dex⁻¹. It propagates any
         covariance of φ to the parameters.
+    lf
+        The binned estimate that was fitted.
     """
 
     model: Model
     chi2: float
     freedom: int
     response: Floats
+    lf: BinnedLF
+
+    @property
+    def uncertainty(self) -> Estimate:
+        """`model.vector` with its errors, from the whole covariance of φ."""
+        used = self.response.any(axis=0)  # other bins may hold NaN
+        return self.lf.estimate.take(used).mapped(self.response[:, used], self.model.vector)
 
 
 def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) -> BinnedFit:
@@ -48,7 +59,7 @@ def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) ->
 
     The model is averaged over each bin, σ is the sampling error, and only bins with five galaxies
     or more are used. A jackknife has too few regions to invert the covariance of φ, so the weights
-    are diagonal. Take the parameters' errors from `lf.estimate.mapped(fit.response)`.
+    are diagonal. The fit's `uncertainty` follows from the whole covariance.
 
     Parameters
     ----------
@@ -100,4 +111,4 @@ def fit_binned(lf: BinnedLF, start: Model, bias: EddingtonBias | None = None) ->
 
     response = np.zeros((len(found.x), len(used)))
     response[:, used] = (right.T / singular) @ left.T / sigma
-    return BinnedFit(start.with_vector(found.x), 2 * float(found.cost), freedom, response)
+    return BinnedFit(start.with_vector(found.x), 2 * float(found.cost), freedom, response, lf)

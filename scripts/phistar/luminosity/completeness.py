@@ -5,7 +5,7 @@ import numpy as np
 from phistar.arrays import Floats, Integers, kernel
 from phistar.errors import NotDefinedError
 from phistar.luminosity.cosmic_variance import estimate_from_influence
-from phistar.statistics.estimate import Estimate
+from phistar.statistics.estimate import Estimate, Labels
 from phistar.survey.sample import Sample
 
 K_GROUPS, FEWEST_IN_GROUP = 8, 200
@@ -40,7 +40,8 @@ def mean_v_over_vmax(sample: Sample, *, region: Integers | None = None) -> Estim
     ratio = np.divide(enclosed, vmax, out=np.full(len(sample), 0.5), where=vmax > 0)
     fraction = sample.weight / sample.weight.sum()
     mean = float(fraction @ ratio)
-    return estimate_from_influence(mean, sample, region, fraction * (ratio - mean))
+    labels = Labels("Mean V/Vmax", {"v_over_vmax": ""}, sample.selection.simulated)
+    return estimate_from_influence(mean, sample, region, fraction * (ratio - mean)).labelled(labels)
 
 
 def rauzy_tc(sample: Sample, log_flux_ratios: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from phistar.arrays import Floats
+from phistar.display import Printed
 from phistar.luminosity.binned import POINTS_PER_BIN, BinnedLF
 from phistar.luminosity.likelihood import EVERYTHING
 from phistar.luminosity.maximum import ADAPTATIONS
@@ -13,7 +14,7 @@ from phistar.models.base import Model
 from phistar.survey.sample import Sample
 
 
-class EddingtonBias:
+class EddingtonBias(Printed):
     """The factor by which errors of measurement raise φ in each bin.
 
     It is a model's φ after the errors, over its φ before them, each averaged over the bin.
@@ -37,6 +38,11 @@ class EddingtonBias:
             for _ in range(ADAPTATIONS):
                 likelihood.adapt(model.ln_density(likelihood.x))
             self._kernel = likelihood.errors
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether the factor is 1, for lack of errors or of a model."""
+        return self._kernel is None
 
     def factor(self, lower: Floats, upper: Floats, model: Model | None = None) -> Floats:
         """The factor in bins from `lower` to `upper` (dex), for the fit or another `model`."""

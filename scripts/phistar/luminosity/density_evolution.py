@@ -11,7 +11,7 @@ import numpy as np
 from phistar.arrays import Floats, Integers
 from phistar.errors import FitError
 from phistar.luminosity.cosmic_variance import estimate_from_influence
-from phistar.statistics.estimate import Estimate
+from phistar.statistics.estimate import Estimate, Labels
 from phistar.survey.cosmology import REDSHIFTS, grid_position
 from phistar.survey.evolution import DensityEvolution
 from phistar.survey.sample import Sample
@@ -104,7 +104,8 @@ def fit_density_evolution(sample: Sample, *, region: Integers | None = None) -> 
     """
     likelihood = _RedshiftLikelihood(sample)
     P, influence = _root(likelihood.derivatives, 2 / _PER_P.ln(sample.redshift).mean(), "P")
-    return estimate_from_influence(P, sample, region, influence)
+    labels = Labels("Density evolution, (1 + z)^P", {"P": ""}, sample.selection.simulated)
+    return estimate_from_influence(P, sample, region, influence).labelled(labels)
 
 
 def fit_luminosity_evolution(
@@ -147,7 +148,10 @@ def fit_luminosity_evolution(
         return score, (score.sum() - score_at(rate + Q_STEP).sum()) / Q_STEP
 
     Q, influence = _root(derivatives, 2.0, "Q")
-    return estimate_from_influence(Q, sample, region, influence)
+    law = sample.selection.evolution.law
+    units = {"Q": "mag" if law == "linear" else ""}
+    labels = Labels(f"Luminosity evolution, by the {law} law", units, sample.selection.simulated)
+    return estimate_from_influence(Q, sample, region, influence).labelled(labels)
 
 
 def _root(

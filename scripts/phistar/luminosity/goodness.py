@@ -1,12 +1,13 @@
 """How well a model fits, and how models rank against each other."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
 from phistar.arrays import Floats
+from phistar.display import Tabulated, brief, to_table
 from phistar.errors import FitError, attempt
 from phistar.luminosity.maximum import Maximum, climb, slope_and_curvature, whitening
 from phistar.luminosity.objective import STEP, Objective, Part, responses
@@ -25,6 +26,13 @@ class Goodness(NamedTuple):
     freedom: int
     p_value: float
 
+    def __repr__(self) -> str:
+        return brief(self)
+
+    def to_table(self) -> Any:
+        """These values as an astropy table. A named tuple cannot inherit from `Tabulated`."""
+        return to_table(self)
+
 
 class Ranking(NamedTuple):
     """A model's free `parameters`, ln L, and criteria: each is −2 ln L and a penalty."""
@@ -33,6 +41,12 @@ class Ranking(NamedTuple):
     ln_likelihood: float
     aic: float
     bic: float
+
+
+class Rankings(Tabulated, dict[str, Ranking | FitError]):
+    """Each model's `Ranking`, or why its fit failed, by its label and with the best first."""
+
+    simulated = False
 
 
 def goodness_of_fit(fit: ParametricFit) -> Goodness:
@@ -132,7 +146,7 @@ def rank_models(
     fit: ParametricFit,
     kinds: Mapping[str, Kind],
     fixed: Mapping[str, Mapping[str, float]] | None = None,
-) -> dict[str, Ranking | FitError]:
+) -> Rankings:
     """Fit other models to the same galaxies, by the same likelihood, and score each.
 
         AIC = −2 ln L + 2 k,    BIC = −2 ln L + k ln N
@@ -168,4 +182,6 @@ def rank_models(
         return Ranking(size, best, 2 * size - 2 * best, size * np.log(objective.count) - 2 * best)
 
     found = {label: attempt(ranking, label) for label in kinds}
-    return dict(sorted(found.items(), key=lambda each: getattr(each[1], "bic", np.inf)))
+    ranked = Rankings(sorted(found.items(), key=lambda each: getattr(each[1], "bic", np.inf)))
+    ranked.simulated = fit.data.simulated
+    return ranked

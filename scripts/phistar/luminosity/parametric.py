@@ -1,7 +1,7 @@
 """A parametric fit from any of the likelihoods: outliers, the maximum, and its errors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 from phistar.luminosity.cosmic_variance import FEWEST_IN_SECTOR, cell_covariance, cosmic_modes
 from phistar.luminosity.jswml.corrected import CorrectedVolumes
@@ -23,6 +24,7 @@ from phistar.settings.models import Prior
 from phistar.statistics.derivatives import jacobian
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
+from phistar.survey.scale import ANY_QUANTITY, Scale
 
 Bounds = tuple[float, float]
 
@@ -95,6 +97,20 @@ class FitData:
             volumes=volumes,
             is_conditional=is_conditional,
         )
+
+    @property
+    def scale(self) -> Scale:
+        """The user's measure of `x`."""
+        if self.sample is not None:
+            return self.sample.selection.scale
+        return {"M_star": Scale(), "log_L_star": replace(ANY_QUANTITY, name="log_L")}.get(
+            self.knee, ANY_QUANTITY
+        )
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the galaxies are known to be simulated."""
+        return self.sample is not None and self.sample.selection.simulated
 
     def form(self, kind: Kind, bounds: Bounds | None) -> Form:
         """The form of a `kind` of model, with starts that suit the galaxies within `bounds`."""
@@ -176,7 +192,7 @@ class FitData:
 
 
 @dataclass(frozen=True)
-class ParametricFit:
+class ParametricFit(Plotted):
     """A parametric luminosity function, fitted by maximum likelihood.
 
     Attributes

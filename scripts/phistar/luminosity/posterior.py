@@ -1,12 +1,14 @@
 """The posterior of a model's parameters, and their log-likelihood as a plain function."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Printed
 from phistar.luminosity.evolving import evolving_data
 from phistar.luminosity.maximum import ordered_pair, whitening
 from phistar.luminosity.objective import Objective
@@ -15,6 +17,7 @@ from phistar.luminosity.parametric import Bounds, FitData
 from phistar.luminosity.sty import density_free_data
 from phistar.resampling.replicates import replicate_rng
 from phistar.settings.models import Prior
+from phistar.statistics.estimate import Labels
 from phistar.statistics.sampling import Chain, Samples, combine_chains, run_chain
 from phistar.survey.sample import Sample
 
@@ -22,7 +25,7 @@ from phistar.survey.sample import Sample
 LEAST_EXCESS = 0.05
 
 
-class Posterior:
+class Posterior(Printed):
     """The posterior of a luminosity function's parameters.
 
     The likelihood is that of `fit_sty` or, for a model that evolves, of `fit_evolving`. It is
@@ -48,6 +51,8 @@ class Posterior:
         The indices of the galaxies that were set aside.
     includes_cosmic_variance
         Whether that could be estimated.
+    labels
+        The parameters' units, and whether the galaxies are simulated.
     """
 
     def __init__(
@@ -74,6 +79,13 @@ class Posterior:
             objective.names,
             objective.bounds,
             ordered_pair(objective),
+        )
+
+        units = self.form.units(data.knee, data.scale.unit)
+        self.labels = Labels(
+            f"Posterior of the {self.form.title} function",
+            {name: units.get(name, "") for name in self.names},
+            data.simulated,
         )
 
         # A uniform prior counts as a normal one of the same variance.
@@ -178,7 +190,7 @@ class Posterior:
 
     def combined(self, chains: list[Chain]) -> Samples:
         """The samples of all `chains`. Raises a FitError unless they have converged."""
-        return combine_chains(self.names, chains)
+        return replace(combine_chains(self.names, chains), labels=self.labels)
 
     def values(self, samples: Samples) -> dict[str, Any]:
         """All parameters of the `form`, fixed ones too, as columns with a row for each sample."""

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats
+from phistar.display import Plotted
 from phistar.errors import FitError
 from phistar.luminosity.selection_function import StepwiseSelection
 from phistar.statistics.derivatives import jacobian
@@ -47,7 +48,7 @@ class DoublePowerLaw:
 
 
 @dataclass(frozen=True)
-class SelectionFit:
+class SelectionFit(Plotted):
     """A double power law fitted to a stepwise selection function.
 
     Attributes
@@ -61,12 +62,15 @@ class SelectionFit:
         χ² of the slopes at the minimum.
     degrees_of_freedom
         The number of redshift bins, less four.
+    stepwise
+        The estimate that was fitted.
     """
 
     model: DoublePowerLaw
     uncertainty: Estimate
     chi_square: float
     degrees_of_freedom: int
+    stepwise: StepwiseSelection
 
 
 def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
@@ -129,4 +133,4 @@ def fit_selection(stepwise: StepwiseSelection) -> SelectionFit:
         response[-1, -1] = 1
         uncertainty = stepwise.estimate.mapped(jacobian(fields, vector) @ response, fields(vector))
     model = DoublePowerLaw(*uncertainty.value.tolist())
-    return SelectionFit(model, uncertainty, 2 * best.cost, len(error) - SHAPE_PARAMETERS)
+    return SelectionFit(model, uncertainty, 2 * best.cost, len(error) - SHAPE_PARAMETERS, stepwise)

@@ -13,6 +13,7 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Plotted
 from phistar.errors import FitError, NotDefinedError
 from phistar.luminosity.binned import BinnedLF
 from phistar.luminosity.cosmic_variance import with_cosmic_variance
@@ -89,7 +90,7 @@ class SurveyCone:
 
 
 @dataclass(frozen=True)
-class StepwiseSelection:
+class StepwiseSelection(Plotted):
     """A selection function that is a continuous power law of z in each bin (Eq. 5).
 
     It is normalised to the weighted number of galaxies, `total`.
@@ -147,7 +148,8 @@ class StepwiseSelection:
             return np.asarray(-np.diff(brighter) / np.diff(faint))
 
         no_limits = np.full(len(self.slope), np.nan)
-        return BinnedLF(faint[:-1], faint[1:], self.count, self.propagate(phi), no_limits)
+        binned = BinnedLF(faint[:-1], faint[1:], self.count, self.propagate(phi), no_limits)
+        return binned.labelled("Springel–White", self.cone.selection)
 
 
 def why_undefined(sample: Sample) -> str | None:

@@ -152,7 +152,8 @@ def _stepwise(
     width = np.where(linked, np.diff(edges), np.nan)
     phi = number * counted.sum() / (number @ volume) / width
     estimate = totals.mapped(phi[:, None] * response, phi)
-    return BinnedLF(edges[:-1], edges[1:], count, estimate, np.full(bins, np.nan))
+    binned = BinnedLF(edges[:-1], edges[1:], count, estimate, np.full(bins, np.nan))
+    return binned.labelled("SWML", selection)
 
 
 def _group_by_limit(faint: Floats) -> tuple[Integers, Floats]:

@@ -65,7 +65,7 @@ def vmax_lf(sample: Sample, edges: Floats, *, region: Integers | None = None) ->
         weight=sample.weight,
         visible=visible,
         volume_at=partial(volume_at, sample, within=sample.selection.volume),
-    )
+    ).labelled("1/Vmax", sample.selection)
     if region is None or not len(region):
         return binned
     bins = len(binned.phi)

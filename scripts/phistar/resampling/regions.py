@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
+from phistar.display import Printed
 from phistar.errors import PhistarError
 
 
@@ -18,7 +19,7 @@ class _Split:
 
 
 @dataclass(frozen=True)
-class Regions:
+class Regions(Printed):
     """A division of the whole sky along meridians and parallels, from `equal_area_regions`.
 
     Attributes

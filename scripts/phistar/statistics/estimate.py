@@ -6,13 +6,14 @@ the same jackknife regions, therefore keep their covariance with each other thro
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Flags, Floats, Integers
+from phistar.display import Plotted
 from phistar.resampling.replicates import jackknife_modes
 from phistar.results import Measurement
 from phistar.statistics.derivatives import jacobian
@@ -27,7 +28,29 @@ COLUMN_PREFIXES: dict[Source, str] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Labels:
+    """What some values are, for printing, tables and plots.
+
+    Attributes
+    ----------
+    title
+        What they are, in words.
+    units
+        Each quantity's unit in astropy's spelling, by its name, in the order of the values.
+    simulated
+        Whether they are known to come from simulated galaxies.
+    bins
+        If each quantity has a value in every bin of a separation: that one's name, and its edges.
+    """
+
+    title: str
+    units: Mapping[str, str]
+    simulated: bool = False
+    bins: tuple[str, Floats] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate(Plotted):
     """A vector of values with their errors, which are kept separately for each source.
 
     Attributes
@@ -41,11 +64,14 @@ class Estimate:
         resampling does not measure. `curvature` is the width of a likelihood.
     resamples
         The number of independent resamples, which sets the noise in their covariance.
+    labels
+        What the values are, if that is known. Estimates that are derived from this one have none.
     """
 
     value: Floats
     modes: Mapping[Source, Floats] = field(default_factory=dict)
     resamples: int = 0
+    labels: Labels | None = None
 
     @staticmethod
     def from_jackknife(value: Floats, left_out: Floats) -> Estimate:
@@ -165,6 +191,10 @@ class Estimate:
         """A copy with more rows of `modes` for `source`, independent of those that it has."""
         rows = np.vstack([self.modes.get(source, np.empty((0, len(self.value)))), modes])
         return Estimate(self.value, {**self.modes, source: rows}, self.resamples)
+
+    def labelled(self, labels: Labels) -> Self:
+        """A copy that prints, tabulates and plots with these `labels`."""
+        return replace(self, labels=labels)
 
     def take(self, chosen: list[int] | Flags | slice) -> Estimate:
         """The values `chosen` by indices, a mask or a slice, with their errors."""

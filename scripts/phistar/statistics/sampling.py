@@ -14,7 +14,9 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats
+from phistar.display import Plotted
 from phistar.errors import FitError
+from phistar.statistics.estimate import Labels
 
 WALKERS, FIRST_STEPS, MOST_STEPS = 64, 30, 8000
 COMPONENTS, DEGREES_OF_FREEDOM = 8, 6
@@ -40,7 +42,7 @@ class Chain:
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class Samples(Plotted):
     """Draws from a posterior. `samples["alpha"]` gives one parameter's.
 
     Attributes
@@ -55,6 +57,8 @@ class Samples:
         By parameter, the rank-normalised split R̂ of Vehtari et al. (2021); 1 at convergence.
     effective
         By parameter, the effective number of samples in the chains before they were thinned.
+    labels
+        The parameters' units, and whether the galaxies are simulated, if known.
     """
 
     names: list[str]
@@ -62,6 +66,7 @@ class Samples:
     chain: Any
     r_hat: Floats
     effective: Floats
+    labels: Labels | None = None
 
     def __getitem__(self, name: str) -> Floats:
         return self.values[:, self.names.index(name)]

@@ -9,6 +9,7 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Printed
 from phistar.errors import PhistarError
 from phistar.settings.cosmology import LIGHT_SPEED as LIGHT_SPEED
 from phistar.settings.cosmology import Cosmology
@@ -58,7 +59,7 @@ def _node_and_fraction(steps: Floats, nodes: int) -> tuple[Integers, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Distances:
+class Distances(Printed):
     """The distance measures of a cosmology (Hogg 1999), as made by `tabulate_distances`.
 
     Attributes

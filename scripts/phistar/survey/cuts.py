@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phistar.arrays import Floats
+from phistar.display import Tabulated
 from phistar.errors import PhistarError, notify, require_known
 from phistar.io.catalogue import WEIGHTS, Catalogue
 from phistar.io.stacking import stack
@@ -30,7 +31,7 @@ Log = list[tuple[str, int]]
 
 
 @dataclass(frozen=True)
-class Selected:
+class Selected(Tabulated):
     """The result of `select`.
 
     Attributes
@@ -57,6 +58,7 @@ def select(
     *,
     seds: SedFits | None = None,
     fields: Mapping[str, Any] | None = None,
+    simulated: bool = False,
 ) -> Selected:
     """Apply a survey's cuts, and compute its weights, luminosities and visible ranges.
 
@@ -83,6 +85,8 @@ def select(
         The result of `fit_seds` for this table, if that has been run already.
     fields
         Tables by the name of a field, in place of that field's `catalogue`.
+    simulated
+        Whether to mark the sample as simulated, even if `settings` have no `simulation`.
 
     Returns
     -------
@@ -131,6 +135,8 @@ def select(
     if settings.fields:
         _check_fields(found, sharing)
     rows, sample = _joined(deepest_first(found), distances, log)
+    if simulated or getattr(settings, "simulation", None):  # a whole `Survey` has the key
+        sample = replace(sample, selection=replace(sample.selection, simulated=True))
     checks.check_repeated_rows(settings, rows.source, sample)
     by_field = {name: part.skip_checks for name, part in parts.items()}
     check_selection(sample, f"{rows.source}: the sample", settings.skip_checks, by_field)

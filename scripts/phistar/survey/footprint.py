@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Flags, Floats
+from phistar.display import Printed
 from phistar.errors import PhistarError
 from phistar.resampling.regions import Regions, equal_area_regions
 from phistar.survey.frames import unit_vectors
@@ -27,7 +28,7 @@ _LARGEST_LATTICE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Footprint(ABC):
+class Footprint(Printed, ABC):
     """The region of sky that a survey covers, with its angular completeness.
 
     `make_footprint` builds one. Its methods take and return ICRS coordinates in degrees.

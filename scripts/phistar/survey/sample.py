@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Flags, Floats, Integers, floats
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 from phistar.survey.cosmology import interpolate
 from phistar.survey.evolution import DensityEvolution, Evolution
@@ -20,7 +21,7 @@ from phistar.survey.z_max import fades, visible_intervals
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Sample:
+class Sample(Plotted):
     """A flux-limited sample, from which every estimator takes its luminosities and limits.
 
     `make_sample` builds one. Each array has an entry for each galaxy, with the absolute magnitude

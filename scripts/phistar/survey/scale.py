@@ -130,6 +130,10 @@ class Scale:
         return rf"$\phi$ [Mpc$^{{-3}}$ {'mag' if self.is_magnitude else 'dex'}$^{{-1}}$]"
 
 
+ANY_QUANTITY = Scale("log_x", "", r"$\log_{10} x$", evolves=False)
+"""The measure of values that come without a sample."""
+
+
 @dataclass(frozen=True)
 class FluxScale:
     """The measure of brightness in one band, whose `log_flux` is −0.4 m or log₁₀ of the flux.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats
+from phistar.display import Printed
 from phistar.survey.cosmology import REDSHIFTS, Distances, interpolate
 from phistar.survey.evolution import Evolution
 from phistar.survey.fields import Field, Limit, k_at
@@ -19,7 +20,7 @@ from phistar.survey.z_max import fades, limiting_redshift
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Selection:
+class Selection(Printed):
     """A survey's limits, and all else that decides at which redshifts a galaxy is in its sample.
 
     Luminosity and flux are related by the modulus, which is in dex:
@@ -59,6 +60,8 @@ class Selection:
         `k_basis @ coefficients`.
     mean_k_coefficients
         The coefficients of the sample's mean K(z).
+    simulated
+        Whether the galaxies are known to be simulated.
     """
 
     redshift_range: tuple[float, float]
@@ -76,6 +79,7 @@ class Selection:
     evolution: Evolution = field(default_factory=Evolution)
     k_basis: Floats = field(default_factory=lambda: np.zeros((len(REDSHIFTS), 1)))
     mean_k_coefficients: Floats = field(default_factory=lambda: np.ones(1))
+    simulated: bool = False
 
     @property
     def all_fields(self) -> list[Field]:

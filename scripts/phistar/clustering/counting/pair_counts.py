@@ -7,6 +7,7 @@ import numpy as np
 
 from phistar.arrays import Floats
 from phistar.clustering.counting.bins import Bins
+from phistar.display import Plotted
 from phistar.errors import PhistarError
 
 
@@ -61,7 +62,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class PairCounts:
+class PairCounts(Plotted):
     """Weighted pair counts, with their normalisation.
 
     The shards of one count add up with `+`.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers, floats
+from phistar.display import Printed
 from phistar.errors import PhistarError
 
 MAX_REGIONS = 2000
@@ -15,7 +16,7 @@ DISTANCE_RANGE = (1e-6, 1e7)
 UNITS = {"ra": "deg", "dec": "deg", "distance": "Mpc", "density": "Mpc-3"}
 
 
-class Points:
+class Points(Printed):
     """A catalogue of positions and weights, for `count_pairs` and `correlate`.
 
     The inputs are copied, in order of distance. Angles, distances and densities that carry astropy
@@ -42,12 +43,16 @@ class Points:
         One row per point: the unit vector's x, y and z, and the distance in Mpc, or else 1.
     weight, region, multiplicity, density
         As given, in the order of `position`. The last three are None if not given.
+    simulated
+        Set it if the galaxies are simulated, and their correlation functions will say so.
 
     Raises
     ------
     PhistarError
         If an input has the wrong shape, or a masked, non-finite or out-of-range value.
     """
+
+    simulated = False
 
     def __init__(
         self,

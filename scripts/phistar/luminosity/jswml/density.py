@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Plotted
 from phistar.errors import FitError
 from phistar.luminosity.binned import BinnedLF, bin_index, binned_lf, sum_in_bins
 from phistar.luminosity.jswml.iteration import NO_REGION, Solution, solve_shells
@@ -80,7 +81,7 @@ class Shells:
 
 
 @dataclass(frozen=True, eq=False)
-class RadialDensity:
+class RadialDensity(Plotted):
     """The overdensity Δ_j, scaled so that Δ = 1 would give the observed number of galaxies.
 
     Attributes
@@ -154,7 +155,7 @@ class RadialDensity:
             weight=sample.weight,
             visible=complete_range(sample),
             volume_at=partial(volume_at, sample, within=self.volume_within),
-        )
+        ).labelled("JSWML", sample.selection)
 
 
 def finer_nearby(sample: Sample) -> Floats:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phistar.arrays import Floats
+from phistar.display import Plotted
 from phistar.luminosity.jswml import chi_square
 from phistar.luminosity.jswml.grid import Grid
 from phistar.luminosity.jswml.scan import Scan
 from phistar.resampling.replicates import jackknife_error, jackknife_modes
 from phistar.statistics.cosmic_variance import typical_four_pi_j3
-from phistar.statistics.estimate import Estimate, Source, modes_of
+from phistar.statistics.estimate import Estimate, Labels, Source, modes_of
 
 Prior = tuple[float, float]
 CLUSTERING_ROUNDS = 3
@@ -33,7 +34,7 @@ class GridMinimum(Estimate):
 
 
 @dataclass(frozen=True, eq=False)
-class EvolutionFit:
+class EvolutionFit(Plotted):
     """The density evolution P and the luminosity evolution Q, by both methods.
 
     Attributes
@@ -128,16 +129,17 @@ def fit_evolution(
     # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
     shortfall = plain.error / np.where(grid.free, Estimate(plain.value, modes).error, 1)
     modes = {source: shifts * np.maximum(shortfall, 1) for source, shifts in modes.items()}
-    lf_redshift = replace(plain, modes=modes, resamples=len(rows) - 1)
+    labels = Labels("JSWML evolution", {"P": "", "Q": "mag"}, scan.shells.selection.simulated)
+    lf_redshift = replace(plain, modes=modes, resamples=len(rows) - 1, labels=labels)
 
     P_pull, Q_pull = (
         (x - mean) / width for x, (mean, width) in zip(grid.axes, priors, strict=True)
     )
     posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
     # The priors decide much here, so its errors are the posterior's width and not a scatter.
-    mean_probability = (
-        None if scan.shells.selection.beyond_one_limit else _by_curvature(grid, posterior)
-    )
+    mean_probability = None
+    if not scan.shells.selection.beyond_one_limit:
+        mean_probability = _by_curvature(grid, posterior).labelled(labels)
     return EvolutionFit(
         P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, cosmic_scatter
     )

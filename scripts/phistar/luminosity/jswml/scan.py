@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
+from phistar.display import Printed
 from phistar.errors import FitError
 from phistar.luminosity.jswml.density import REDSHIFT_BINS, RadialDensity, Shells, choose_shells
 from phistar.luminosity.jswml.iteration import NO_REGION, solve_shells
@@ -23,7 +24,7 @@ FEWEST_IN_SLICE_BIN = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Scan:
+class Scan(Printed):
     """JSWML solutions over a grid of Q, for the whole sample and its jackknife subsamples.
 
     Attributes

@@ -6,13 +6,14 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats
+from phistar.display import Plotted
 from phistar.statistics.interpolation import interpolate_evenly
 
 NODES = 2048
 
 
 @dataclass(frozen=True, eq=False)
-class SmoothedLF:
+class SmoothedLF(Plotted):
     """A luminosity function convolved with a Gaussian, as a table.
 
     Attributes
