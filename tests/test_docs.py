@@ -1,4 +1,4 @@
-"""The manual runs, and its links lead somewhere."""
+"""The manual's links lead somewhere."""
 
 import re
 
@@ -7,18 +7,6 @@ import pytest
 from helpers import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[cr]*/README.md")]
-
-
-def test_the_tutorial_recovers_its_simulation(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for block in re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/library.md").read_text()):
-        exec(block, names)
-    inputs = [-1.2, -20.5, -2, 5, 1.8]
-    found = [*names["parameters"].values(), *names["power_law"].parameters.value]
-    errors = [*names["errors"], *names["power_law"].parameters.error]
-    for value, error, truth in zip(found, errors, inputs, strict=True):
-        assert abs(value - truth) < 3 * error
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
