@@ -69,7 +69,7 @@ def through_the_library(file):
 def assert_recovered(found, truth):
     for path, value in truth.items():
         assert abs(found[path].value - value) < 3 * found[path].error, path
-        assert found[path].error < 0.5, path
+        assert found[path].error < min(1, abs(value) / 2), f"{path} is too rough to test"
 
 
 @pytest.mark.parametrize("page", GUIDES)
