@@ -106,6 +106,13 @@ def test_alfalfa_gives_the_values_on_its_page(alfalfa):
             assert [leaf.value / unit, leaf.error / unit] == expected, name
 
 
+def test_the_real_bright_galaxies_agree_with_the_curve_on_their_page(tmp_path):
+    shutil.copy(require_data("iras/rbgs.mrt") / "iras/rbgs.mrt", tmp_path)
+    found = through_the_library(save_survey_file("papers", tmp_path))
+    published = {"log_L_star": 8.67, "sigma": 0.72}
+    assert_recovered(found, catalogues.under("luminosity_function.sty", published))
+
+
 @pytest.mark.system
 def test_alfalfa_reaches_the_figure_and_tables_on_its_page(alfalfa):
     folder, page = alfalfa.parent, text_of("mass-function")

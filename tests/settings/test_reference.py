@@ -6,6 +6,7 @@ appears in several places is described in one. To add a block, give it such a he
 
 import re
 from functools import cache
+from itertools import accumulate
 from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
@@ -53,6 +54,11 @@ def steps_of(path):
     return steps
 
 
+def written_out(previous, key):
+    """In "`rp.min`, `.max`", the second key is `rp.max`."""
+    return previous.rpartition(".")[0] + key if key.startswith(".") else key
+
+
 def rows_of(page):
     """Each path, with its default: YAML if it is in backticks, "required", or else None."""
     for heading, body in re.findall(r"(?ms)^##+ (.*?)$(.*?)(?=^##|\Z)", page):
@@ -60,7 +66,7 @@ def rows_of(page):
         for table in re.findall(r"(?m)^\| Key \| Default \|.*\n.*\n((?:\|.*\n)+)", body):
             for row in table.splitlines():
                 keys, default, meaning = (cell.strip() for cell in row.strip("|").split("|", 2))
-                keys = re.findall(r"`(.*?)`", keys)
+                keys = list(accumulate(re.findall(r"`(.*?)`", keys), written_out))
                 assert keys and meaning, row
                 values = re.findall(r"`(.*?)`", re.match(r"(`.*?`(, )?)*", default)[0])
                 values = values or ["required" if default == "required" else None]
