@@ -29,7 +29,9 @@ LAYERS = [
     {"cli"},
     {"__main__.py", "__init__.py"},
 ]
-SCRIPTS = sorted(set(ROOT.glob("scripts/*/*.py")) - set(LIBRARY.glob("*.py")))
+SCRIPTS = sorted(
+    path for path in ROOT.glob("scripts/*/*.py") if not path.with_name("__init__.py").exists()
+)
 
 
 def part_of(module):

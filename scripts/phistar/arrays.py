@@ -27,6 +27,12 @@ def floats(values: ArrayLike, unit: Any = None) -> Floats:
     return array * own.to(unit) if own and unit and own.is_equivalent(unit) else array
 
 
+def as_indices(chosen: ArrayLike) -> Integers:
+    """Flags or indices, as indices, which pick from a long array several times faster."""
+    array = np.asarray(chosen)
+    return np.flatnonzero(array) if array.dtype == bool else array
+
+
 def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """A decorator that compiles with Numba: cached, free of the GIL, and with NumPy's division.
 

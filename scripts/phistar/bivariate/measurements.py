@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Flags, Floats, Integers, floats
+from phistar.arrays import Flags, Floats, Integers, as_indices, floats
 from phistar.display import Printed
 from phistar.errors import FitError, PhistarError
 
@@ -65,14 +65,14 @@ class Measurements(Printed):
 
     def subset(self, rows: Flags | Integers) -> Measurements:
         """The galaxies that `rows` selects, as a boolean mask or as indices."""
+        rows = as_indices(rows)
         columns = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
         return replace(self, **{k: each[rows] for k, each in columns.items() if each is not None})
 
     def resampled(self, multiplicities: Floats | Integers) -> Measurements:
         """The bootstrap replicate in which each row is drawn `multiplicities` times."""
-        return replace(self, multiplicity=self.multiplicity * multiplicities).subset(
-            multiplicities > 0
-        )
+        part = self.subset(drawn := as_indices(multiplicities > 0))
+        return replace(part, multiplicity=part.multiplicity * multiplicities[drawn])
 
     def weighted(self, weight: Floats) -> Measurements:
         """The same galaxies with another `weight`, of which only the ratios matter."""

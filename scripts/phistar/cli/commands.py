@@ -43,9 +43,11 @@ def check(name: str) -> int:
     from phistar.analyses.sample import describe_sample
     from phistar.survey.cuts import select
     from phistar.survey.populations import select_population
+    from phistar.workflow.figure_files import check_figures
 
     file = find_survey(name)
     survey = load_survey(file)
+    check_figures(survey)
     catalogue = catalogue_path(survey)
     needs_building = catalogue not in survey.paths()
     if needs_building and (code := snakemake(file, [str(catalogue), "--cores", "1"])):

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Flags, Floats, Integers, floats
+from phistar.arrays import Flags, Floats, Integers, as_indices, floats
 from phistar.display import Plotted
 from phistar.errors import PhistarError
 from phistar.survey.cosmology import interpolate
@@ -224,6 +224,7 @@ class Sample(Plotted):
         Sample
             The chosen galaxies, with their visible ranges unchanged.
         """
+        chosen = as_indices(chosen)
         arrays: dict[str, Any] = {
             field.name: values[chosen]
             for field in fields(self)

@@ -29,6 +29,7 @@ X_BINS = 4
 IN_VOLUME = "lognormal", "schechter", "saunders", "double_power_law"
 # A model that is worse by this has essentially no support (Burnham & Anderson 2002).
 DECISIVE_AIC = 10
+MOST_TO_CHOOSE_BY = 50_000
 
 
 class MarginalChoice(NamedTuple):
@@ -184,7 +185,7 @@ def choose_families(pair: Pair, volume: PairInVolume | None) -> tuple[str, str]:
     """The marginals that the `pair` names, or else lognormals.
 
     A density depends on the shapes far more than ρ does. So in a `volume`, those not named are the
-    best by AIC, of the lognormal and the luminosity functions.
+    best by AIC, of the lognormal and the luminosity functions, judged on at most 50,000 galaxies.
     """
     free = IN_VOLUME if volume else IN_VOLUME[:1]
     choices = list(
@@ -192,12 +193,15 @@ def choose_families(pair: Pair, volume: PairInVolume | None) -> tuple[str, str]:
     )
 
     def aic(families: tuple[str, ...]) -> float:
-        assert volume is not None
-        fit = attempt(fit_bivariate, volume.x, volume.y, copula=pair.copula, marginals=families)
+        fit = attempt(fit_bivariate, *some, copula=pair.copula, marginals=families)
         departures = sum(each != IN_VOLUME[0] for each in families)
         return np.inf if isinstance(fit, FitError) else fit.aic + DECISIVE_AIC * departures
 
-    first, second = min(choices, key=aic) if len(choices) > 1 else choices[0]
+    first, second = choices[0]
+    if volume and len(choices) > 1:
+        rows = np.sort(np.random.default_rng(0).permutation(len(volume.x))[:MOST_TO_CHOOSE_BY])
+        some = volume.x.subset(rows), volume.y.subset(rows)
+        first, second = min(choices, key=aic)
     return first, second
 
 

@@ -1,12 +1,13 @@
 """What the server of jobs imports, and does once so that no job has to."""
 
 import ast
-import io
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 type Step = str | Callable[[], None]
 """A module to import, or a function to call. A job that comes during a step waits for its end."""
@@ -41,16 +42,16 @@ def take(step: Step) -> None:
 
 def _draw_once() -> None:
     """Load matplotlib's writers, fonts and grammar of mathematics."""
-    from matplotlib import style
-    from matplotlib.figure import Figure
+    from phistar.figures import new_figure, save_figure
+    from phistar.results import Origin
 
-    from phistar.figures import STYLE
+    def draw() -> Any:
+        figure, axes = new_figure("")
+        axes.set(xticks=[0], yticks=[], xlabel=r"a $\phi_{\rm a}^{-1}$")
+        return figure
 
-    with style.context(STYLE, after_reset=True):
-        figure = Figure(figsize=(1, 1))
-        figure.text(0, 0, r"a $\phi_1$")
-        for kind in ("png", "pdf"):
-            figure.savefig(io.BytesIO(), format=kind)
+    with TemporaryDirectory() as folder:
+        save_figure([f"{folder}/a.png", f"{folder}/a.pdf"], Origin("a"), draw)
 
 
 def _start_numba() -> None:
