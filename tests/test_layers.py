@@ -11,7 +11,7 @@ from helpers import ROOT
 from phistar.workflow.digest import LIBRARY, imported_closure, imported_modules
 
 LAYERS = [
-    {"errors.py", "arrays.py"},
+    {"errors.py", "arrays.py", "rounding.py"},
     {"resampling", "results.py"},
     {"statistics"},
     {"models"},
