@@ -6,6 +6,41 @@ caveats:
     One field, from z = 0.01, with one K(z), and P and Q held at the paper's. It has no completeness
     weights, which would raise the faint end, and one patch that was checked lacks 9% of its galaxies.
   gama_patches: 12 deg² that are 22% overdense, at 0.039 < z < 0.263, with P and Q held at the paper's.
+simulation: gama_sim
+conventions: Distances and magnitudes are for H₀ = 100 km/s/Mpc, so M stands for M − 5 log h.
+contents:
+  - {label: Section 2, shows: The sample and its weights}
+  - label: Fig. 1
+    shows: Differences between two measures of magnitude
+    files: [photometry/magnitude_differences.png]
+    surveys: [gama, gama_sim]
+  - label: Table 1
+    shows: Why the two magnitudes disagree
+    note: The authors classified these targets by eye, and phistar does not look at images.
+  - label: Fig. 2
+    shows: Redshift success against fibre magnitude
+    files: [photometry/redshift_success.png]
+    surveys: [gama, gama_sim]
+    sources: [Eq. 1]
+  - {label: Fig. 3, shows: The completeness weights, files: [photometry/weights.png], surveys: [gama, gama_sim]}
+  - label: Fig. 4
+    shows: Not identified
+    note: >-
+      The text that we worked from lacks the paper's captions and its sections 5 to 8. It does not
+      say what this figure shows, nor how those after Fig. 5 are numbered.
+  - label: Fig. 5
+    shows: The degeneracy of density and luminosity evolution
+    files: [jswml/evolution.png]
+    surveys: [gama, gama_sim]
+    sources: [Abstract, "The paper, as quoted by DESI's code; the abstract has 1.0", "The paper, as quoted by DESI's code"]
+  - label: Later figures
+    shows: The luminosity function and the radial overdensity
+    files: [jswml/luminosity_function.png, jswml/slices.png, jswml/overdensity.png]
+    sources: ["The paper's fit, as quoted by DESI's code", "The paper's, converted"]
+    note: Our text of the paper lacks these figures, so their order and layout here are our own.
+  - label: Later figures, by colour
+    shows: The luminosity functions of blue and red galaxies
+    files: [jswml/populations.png]
 values:
   - label: Galaxies in the sample
     source: Section 2
@@ -61,12 +96,12 @@ values:
   - {label: "Ridge: Q at P = 0", source: Abstract, value: 1.4, path: jswml.lf_redshift.ridge_intercept, surveys: [gama]}
   - {label: "Ridge: dQ/dP", source: Abstract, value: -0.4, path: jswml.lf_redshift.ridge_slope, surveys: [gama]}
   - label: Schechter α
-    source: The paper, as quoted by DESI's code
+    source: The paper's fit, as quoted by DESI's code
     value: -1.26
     path: jswml.schechter.alpha
     surveys: [gama, gama_g09, gama_patches]
   - label: Schechter M*
-    source: The paper, as quoted by DESI's code
+    source: The paper's fit, as quoted by DESI's code
     value: -20.71
     unit: mag
     path: jswml.schechter.M_star
@@ -79,7 +114,7 @@ values:
     surveys: [gama_g09]
     note: G09's magnitudes are 0.087 brighter than the paper's SDSS Petrosian ones.
   - label: Schechter log φ*
-    source: The paper, as quoted by DESI's code
+    source: The paper's fit, as quoted by DESI's code
     value: -2.02
     unit: dex(Mpc-3)
     path: jswml.schechter.log_phi_star

@@ -1,6 +1,35 @@
-paper: Andreani et al. (2014)
-title: The bivariate K-band and submillimetre luminosity function of the Herschel Reference Survey
+paper: Andreani et al. (2014), A&A 566, A70
+title: The bivariate K-band-submillimetre luminosity functions of the local HRS galaxy sample
 surveys: [hrs, hrs_sim]
+simulation: hrs_sim
+conventions: Distances and luminosities are for H₀ = 70 km/s/Mpc.
+caveats:
+  hrs: The galaxies are the paper's, but their K magnitudes come from another catalogue.
+contents:
+  - {label: Section 3, shows: The sample}
+  - label: Fig. 1
+    shows: K-band counts against the 2MASS luminosity function
+    files: [hrs/k_band.png, hrs/k_band.ecsv]
+  - label: Fig. 2
+    shows: The late types' K luminosities, and a lognormal
+    files: [populations/late/bivariate/k_250/marginals.png]
+    sources: [Section 2.3]
+    note: The counterpart is the panel at the top left.
+  - label: Fig. 3
+    shows: The late types in K and at 250 µm
+    files: [populations/late/bivariate/k_250/density.png]
+    note: The counterpart is the panel at the top left, here and in the next two figures.
+  - {label: Fig. 4, shows: The late types in K and at 350 µm, files: [populations/late/bivariate/k_350/density.png]}
+  - {label: Fig. 5, shows: The late types in K and at 500 µm, files: [populations/late/bivariate/k_500/density.png]}
+  - {label: Figs. 6 to 8, shows: "Both types, after each band is made Gaussian", files: [hrs/gaussianised.png]}
+  - label: Section 4.2
+    shows: The correlations, and the test of late against early types
+    files: [hrs/sensitivity.ecsv, hrs/gehan.ecsv]
+  - label: Fig. A.1
+    shows: How well two forms fit the late types' K luminosities
+    files: [populations/late/bivariate/k_250/marginals.png, populations/late/bivariate/k_250/marginals.ecsv]
+    sources: [Appendix A]
+    note: The counterpart is the panel at the top right, from which the paper's diagonal is subtracted.
 values:
   - {label: Late types, source: Section 3, value: 260, path: populations.late.sample.count, surveys: [hrs]}
   - {label: Early types, source: Section 3, value: 62, path: populations.early.sample.count, surveys: [hrs]}

@@ -7,6 +7,73 @@ caveats:
     apply each galaxy's K-correction. Both move the counts of Tables 2 and 3.
   iras_2mrs: Shallower than the IIFSCz, and not corrected for evolution.
   rbgs: Far shallower than the IIFSCz, not corrected for evolution, and with α held at the paper's.
+simulation: iifscz_sim
+conventions: Distances and luminosities are for H₀ = 72 km/s/Mpc, unless a row says otherwise.
+contents:
+  - {label: Section 2, shows: The sample, sources: ["Section 2, as 90% of about 22,500"]}
+  - label: Figure 1
+    shows: The infrared templates
+    files: [iifscz/templates.png]
+    note: We use the SWIRE spectra, for want of the paper's own.
+  - label: Figure 2
+    shows: The distribution of redshifts
+    files: [selection_function/redshifts.png]
+    surveys: &at_60_microns [iifscz, iras_2mrs, rbgs, iifscz_sim]
+  - label: Figure 3
+    shows: The redshifts of each infrared type
+    files: [luminosity_function/population_redshifts.png]
+    surveys: &by_type [iifscz, iifscz_sim]
+  - {label: Figure 4, shows: Luminosities under two K-corrections, files: [iifscz/k_corrections.png]}
+  - label: Figure 5
+    shows: The luminosity function in redshift slices, uncorrected for evolution
+    files: [luminosity_function/slices.png]
+    surveys: *at_60_microns
+  - label: Figure 6
+    shows: The same for each infrared type
+    files: [luminosity_function/population_slices.png]
+    surveys: *by_type
+  - label: Table 1
+    shows: Rates of density evolution
+    files: [density_evolution/rates.ecsv]
+    surveys: *at_60_microns
+    note: The paper's rows from earlier surveys are not repeated here.
+  - label: Figure 7
+    shows: The selection function and its slope
+    files: [selection_function/selection.png]
+    surveys: *at_60_microns
+    sources: [Eq. 16]
+  - label: Figure 8
+    shows: The luminosity function by each estimator
+    files: [luminosity_function/estimators.png]
+    surveys: *at_60_microns
+    sources: [Eq. 20, "Eq. 20, converted"]
+    note: This is the paper's left panel. Its right panel is among the slices of our Figure 5, if the survey file lists corrected ones.
+  - label: Figure 9
+    shows: The luminosity function of each infrared type
+    files: [luminosity_function/population_functions.png]
+    surveys: *by_type
+  - {label: Section 3.3, shows: Further results on the luminosity function}
+  - label: Section 3.4
+    shows: The effect of photometric redshifts
+    files: [luminosity_function/photometric_redshifts.ecsv]
+    surveys: *by_type
+  - label: Table 2
+    shows: The clustering of volume-limited samples
+    files: [clustering/samples.ecsv, clustering/fits.ecsv]
+    surveys: *by_type
+    columns: [lowest log L60, mean log L60, galaxies, r0, γ, mean log L_IR, SFR]
+    note: The error of each published count is its square root, which we add for the verdict.
+  - {label: Figure 10, shows: Relative bias against luminosity, files: [clustering/bias.png], surveys: *by_type}
+  - label: Figure 11
+    shows: Projected correlation functions
+    files: [clustering/correlation_functions.png]
+    surveys: *by_type
+  - label: Table 3
+    shows: The clustering of flux-limited samples
+    files: [clustering/samples.ecsv, clustering/fits.ecsv]
+    surveys: *by_type
+    columns: [mean log L60, galaxies, r0, γ]
+  - {label: Section 4.4, shows: The ratio of two types' bias}
 values:
   - label: Galaxies with a redshift
     source: Section 2, as 90% of about 22,500

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from phistar.io.files import write_text
-from phistar.report.pages import Built, render_report
+from phistar.report.built import Built
+from phistar.report.pages import survey_page
 from phistar.report.provenance import Provenance, installed_versions
 from phistar.workflow.datasets import checked_hash
 from phistar.workflow.job import Job
@@ -27,4 +28,4 @@ provenance = Provenance(
 )
 provenance.write(job.output.provenance)
 papers = [Path(file) for file in job.input.papers]
-write_text(job.output.page, render_report(folder.name, [Built(folder, provenance)], papers))
+write_text(job.output.page, survey_page(Built(folder, provenance), job.params.analyses, papers))

@@ -34,9 +34,12 @@ def test_astropy_reads_back_exactly_what_was_written(tmp_path):
 def test_latex_keeps_text_as_text_and_states_the_conventions(tmp_path):
     write_table(tmp_path / "table.tex", TABLE, ORIGIN)
     latex = (tmp_path / "table.tex").read_text()
-    assert r"$\phi$: 100\% of \$5 \& more (SIMULATED: deep\_1, red, band r, H0 = 70" in latex
-    assert r"\textbackslash{}input\{x\} & -- & 2" in latex
-    assert r"$1.25\times10^{-7}$" in latex
+    assert (
+        r"SIMULATED. $\phi$: 100\% of \$5 \& more. Survey deep\_1, population red, band r." in latex
+    )
+    assert r"$H_{0}$~=~70 km s$^{-1}$" in latex
+    assert r"\textbackslash{}input\{x\} & -- &  & 2 & no" in latex
+    assert r"1.25 & ~$\times$ 10$^{-7}$" in latex
 
 
 def test_a_summary_survives_its_file_with_inputs_beside_the_values(tmp_path):

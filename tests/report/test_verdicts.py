@@ -5,7 +5,6 @@ from tests.update_expected import as_expected
 
 from helpers import ROOT
 from phistar.report.expected import departures
-from phistar.report.pages import with_error
 from phistar.report.published import AGREES, DIFFERS, UNTESTED, Published, read_paper, verdict
 from phistar.results import Measurement
 
@@ -44,7 +43,7 @@ def test_a_trailing_zero_counts_as_printed(tmp_path):
     text = "{paper: a, title: b, surveys: [], values: [{label: c, source: d, value: 10.80}]}"
     (tmp_path / "paper.yaml").write_text(text)
     (published,) = read_paper(tmp_path / "paper.yaml").values
-    assert with_error(published) == "10.80"
+    assert published.printed == "10.80"
     assert [verdict(published, ours, None) for ours in (10.804, 10.81)] == [AGREES, DIFFERS]
 
 

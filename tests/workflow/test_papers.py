@@ -4,6 +4,7 @@ import pytest
 
 from driving import jobs_run, snakemake, summary_of
 from helpers import ROOT, bundled_survey
+from rendering import latex_faults, page_faults
 
 pytestmark = pytest.mark.system
 SIMULATED = ["hrs_sim", "gama_sim", "iifscz_sim"]
@@ -52,6 +53,22 @@ def test_everything_from_a_simulation_says_so(built, name):
 def test_every_figure_has_its_pdf(built):
     figures = list((built[0] / "results").rglob("*.png"))
     assert figures and all(figure.with_suffix(".pdf").exists() for figure in figures)
+
+
+def test_every_page_is_whole_in_a_browser(built, tmp_path):
+    results = built[0] / "results"
+    pages = [*results.glob("*.html"), *results.glob("*/report.html")]
+    assert {f"published_{name}.html" for name in ("hrs", "gama", "iifscz")} <= {
+        p.name for p in pages
+    }
+    assert page_faults(pages, tmp_path) == []
+    assert (results / "report.html").stat().st_size < 100_000
+
+
+def test_every_table_fits_a_journal(built, tmp_path):
+    tables = [path.read_text() for path in (built[0] / "results").rglob("*.tex")]
+    assert len(tables) > 100
+    assert latex_faults(tables, tmp_path) == []
 
 
 def test_the_results_are_the_expected_ones(built):

@@ -2,10 +2,11 @@
 
 from functools import cache
 
+from phistar.report.full_settings import full_settings
 from phistar.workflow.digest import LIBRARY
 
 OVERVIEW = "results/report.html"
-REPORT_TEMPLATE = LIBRARY / "report/report.html.jinja"
+TEMPLATES = sorted(LIBRARY.glob("report/templates/*.*"))
 # A user's survey is not compared with the papers, whatever its name.
 PAPERS = sorted((ROOT / "config/published").glob("*.yaml")) if PLAN.is_bundled else []
 EXPECTED = ROOT / "config/expected"

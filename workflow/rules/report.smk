@@ -24,7 +24,7 @@ rule report:
         results=lambda wildcards: analysis_files(wildcards.survey),
         sources=lambda wildcards: sources(*survey_of(wildcards).paths()),
         papers=sources(*PAPERS),
-        template=sources(REPORT_TEMPLATE),
+        templates=sources(*TEMPLATES),
         recipe=recipe("report"),
     output:
         page="results/{survey}/report.html",
@@ -36,6 +36,7 @@ rule report:
         ENVIRONMENT
     params:
         survey=lambda wildcards: as_param(survey_of(wildcards)),
+        analyses=lambda wildcards: full_settings(survey_of(wildcards)),
         datasets=lambda wildcards: list(map(PLAN.datasets.get, survey_of(wildcards).paths())),
         seed=seed,
         origin=origin,
@@ -49,6 +50,7 @@ rule overview:
     input:
         pages=survey_pages,
         papers=sources(*PAPERS),
+        templates=sources(*TEMPLATES),
         recipe=recipe("overview"),
     output:
         page=OVERVIEW,

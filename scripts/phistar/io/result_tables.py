@@ -11,11 +11,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 
 from phistar.io.files import one_or_many, write_text
-from phistar.io.latex import escape
+from phistar.io.latex_table import latex_table
 from phistar.results import Origin, ResultTable
 
 
@@ -25,7 +24,7 @@ def write_table(paths: str | Path | list[str], table: ResultTable, origin: Origi
     The header or the caption states the `origin`.
     """
     for path in one_or_many(paths):
-        write_text(path, (_as_latex if path.suffix == ".tex" else _as_ecsv)(table, origin))
+        write_text(path, (latex_table if path.suffix == ".tex" else _as_ecsv)(table, origin))
 
 
 def _as_ecsv(table: ResultTable, origin: Origin) -> str:
@@ -53,33 +52,3 @@ def _as_yaml(value: Any) -> str:
         [plain], default_flow_style=True, width=2**30, sort_keys=False, allow_unicode=True
     )
     return re.sub(r"\n\s*", " ", flow.strip())[1:-1]
-
-
-def _as_latex(table: ResultTable, origin: Origin) -> str:
-    columns = [values.tolist() for values in table.arrays.values()]
-    head = [list(table.columns), [table.units.get(name, "") for name in table.columns]]
-
-    def line(row: Any) -> str:
-        return " & ".join(map(_latex_cell, row)) + r" \\"
-
-    return "\n".join(
-        [
-            r"\begin{table}",
-            rf"\caption{{{_latex_cell(f'{table.description} ({origin})')}}}",
-            rf"\begin{{tabular}}{{{'r' * len(columns)}}}",
-            r"\hline",
-            *(line(row) for row in head if any(row)),
-            r"\hline",
-            *(line(row) for row in zip(*columns, strict=True)),
-            r"\hline",
-            r"\end{tabular}",
-            "\\end{table}\n",
-        ]
-    )
-
-
-def _latex_cell(value: Any) -> str:
-    if isinstance(value, float):
-        number = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", f"{value:.5g}")
-        return f"${number}$" if np.isfinite(value) else "--"
-    return escape(str(value))

@@ -45,6 +45,39 @@ class Published:
     is_upper_bound: bool = False
     is_inconclusive: bool = False
 
+    @property
+    def printed(self) -> str:
+        """The value and any error, with the digits that the paper gives."""
+        text = f"{'< ' * self.is_upper_bound}{self.value}" + f" ± {self.error}" * bool(self.error)
+        return text.replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A figure, a table or a passage of a paper, and our counterpart.
+
+    Attributes
+    ----------
+    label, shows
+        Its name in the paper, and what it shows.
+    files
+        Our figures or tables, by their paths in a survey's folder.
+    surveys
+        The surveys that may have those, the best first; by default, the paper's.
+    sources
+        Those of the published values that belong here, beside any whose source is the `label`.
+    columns
+        If the values form a table, its columns: each value's label is a row's name and then one.
+    """
+
+    label: str
+    shows: str
+    files: list[str] = field(default_factory=list)
+    surveys: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    note: str | None = None
+
 
 @dataclass(frozen=True)
 class Paper:
@@ -53,7 +86,13 @@ class Paper:
     Attributes
     ----------
     surveys
-        The surveys whose reports show the comparison.
+        The surveys that bear on it. The first is the paper's own sample.
+    simulation
+        The simulation of that sample, if there is one.
+    conventions
+        Those of its numbers.
+    contents
+        Its figures, tables and passages, in their order.
     caveats
         By survey, how it differs from the paper's own sample.
     """
@@ -63,6 +102,9 @@ class Paper:
     surveys: list[str]
     values: list[Published]
     caveats: dict[str, str] = field(default_factory=dict)
+    simulation: str | None = None
+    conventions: str | None = None
+    contents: list[Exhibit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -75,7 +117,7 @@ class Comparison:
     verdict: str
 
 
-class _AsPrinted(yaml.SafeLoader):
+class _AsPrinted(yaml.CSafeLoader):
     """Keeps trailing zeros, which say how far a number was rounded."""
 
 
@@ -85,7 +127,9 @@ _AsPrinted.add_constructor("tag:yaml.org,2002:float", lambda _, node: Decimal(no
 def read_paper(path: Path) -> Paper:
     """Read a paper's YAML file, keeping the printed digits of each number."""
     stored = yaml.load(path.read_bytes(), _AsPrinted)
-    return Paper(**stored | {"values": [Published(**entry) for entry in stored["values"]]})
+    values = [Published(**entry) for entry in stored["values"]]
+    contents = [Exhibit(**entry) for entry in stored.get("contents", [])]
+    return Paper(**stored | {"values": values, "contents": contents})
 
 
 def compare(published: Published, real: Mapping[str, Mapping[str, Measurement]]) -> Comparison:

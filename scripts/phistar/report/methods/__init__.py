@@ -1,0 +1,1 @@
+"""Paragraphs of method, written from the settings that ran."""
