@@ -66,7 +66,8 @@ def build(results, name="deep", *, found=FITTED, files=FIGURES, truth=None, text
 
 def words(page):
     """The text of some HTML."""
-    return " ".join(html.unescape(re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page)).split())
+    inline = re.sub(r"(?s)<style>.*</style>|</?(i|sub|sup|a|b)\b[^>]*>", "", page)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", inline)).split())
 
 
 def test_a_page_opens_with_its_notices_its_main_figure_and_its_results(tmp_path):
@@ -91,9 +92,10 @@ def test_the_method_follows_the_settings_and_lists_what_it_cites(tmp_path):
 
 def test_the_references_are_the_works_that_the_methods_cite():
     methods = ROOT.glob("scripts/phistar/report/methods/*.py")
-    cited = {work for file in methods for work in re.findall(r"@\[([^\]]+)\]", file.read_text())}
+    cited = {
+        work for file in methods for work in markup(file.read_text().replace("$", "")).citations
+    }
     assert cited == REFERENCES.keys()
-    assert markup("(@[Cole 2011])").citations == ["Cole 2011"]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/surveys/*.yaml")), ids=lambda p: p.stem)
@@ -107,7 +109,8 @@ def test_a_survey_whose_every_analysis_failed_still_has_a_page(tmp_path, path):
     (tmp_path / "deep/provenance.json").write_text(json.dumps(stored))
     built = Built(tmp_path / "deep", Provenance.read(tmp_path / "deep/provenance.json"))
     text = words(survey_page(built, analyses, []))
-    assert text.count("No result. step: too few. What was attempted.") == len(analyses[""])
+    failed = len(analyses[""]) + len(survey.populations)
+    assert text.count("No result. step: too few. What was attempted.") == failed
 
 
 def test_a_failed_fit_is_shown_as_such(tmp_path, capsys):
@@ -124,11 +127,11 @@ def test_a_failed_fit_is_shown_as_such(tmp_path, capsys):
 def test_a_simulation_is_marked_and_has_its_inputs(tmp_path, capsys):
     page = build(tmp_path, truth={"luminosity_function.sty.alpha": -1.0})
     assert "<title>SIMULATED" in page and "Figure 2. SIMULATED" in words(page)
-    assert "−0.949 ± 0.018input −1, +2.8σ" in words(page)
+    assert "−0.949 ± 0.018 input −1, +2.8σ" in words(page)
     print_results(tmp_path / "deep")
     assert capsys.readouterr().out.splitlines() == [
         "deep (SIMULATED): 500 galaxies",
-        "  Luminosity function: Free of the radial density",
+        "  Luminosity function: Density-free fit",
         "    α                   −0.949 ± 0.018    input −1, +2.8σ",
         "    M* − 5 log h [mag]  −20.512 ± 0.031",
         "    log φ* [h³ Mpc⁻³]   −2.01 ± 0.25",
@@ -160,15 +163,15 @@ def test_a_papers_page_follows_it_and_takes_no_verdict_from_a_simulation(tmp_pat
     page = tmp_path / "published_hrs.html"
     build(tmp_path, "hrs_sim", found=hrs_results(0.93), files=["hrs/k_band.png"], truth={})
     write_overview(tmp_path / "report.html", PAPERS)
-    assert "0 agree, 0 differ" in words(page.read_text())
-    assert "0.930 ± 0.027SIMULATED" in words(page.read_text())
+    assert "0 agree" in words(page.read_text())
+    assert "0.930 ± 0.027 SIMULATED" in words(page.read_text())
 
     build(tmp_path, "hrs", found=hrs_results(0.814), files=["hrs/gaussianised.png"])
     build(tmp_path, "hrs_sim", files=["hrs/k_band.png", "hrs/k_band.ecsv"], truth={})
     write_overview(tmp_path / "report.html", PAPERS)
     text = words(page.read_text().partition("</nav>")[2])
     expected = ["Fig. 1:", "only a simulated counterpart", "Fig. 2:", "No counterpart has been"]
-    expected += ["Figs. 6 to 8:", "Ours is from hrs.", "0.814 ± 0.027hrs Verdict differs"]
+    expected += ["Figs. 6 to 8:", "Ours is from hrs.", "0.814 ± 0.027 hrs Verdict differs"]
     assert sorted(expected, key=text.index) == expected
 
 

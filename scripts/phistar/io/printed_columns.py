@@ -75,7 +75,7 @@ def printed_columns(table: ResultTable, H0: float | None) -> list[Column]:
                 )
         elif low in values and high in values:
             used |= {low, high}
-            intervals = list(map(_interval, cells, values[low], values[high]))
+            intervals = list(map(_interval, cells, values[low], values[high], strict=True))
             columns.append(Column(label(name, unit, H0), intervals, has_intervals=True))
         else:
             columns.append(_column(name, values, unit, H0))
@@ -89,9 +89,9 @@ def _column(name: str, values: dict[str, list[Any]], unit: str | None, H0: float
     if in_dex := values.get(f"{name}_error_dex"):
         logarithms = [math.log10(cell) if cell > 0 else math.nan for cell in cells]
         heading = Label(heading.symbol, markup("log $y$"))
-        return Column(heading, list(map(_measured, logarithms, in_dex)))
+        return Column(heading, list(map(_measured, logarithms, in_dex, strict=True)))
     if errors := _errors(name, values):
-        printed = list(map(_measured, cells, errors))
+        printed = list(map(_measured, cells, errors, strict=True))
         if name == "phi" and "upper_limit" in values:
             rows = zip(printed, cells, values["upper_limit"], strict=True)
             printed = [cell if phi > 0 else _upper_limit(limit) for cell, phi, limit in rows]
@@ -105,7 +105,7 @@ def _errors(name: str, values: dict[str, list[Any]]) -> list[float] | None:
     if name == "mean":  # over mocks, where `mean_error` is the mean of their errors
         return None
     if name == "slope" and "jackknife_error" in values:
-        return list(map(max, values["poisson_error"], values["jackknife_error"]))
+        return list(map(max, values["poisson_error"], values["jackknife_error"], strict=True))
     return values.get({"value": "error", "prior_mean": "prior_sigma"}.get(name, f"{name}_error"))
 
 

@@ -172,11 +172,11 @@ def in_words(name: str) -> Text:
 
 def slice_in_words(key: str) -> Text:
     """The redshift range that a key of the summary, such as `z0p1_0p3`, stands for."""
-    ends = re.fullmatch(r"(corrected_)?z([^_]+)_([^_]+)(_corrected)?", key)
+    ends = re.fullmatch(r"z([\dp]+)_([\dp]+)", key)
     if not ends:
         return in_words(key)
-    near, far = (end.replace("p", ".") for end in ends.group(2, 3))
-    return markup(t"{near} < $z$ ≤ {far}{', corrected' * bool(ends[1] or ends[4])}")
+    near, far = (end.replace("p", ".") for end in ends.groups())
+    return markup(t"{near} < $z$ ≤ {far}")
 
 
 def _symbol(name: str, is_mass: bool) -> Text:

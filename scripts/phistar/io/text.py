@@ -43,7 +43,7 @@ class Text:
     @property
     def citations(self) -> list[str]:
         """The works that it cites."""
-        return [span.characters for span in self.spans if span.style == CITATION]
+        return [_work(span.characters) for span in self.spans if span.style == CITATION]
 
 
 def literal(characters: str) -> Text:
@@ -52,7 +52,7 @@ def literal(characters: str) -> Text:
 
 
 def markup(source: str | Template) -> Text:
-    """Text from our own `source`: `$x$` is italic, `_[a]` low, `^[2]` high and `@[Cole 2011]` cited.
+    """Text from our `source`: `$x$` is italic, `_[a]` low, `^[2]` high and `@[Cole 2011]` cited.
 
     What a t-string interpolates is never read as markup, so users' text goes there.
     """
@@ -82,7 +82,12 @@ def joined(separator: str, parts: Iterable[Text]) -> Text:
 
 def anchor(citation: str) -> str:
     """The id of a work in a page's list of references."""
-    return "reference-" + re.sub(r"[^A-Za-z0-9]+", "-", citation)
+    return "reference-" + re.sub(r"[^A-Za-z0-9]+", "-", _work(citation))
+
+
+def _work(citation: str) -> str:
+    """Both "Cole (2011)" and "Cole 2011" cite the latter."""
+    return re.sub(r"[()]", "", citation)
 
 
 def _plain(span: Span) -> str:

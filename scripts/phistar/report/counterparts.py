@@ -96,7 +96,7 @@ class Reproduction:
 
 
 def reproductions(papers: list[Path], surveys: list[Built]) -> list[Reproduction]:
-    """Those of the `papers`, which are files for `read_paper`, that any of the `surveys` bear on."""
+    """Those `papers`, as files for `read_paper`, on which any of the `surveys` bears."""
     found = []
     for file in papers:
         paper = read_paper(file)

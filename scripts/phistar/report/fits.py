@@ -29,6 +29,7 @@ HEADINGS = {
 
 _BOOKKEEPING = ("count", "outliers", "pivot", "chi2", "freedom")
 _POWER_LAW = ("r0", "gamma", "r0_fixed_gamma", "relative_bias")
+_MARGINAL = ("L_min", "mu", "L_star", "alpha", "beta", "sigma", "shape")
 _RATES = ("P", "Q")
 _CAUSES = ("failure", "left_out")
 
@@ -36,8 +37,8 @@ _CAUSES = ("failure", "left_out")
 class _Choice(NamedTuple):
     """The branches of an analysis at the `path`, where `*` is any name, and their `names` to show.
 
-    Without `names` it shows every parameter, and marks those that have no error as held. Without a
-    `title`, a branch goes by its name. The `main` names, or all, are among the main results.
+    Without `names` it shows every parameter, and marks those that have no error as held. A branch
+    goes by the name at `*`, and the `title`. The `main` names, or all, are among the main results.
     """
 
     path: str
@@ -50,13 +51,18 @@ class _Choice(NamedTuple):
 _TABLES: dict[str, dict[str, list[_Choice]]] = {
     "luminosity_function": {
         "Parametric fits": [
-            _Choice("sty", "Free of the radial density", main=True),
-            _Choice("poisson", "For a uniform density"),
+            _Choice("sty", "Density-free fit", main=True),
+            _Choice("poisson", "Uniform-density fit"),
         ],
-        "The evolving fit": [_Choice("evolving", "With evolution", main=True)],
+        "The evolving fit": [_Choice("evolving", "Evolving fit", main=True)],
         "The posterior": [_Choice("posterior", "Median, and half the 68% interval")],
-        "Fits in redshift slices, free of the radial density": [_Choice("slices.*.sty")],
-        "Fits in redshift slices, for a uniform density": [_Choice("slices.*.poisson")],
+        **{
+            f"{kind} fits in redshift slices": [
+                _Choice(f"slices.*.{method}"),
+                _Choice(f"corrected_slices.*.{method}", "corrected for evolution"),
+            ]
+            for method, kind in [("sty", "Density-free"), ("poisson", "Uniform-density")]
+        },
         "Models, ranked": [_Choice("models.*", names=("parameters", "delta_AIC", "delta_BIC"))],
         "Goodness of fit": [
             _Choice(path, title, ("chi_square", "freedom", "p_value"))
@@ -83,7 +89,7 @@ _TABLES: dict[str, dict[str, list[_Choice]]] = {
         ],
     },
     "density_evolution": {
-        "Each rate, with the other at zero": [
+        "Density evolution, or else luminosity evolution": [
             _Choice("", "Main range", ("count", *_RATES), main=_RATES),
             _Choice("slices.*", names=("count", *_RATES)),
         ]
@@ -102,6 +108,7 @@ _TABLES: dict[str, dict[str, list[_Choice]]] = {
         "Correlation, for a Gaussian copula with lognormal marginals": [
             _Choice("*", names=("count", "rho"), main=("rho",))
         ],
+        **{f"The marginal of {axis}": [_Choice(f"*.{axis}", names=_MARGINAL)] for axis in "xy"},
         "Per volume": [_Choice("*.per_volume", names=("tau", "rho", "number_density"))],
         "The ratio of the two quantities": [_Choice("*.ratio", names=("log_median", "scatter"))],
     },
@@ -269,6 +276,7 @@ def _fit(
         if name in known
     }
     cause = next((known[name].value for name in _CAUSES if name in known), None)
-    title = joined(", ", map(literal if is_named else slice_in_words, keys))
+    names = map(literal if is_named else slice_in_words, keys)
+    title = joined(", ", [*names, literal(choice.title)])
     main = tuple(values) if choice.main is True else choice.main or None
-    return Fit(title or literal(choice.title), values, str(cause) if cause else None, main)
+    return Fit(title, values, str(cause) if cause else None, main)

@@ -9,7 +9,7 @@ from phistar.settings.survey import Survey
 
 
 def full_settings(survey: Survey) -> dict[str, dict[str, Any]]:
-    """The settings of each analysis that runs, by population and by name. "" is the whole sample."""
+    """The settings of each analysis, by population and by name. "" is the whole sample."""
     found = {}
     for population in (None, *survey.populations):
         analyses = survey.analyses_of(population)

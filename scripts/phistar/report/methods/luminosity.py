@@ -53,9 +53,9 @@ def _fits(run: Run) -> Sentences:
         names = {*branch(run.summary, "sty"), *branch(run.summary, "poisson")}
         model = "saunders" if "sigma" in names else "schechter" if "alpha" in names else None
     fitted = model_in_words(model) if model else markup("the default model")
-    # SWML holds just where the density-free fit is STY's.
     likelihood = "the likelihood of each luminosity at its redshift (STY; @[Sandage et al. 1979])"
-    if "swml" in branch(run.summary, "left_out"):
+    # SWML is biased just where STY is, beyond one band with one limit and one K(z).
+    if "is biased" in (run.found("left_out", "swml") or ""):
         likelihood = (
             "a likelihood with density-corrected effective volumes "
             "(@[Cole 2011]; @[Obreschkow et al. 2018])"
@@ -114,14 +114,17 @@ def _evolves(model: object) -> bool:
 
 
 def _errors(run: Run) -> Sentences:
-    parts = [run.survey, *(run.stated("fields") or {}).values()]
-    if not any(part.get("columns", {}).keys() & {"ra", "glon"} for part in parts):
-        yield "The catalogue has no positions, so errors are Poisson's alone."
-        return
     yield (
         t"Each error is the larger of Poisson's and that of a jackknife of "
         t"{run.settings['regions']} regions, with cosmic variance added in quadrature."
     )
+    yield from _without_positions(run)
+
+
+def _without_positions(run: Run) -> Sentences:
+    parts = [run.survey, *(run.stated("fields") or {}).values()]
+    if not any(part.get("columns", {}).keys() & {"ra", "glon"} for part in parts):
+        yield "Without positions, regions are random sets of galaxies, so errors miss clustering."
 
 
 def jswml(run: Run) -> Sentences:
@@ -130,7 +133,7 @@ def jswml(run: Run) -> Sentences:
     yield (
         t"The function and the radial overdensity, in up to {settings['redshift_bins']} bins of "
         t"redshift, are fitted together by joint stepwise maximum likelihood (@[Cole 2011]), as "
-        t"adapted by @[Loveday et al. 2015]."
+        t"adapted by @[Loveday et al. (2015)]."
     )
     pivot = run.stated("evolution", "pivot") or 0
     yield (
@@ -159,7 +162,8 @@ def jswml(run: Run) -> Sentences:
         t"Errors come from a jackknife of {settings['regions']} regions, and from the fluctuations "
         t"of density that the regions share."
     )
-    yield "Parametric forms are averaged over each bin, and fitted to those with 5 galaxies or more."
+    yield from _without_positions(run)
+    yield "Models are averaged over each bin, and fitted to those with 5 galaxies or more."
 
 
 def density_evolution(run: Run) -> Sentences:
@@ -168,6 +172,7 @@ def density_evolution(run: Run) -> Sentences:
     yield (
         "$P$ maximises the likelihood of each redshift at its luminosity, for a density in "
         "proportion to (1 + $z$)^[P] (@[Saunders et al. 1990]; @[Wang & Rowan-Robinson 2010]). "
+        "It assumes the survey's luminosity evolution. "
         "$Q$ is the luminosity evolution at which the best $P$ is zero."
     )
     if slices := run.settings["slices"]:

@@ -8,9 +8,9 @@ from phistar.io.text import Text, literal, markup
 from phistar.report.methods.run import Run, Sentences, listed
 
 _ESTIMATORS = {
-    "landy_szalay": "@[Landy & Szalay 1993]",
-    "hamilton": "@[Hamilton 1993]",
-    "blanchard_alimi": "@[Blanchard & Alimi 1988]",
+    "landy_szalay": "@[Landy & Szalay (1993)]",
+    "hamilton": "@[Hamilton (1993)]",
+    "blanchard_alimi": "@[Blanchard & Alimi (1988)]",
 }
 _RESAMPLING = {
     "jackknife": "a jackknife",
@@ -35,9 +35,10 @@ def clustering(run: Run) -> Sentences:
     """The projected correlation function, and its fits."""
     settings, unit = run.settings, run.megaparsec
     bins, samples = settings["rp"], settings["samples"].values()
+    estimator = markup(_ESTIMATORS[settings["estimator"]])
     yield (
-        t"ξ($r$_[p], π) is measured by the estimator of {markup(_ESTIMATORS[settings['estimator']])}"
-        t", in {bins['bins']} logarithmic bins from {bins['min']} to {bins['max']} {unit}, and is "
+        t"ξ($r$_[p], π) is measured by the estimator of {estimator}, "
+        t"in {bins['bins']} logarithmic bins from {bins['min']} to {bins['max']} {unit}, and is "
         t"integrated to π_[max] = {settings['pi_max']} {unit} to give $w$_[p] "
         t"(@[Davis & Peebles 1983])."
     )
@@ -61,8 +62,8 @@ def clustering(run: Run) -> Sentences:
     )
     if replicates := settings["galaxy_bootstraps"]:
         yield (
-            t"The recipe of @[Wang & Rowan-Robinson 2010], with {replicates} bootstraps of single "
-            t"galaxies and none of those corrections, is given for comparison."
+            t"The recipe of @[Wang & Rowan-Robinson (2010)], with {replicates} bootstraps of "
+            t"single galaxies and none of those corrections, is given for comparison."
         )
     if bins := settings["s"]:
         yield (
@@ -114,7 +115,7 @@ def _resampling(settings: Mapping[str, Any]) -> Text:
 def bivariate(run: Run) -> Sentences:
     """The marginals and the copula of each pair."""
     settings, pairs = run.settings, run.settings["pairs"]
-    yield "Two marginal distributions are joined by a copula (@[Takeuchi 2010]; @[Andreani et al. 2014])."
+    yield "A copula joins two marginals (@[Takeuchi 2010]; @[Andreani et al. 2014])."
     for name, pair in pairs.items():
         x, y = (_marginal(pair[axis], run.found(name, axis, "marginal")) for axis in "xy")
         yield t"In {name}, $x$ is {x} and $y$ is {y}, with the {in_words(pair['copula'])} copula."

@@ -48,7 +48,7 @@ def _selection(run: Run) -> Sentences:
     if limits := list(_limits(run.stated("limits") or {})):
         yield t"It is limited to {listed(limits)}."
     if others := run.stated("other_limits"):
-        yield t"A galaxy must also pass limits in {len(others)} other band{'s' * (len(others) > 1)}."
+        yield f"It is also limited in {'other bands' if others[1:] else 'another band'}."
     if fields := run.stated("fields"):
         yield (
             t"It joins {len(fields)} fields, each with its own selection, and a galaxy's volume is "
@@ -82,7 +82,8 @@ def _corrections(run: Run) -> Sentences:
         yield "Each galaxy has the catalogue's weight."
     if losses := [markup(words) for key, words in _WEIGHTS.items() if key in stated]:
         cap = run.stated("completeness", "cap")
-        yield t"Weights correct for {listed(losses)}{markup(t', and are capped at {cap}') if cap else ''}."
+        capped = markup(t", and are capped at {cap}") if cap else Text()
+        yield t"Weights correct for {listed(losses)}{capped}."
     if "detection" in stated:
         yield "Volumes allow for a tabulated probability of detection."
     if run.origin.H0:
@@ -92,9 +93,9 @@ def _corrections(run: Run) -> Sentences:
 def _population(run: Run) -> Sentences:
     own = run.stated("populations", run.population or "") or {}
     if "where" in own:
-        yield t"This population is the galaxies with {own['where']}."
+        yield t"These are the galaxies with {own['where']}."
     if (count := run.found("count")) is not None:
-        yield t"It holds {count} galaxies."
+        yield t"The population holds {count} galaxies."
     if "quantity" in own:
         yield t"The quantity measured is {_quantity(own['quantity'])}."
     elif band := own.get("band", {}).get("name"):
@@ -137,10 +138,10 @@ def photometry(run: Run) -> Sentences:
 def hrs(run: Run) -> Sentences:
     """The comparisons that the HRS's paper makes."""
     yield (
-        "These follow the comparisons of @[Andreani et al. 2014]. Counts in the survey's volume are "
-        "set against the K-band luminosity function of @[Kochanek et al. 2001], late and early "
-        "types are compared by Gehan's test (@[Gehan 1965]), and ρ is fitted again under other "
-        "treatments of the limits."
+        "These follow the comparisons of @[Andreani et al. (2014)]. Counts in the survey's volume "
+        "are set against the K-band luminosity function of @[Kochanek et al. (2001)], late and "
+        "early types are compared by Gehan's test (@[Gehan 1965]), and ρ is fitted again under "
+        "other treatments of the limits."
     )
 
 
