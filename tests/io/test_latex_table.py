@@ -114,6 +114,12 @@ def test_a_wide_table_spans_the_page_and_is_then_cut_with_its_rows_named():
     assert latex.count(r"\begin{table*}") == len(re.findall("(?m)^near &", latex)) > 3
 
 
+def test_each_part_of_a_wide_table_has_every_column_that_names_its_rows():
+    names = {"z": [0.1, 0.2], "corrected": [True, False], "method": ["sty", "poisson"]}
+    latex = latex_table(ResultTable("Wide.", names | dict([*wide(9).columns.items()][1:])), ORIGIN)
+    assert latex.count("0.2 & no & Poisson") == latex.count(r"\begin{table*}") > 1
+
+
 def test_what_latex_has_no_glyph_for_is_named():
     assert escape("Sérsic 星 a--b") == r"S\'{e}rsic U+661F a-{}-b"
 

@@ -69,7 +69,8 @@ _ACCENTS |= dict(zip("\u0308\u030a\u030b\u030c\u0327", '"rHvc', strict=True))
 # Upper bounds in ems, for Computer Modern, which is wider than Times.
 _WIDTHS = {
     **dict.fromkeys("il.,:;'![]|", 0.3),
-    **dict.fromkeys(" fjrt()-sI", 0.42),
+    **dict.fromkeys(" fj-", 0.36),
+    **dict.fromkeys("rt()sI", 0.42),
     **dict.fromkeys("acegoz0123456789/*", 0.54),
     **dict.fromkeys('bdhknpquvxy_$?{}\\~^"`', 0.6),
     **dict.fromkeys("mMW%—…∞", 1.1),

@@ -93,7 +93,8 @@ def _as_heading(column: Column, cell: Cell) -> Text:
 
 def _blocks(columns: list[Column]) -> Iterator[list[Column]]:
     """The `columns` in as few sets as fit the page, of like widths."""
-    keys = [columns[0], *takewhile(lambda column: column.is_text, columns[1:2])]
+    keys = [columns[0], *takewhile(lambda column: column.is_text, columns[1:3])]
+    keys = keys[:2] if sum(map(_width, keys)) > PAGE_WIDTH / 2 else keys
     room = PAGE_WIDTH - sum(map(_width, keys))
     rest = columns[len(keys) :]
     total = sum(map(_width, rest))

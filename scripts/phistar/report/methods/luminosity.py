@@ -13,6 +13,7 @@ from phistar.report.methods.run import (
     redshift_range,
     redshifts,
 )
+from phistar.results import Measurement, leaves
 
 
 def luminosity_function(run: Run) -> Sentences:
@@ -27,7 +28,7 @@ def luminosity_function(run: Run) -> Sentences:
     ]
     bins = markup(t" in {settings['bins']} bins") if settings["bins"] else Text()
     ends = settings["range"]
-    span = markup(t" from {ends[0]} to {ends[1]}") if ends else Text()
+    span = markup(t" for {_measure(run)} from {ends[0]} to {ends[1]},") if ends else Text()
     methods = listed(markup(each) for each in estimators if each)
     yield t"The function is estimated{bins}{span} by {methods}."
     yield "Each estimate keeps within the sample's completeness limit (@[Pozzetti et al. 2010])."
@@ -55,7 +56,8 @@ def _fits(run: Run) -> Sentences:
     fitted = model_in_words(model) if model else markup("the default model")
     likelihood = "the likelihood of each luminosity at its redshift (STY; @[Sandage et al. 1979])"
     # SWML is biased just where STY is, beyond one band with one limit and one K(z).
-    if "is biased" in (run.found("left_out", "swml") or ""):
+    is_beyond_sty = "is biased" in (run.found("left_out", "swml") or "")
+    if is_beyond_sty:
         likelihood = (
             "a likelihood with density-corrected effective volumes "
             "(@[Cole 2011]; @[Obreschkow et al. 2018])"
@@ -64,6 +66,8 @@ def _fits(run: Run) -> Sentences:
         t"We fit {fitted} in two ways: free of the radial density, by {markup(likelihood)}; and "
         t"for a uniform density (@[Marshall et al. 1983])."
     )
+    if is_beyond_sty and run.found("left_out", "jswml"):
+        yield "The radial density could not be solved for, so here the first takes it as uniform."
     if settings["normalisation"] == "vmax":
         yield "The first takes its amplitude from the 1/$V$_[max] estimate."
     held = [markup(t"{label(name).symbol} = {value}") for name, value in settings["fixed"].items()]
@@ -71,7 +75,8 @@ def _fits(run: Run) -> Sentences:
         yield t"We hold {listed(held)}."
     ends = [run.found("density_range", end) for end in ("faint", "bright")]
     if None not in ends:
-        yield t"Densities are integrated from {min(ends):.4g} to {max(ends):.4g}."
+        span = markup(t"{_measure(run)} from {min(ends):.4g} to {max(ends):.4g}")
+        yield t"Densities are integrated over {span}."
 
 
 def _further_fits(run: Run) -> Sentences:
@@ -80,7 +85,7 @@ def _further_fits(run: Run) -> Sentences:
     if slices and settings["fit_slices"]:
         shared = listed(label(name).symbol for name in settings["shared"])
         common = shared and markup(t", with one value of {shared} in all")
-        yield t"The fits are repeated for {listed(map(redshifts, slices))}{common}."
+        yield t"The fits are repeated for {listed(dict.fromkeys(map(redshifts, slices)))}{common}."
     if settings["evolving"]:
         orders = listed(
             markup(t"{label(name).symbol} (order {order})")
@@ -107,6 +112,16 @@ def _further_fits(run: Run) -> Sentences:
             t"Photometric redshifts are redrawn {photometric['realisations']} times with a scatter "
             t"of {photometric['sigma']} (@[Wang & Rowan-Robinson 2010])."
         )
+
+
+def _measure(run: Run) -> Text:
+    """The symbol of what is measured, as the summary's units and names show it."""
+    end = branch(run.summary, "density_range").get("faint")
+    if not isinstance(end, Measurement):
+        return markup("values")
+    is_quantity = any("log_x" in path for path, _ in leaves(run.summary))
+    name = "M" if end.unit == "mag" else "log_x" if is_quantity else "log_L"
+    return label(name, end.unit, run.origin.H0).symbol
 
 
 def _evolves(model: object) -> bool:

@@ -32,8 +32,9 @@ def sample(run: Run) -> Sentences:
     else:
         yield from _selection(run)
         yield from _corrections(run)
-    for _, correction in leaves(branch(run.summary, "corrections")):
-        yield t"{str(correction.value).rstrip('.')}."
+    corrections = (str(each.value) for _, each in leaves(branch(run.summary, "corrections")))
+    for correction in dict.fromkeys(corrections):  # fields repeat them
+        yield t"{correction.rstrip('.')}."
 
 
 def _selection(run: Run) -> Sentences:
