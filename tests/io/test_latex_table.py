@@ -93,6 +93,10 @@ def test_ranges_and_intervals():
     }
 
 
+def test_a_position_keeps_the_digits_that_find_a_galaxy():
+    assert printed({"ra": [187.705931]}) == {"RA": ["187.7059"]}
+
+
 def test_the_mean_error_of_mocks_is_not_the_error_of_their_mean():
     assert printed({"mean": [0.7], "mean_error": [0.08]}) == {
         "Mean": ["0.7"],

@@ -22,6 +22,7 @@ _ERROR_PARTS = re.compile(r"(.+_)?(poisson|jackknife|structure)_error|wp_error_.
 _WORKING = re.compile(r"[DR]{2}|wp_(landy_szalay|hamilton|blanchard_alimi)|upper_limit|unit")
 _NAMED = ("estimator", "method", "family", "model", "variation", "recipe", "axis")
 _PARAMETERS = ("parameter", "quantity")
+_POSITION_PLACES = 4  # enough to find a galaxy
 
 
 class Cell(NamedTuple):
@@ -98,7 +99,7 @@ def _column(name: str, values: dict[str, list[Any]], unit: str | None, H0: float
         return Column(heading, printed)
     if values.keys() & _PARAMETERS:  # each row has its own scale
         return Column(heading, [_numbers([cell])[0] for cell in cells])
-    return Column(heading, _numbers(cells))
+    return Column(heading, _numbers(cells, _POSITION_PLACES if name in ("ra", "dec") else None))
 
 
 def _errors(name: str, values: dict[str, list[Any]]) -> list[float] | None:
@@ -163,9 +164,11 @@ def _ranges(lows: Sequence[float], highs: Sequence[float]) -> list[Cell]:
     return [Cell(low, markup(t" to {high}")) for low, high in pairs]
 
 
-def _numbers(values: Sequence[float]) -> list[Cell]:
-    """Numbers without errors, to a common decimal place if they are of like size."""
-    places = _common_places([abs(value) for value in values if math.isfinite(value) and value])
+def _numbers(values: Sequence[float], places: int | None = None) -> list[Cell]:
+    """Numbers without errors, to `places` decimals; by default, to any that suit them all."""
+    places = places or _common_places(
+        [abs(value) for value in values if math.isfinite(value) and value]
+    )
     if places is None:
         return [_infinite(value) or _measured(value, None) for value in values]
     resolution = 10.0 ** (ERROR_DIGITS - 1 - places)

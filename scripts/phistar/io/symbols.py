@@ -110,7 +110,7 @@ NAMES = {
 _UNITS = {"solMass": "M_[☉]", "solLum": "L_[☉]", "L☉": "L_[☉]", "M☉": "M_[☉]"}
 _UNITS |= {"um": "µm", "uJy": "µJy"}
 _FACTOR = re.compile(r"([^\W\d_]+☉?)\^?(-?\d+)?")
-_ABSOLUTE_MAGNITUDES = ("M", "M_K", "M_star", "M_limit", "M_mean")
+_ABSOLUTE_MAGNITUDES = ("M_K", "M_star", "M_limit", "M_mean")
 _FROM_A_CATALOGUE = re.compile(r"log_x|^L_(min|star)$|^[xy](_|$)")
 
 
@@ -133,7 +133,8 @@ def label(name: str, unit: str | None = None, H0: float | None = None) -> Label:
     its argument.
     """
     symbol, has_h = _symbol(name, "solMass" in (unit or "")), H0 == 100
-    if has_h and name in _ABSOLUTE_MAGNITUDES:
+    # Without a unit, M may be any parameter of a user's model.
+    if has_h and (name in _ABSOLUTE_MAGNITUDES or (name, unit) == ("M", "mag")):
         symbol += markup(" − 5 log $h$")
     if has_h and name.endswith("magnitude_density"):  # as ρ_L ∝ h
         symbol += markup(" + 2.5 log $h$")
