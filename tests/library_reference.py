@@ -19,8 +19,8 @@ column is what a function returns, and whether that has `to_table()` and `plot()
 METHODS = {
     "survey": "[the survey file](survey-file.md) and [selection](selection.md)",
     "notebook": "[the tutorial](library.md)",
-    "luminosity": "[luminosity functions](luminosity-functions.md), [selection](selection.md), "
-    "[models](models.md) and [JSWML](gama.md)",
+    "luminosity": "[estimators](estimators.md), [selection](selection.md), "
+    "[models](models.md) and [JSWML](jswml.md)",
     "clustering": "[clustering](clustering.md), [other correlations](correlations.md) and "
     "[pair counting](pair-counting.md)",
     "bivariate": "[bivariate functions](bivariate.md)",

@@ -4,7 +4,7 @@ import time
 
 from phistar.errors import REQUESTED_FIT_FAILED
 from phistar.report.failures import failures_since
-from phistar.report.notices import print_failures, print_notices
+from phistar.report.notices import print_failures, print_notices, print_results
 from phistar.workflow.launch import is_own_command
 from phistar.workflow.locks import claim
 from phistar.workflow.outdated import rewrite_overview, set_aside
@@ -31,12 +31,14 @@ def start_run():
 
 
 def finish_run():
-    """End with what was left out, what is suspicious, and the fits that failed."""
+    """End with what was left out, a lone survey's results, what is suspicious, and the fits that failed."""
     end_progress()
     folders = [] if is_own_command() else sorted(RERUNS.folders - {RESULTS})
     for line in PLAN.left_out():
         print(line, file=sys.stderr)
     for folder in folders:
+        if len(folders) == 1:
+            print_results(folder)
         print_notices(folder)
     if any([print_failures(folder) for folder in folders]):
         sys.exit(REQUESTED_FIT_FAILED)

@@ -15,12 +15,13 @@ def run(name: str, options: list[str]) -> int:
     file = find_survey(name)
     if (code := snakemake(file, options)) or is_dry_run(options):
         return code
-    from phistar.report.notices import print_failures, print_notices
+    from phistar.report.notices import print_failures, print_notices, print_results
     from phistar.settings.survey import load_survey
 
     folder = Path("results", load_survey(file).name)
     if not (folder / "report.html").exists():
         return 0
+    print_results(folder)
     print_notices(folder)
     print(f"The report is {folder / 'report.html'}", flush=True)
     return REQUESTED_FIT_FAILED if print_failures(folder) else 0

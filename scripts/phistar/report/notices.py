@@ -31,7 +31,7 @@ def print_results(folder: Path) -> None:
         if fit.failed:
             lines.append(f"    failed: {fit.failed}")
     printed, encoding = "\n".join(map(str.rstrip, lines)), sys.stdout.encoding or "utf-8"
-    print(printed.encode(encoding, "backslashreplace").decode(encoding))
+    print(printed.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def print_notices(folder: Path) -> None:
