@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.integrate import dblquad
+from scipy.spatial.distance import cdist
 from scipy.special import beta, eval_legendre, j0
 
 from phistar.clustering import Infall, Separations, Window, bias_ratio, fit_power_law
@@ -66,14 +67,63 @@ def test_the_integral_constraint_of_a_sphere():
     mean = np.trapezoid(xi * (3 * x**2 - 9 * x**3 / 4 + 3 * x**5 / 16), x)
     assert window.constraint(4, 1.8) == pytest.approx(mean, rel=0.02)
     assert separations.cosmic_variance(amplitudes(4, 1.8)) == pytest.approx(mean, rel=0.02)
-    measured = (60 + WINDOW.wp(4, 1.8)) / (1 + mean) - 60
+    measured = (WINDOW.wp(4, 1.8) - 60 * mean - 2 * mean * window.response(4, 1.8)) / (1 + mean)
     assert window.wp(4, 1.8) == pytest.approx(measured, abs=0.15)
     # The cosmic variance of so small a sphere would leave γ undetermined.
     window = replace(
         window, separations=replace(separations, across_regions=0 * separations.across_regions)
     )
-    fit = fit_power_law(noisy(measured, np.random.default_rng(1), share=1e-4), window)
+    fit = fit_power_law(noisy(window.wp(4, 1.8), np.random.default_rng(1), share=1e-4), window)
     assert (fit.r0, fit.gamma) == pytest.approx((4, 1.8), rel=0.01)
+
+
+def distant_cube(side, count):
+    return np.random.default_rng(1).uniform(0, side, (count, 3)) + np.array([0, 0, 1e4])
+
+
+def all_across(points):
+    return Separations.among(points, np.ones(len(points)), np.arange(len(points)))
+
+
+def test_the_three_point_terms_are_sums_over_triples_of_points():
+    rp, pi_max, width = np.array([3.0, 12.0]), 15.0, 10.0
+    points = distant_cube(150, 20_000)
+    amplitude = 1.0 * (width == WIDTHS)
+    pair, third = all_across(points).three_point(rp, pi_max) @ amplitude @ amplitude
+
+    def xi(first, second):
+        return np.exp(-cdist(first, second, "sqeuclidean") / (2 * width**2))
+
+    first, others = points[:400], points[400:]
+    to_third = xi(first, others)
+    mean, rng = to_third.mean(), np.random.default_rng(2)
+    for n, radius in enumerate(rp):
+        around = radius * np.exp(2j * np.pi * rng.random(400))
+        apart = np.column_stack([around.real, around.imag, np.linspace(-pi_max, pi_max, 400)])
+        own = np.mean(xi(apart, np.zeros((1, 3))) - mean)
+        assert pair[n] == pytest.approx(2 * pi_max * mean * own, rel=0.06)
+        shared = np.mean((to_third - mean) * (xi(first + apart, others) - mean))
+        assert third[n] == pytest.approx(2 * pi_max * shared, rel=0.06)
+
+
+def test_pairs_in_one_halo_are_measured_too_high_by_the_variance_of_the_density():
+    """They grow as 1 + δ and are divided by (1 + δ)², and the mean of 1 / (1 + δ) is 1 + I."""
+    rp = np.array([1e-3, 10])
+    window = Window(rp, rp, 20, all_across(distant_cube(100, 20_000)))
+    true, constraint = Window(rp, rp, 20).wp(5, 1.8), window.constraint(5, 1.8)
+    assert window.wp(5, 1.8)[0] / true[0] - 1 == pytest.approx(constraint, rel=0.05)
+    in_one, in_two = window.response(5, 1.8) / true
+    assert in_one == pytest.approx(-1, abs=0.01)
+    assert in_two > 0
+
+
+def test_the_mean_density_moves_a_bias_ratio_by_the_difference_of_the_overdensities():
+    """With a linear bias, the pairs cancel, and the measured ratio is b (1 + δ₂) / (1 + δ₁)."""
+    window = replace(WINDOW, separations=all_across(distant_cube(400, 20_000)))
+    laws = (5, 1.8), (5 * 0.6 ** (2 / 1.8), 1.8)
+    first, second = (window.cosmic_modes(*law)[0] / window.wp(*law) for law in laws)
+    delta = np.sqrt(window.constraint(*laws[0]))
+    assert (first - second) / 2 == pytest.approx(0.6 * delta - delta, rel=0.01)
 
 
 def test_errors_and_chi_square_allow_for_a_noisy_covariance():
@@ -156,8 +206,7 @@ def test_the_gaussian_covariance_is_that_of_gaussian_fields():
         delta, *around = (np.fft.irfftn(modes * kernel)[survey] for kernel in (1, *rings))
         measured.append([np.mean((delta - delta.mean()) * each) for each in around])
 
-    points = rng.uniform(0, 120, (20_000, 3)) + np.array([0, 0, 1e4])
-    separations = Separations.among(points, np.ones(len(points)), np.arange(len(points)))
+    separations = all_across(distant_cube(120, 20_000))
     covariance = separations.gaussian_covariance(1.0 * (width == WIDTHS), rp, pi_max)
     assert covariance == pytest.approx(np.cov(np.transpose(measured)), rel=0.2)
 

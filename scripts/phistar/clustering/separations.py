@@ -5,6 +5,7 @@
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -26,16 +27,15 @@ class Separations:
 
     Attributes
     ----------
-    among_all
-        The weighted mean of each Gaussian over all pairs; dimensionless.
+    all_pairs
+        The fraction of the pairs' weight in each cell of (r_p, π).
     across_regions
-        The weight of the pairs that lie in different regions, as a fraction of that of all pairs,
-        in cells of (r_p, π).
+        The part of that from pairs that lie in different regions.
     h
         H0 / (100 km/s/Mpc).
     """
 
-    among_all: Floats
+    all_pairs: Floats
     across_regions: Floats
     h: float
 
@@ -73,7 +73,12 @@ class Separations:
             cell = is_across, *np.searchsorted(_EDGES[1:], [rp, pi])
             np.add.at(found, cell, weight * np.roll(weight, shift))
         found /= found.sum()
-        return cls(_mean_gaussians(found.sum(axis=0)), found[1], H0 / 100)
+        return cls(found.sum(axis=0), found[1], H0 / 100)
+
+    @cached_property
+    def among_all(self) -> Floats:
+        """The weighted mean of each Gaussian over all pairs; dimensionless."""
+        return _mean_gaussians(self.all_pairs)
 
     def cosmic_variance(self, amplitudes: Floats) -> float:
         """The variance δ² of the whole volume's density that resampling does not measure.
@@ -82,6 +87,34 @@ class Separations:
         weighted. `amplitudes` are those of the Gaussians in ξ.
         """
         return float(amplitudes @ _mean_gaussians(self.across_regions))
+
+    def three_point(self, rp: Floats, pi_max: float) -> Floats:
+        """The terms of the covariance of w_p's pairs with the density of the whole volume.
+
+        It is the mean of the three-point function over a third point z in the survey. For
+        ζ = ξξ + ξξ + ξξ (Groth & Peebles 1977), and with ξ′ = ξ − ⟨ξ⟩ since the sample sets its own
+        mean density, that is
+
+            2 ⟨ξ⟩ ξ′(x − y) + ⟨ξ′(x − z) ξ′(y − z)⟩.
+
+        The two products, without the factor 2, are projected out to `pi_max` at each `rp`. They are
+        in Mpc, by (product, r_p, Gaussian of the first ξ, Gaussian of the second).
+        """
+        rp, pi_max = rp[:, None] * self.h, pi_max * self.h
+        mean = self.among_all
+        own = _around_ring(rp, 0) * _along_column(pi_max, 0)
+        own -= 2 * pi_max * mean if np.isfinite(pi_max) else 0
+        xi = _GAUSSIANS[:, None] * _GAUSSIANS - mean
+        offset = _MIDDLES[:, None]
+        third = np.einsum(
+            "rp,rpa,irb,pb->iab",
+            self.all_pairs,
+            xi,
+            _around_ring(rp[..., None], offset),
+            _along_column(pi_max, offset),
+            optimize=True,
+        )
+        return np.array([own[:, None] * mean[:, None], third]) / self.h
 
     def gaussian_covariance(self, amplitudes: Floats, rp: Floats, pi_max: float) -> Floats:
         """The covariance of w_p, in Mpc², that a Gaussian field has between different regions.
@@ -119,7 +152,17 @@ def _between_columns(depth: float) -> Floats:
 
 def _between_rings(radius: float, radii: Floats) -> Floats:
     """Each Gaussian averaged around two rings, by (second radius, their offset r_p, Gaussian)."""
-    chord = np.abs(radii[:, None] - radius * np.exp(1j * _ANGLES))[..., None, None] / WIDTHS
-    offset = _MIDDLES[:, None] / WIDTHS
-    around = np.exp(-((chord - offset) ** 2) / 2) * scipy.special.i0e(chord * offset)
-    return np.asarray(around.mean(axis=1))
+    chord = np.abs(radii[:, None] - radius * np.exp(1j * _ANGLES))[..., None, None]
+    return np.asarray(_around_ring(chord, _MIDDLES[:, None]).mean(axis=1))
+
+
+def _around_ring(radius: Floats, offset: Floats | float) -> Floats:
+    """Each Gaussian (a last axis) averaged around a ring whose centre is `offset` from its own."""
+    radius, offset = radius / WIDTHS, offset / WIDTHS
+    return np.asarray(np.exp(-((radius - offset) ** 2) / 2) * scipy.special.i0e(radius * offset))
+
+
+def _along_column(pi_max: float, offset: Floats | float) -> Floats:
+    """Each Gaussian (a last axis) integrated from `offset` − `pi_max` to `offset` + `pi_max`."""
+    near, far = (scipy.special.ndtr((offset + end) / WIDTHS) for end in (-pi_max, pi_max))
+    return np.asarray(np.sqrt(2 * np.pi) * WIDTHS * (far - near))

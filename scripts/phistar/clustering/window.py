@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from phistar.arrays import Floats, floats
 from phistar.clustering.separations import Separations
-from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, amplitudes
+from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, TYPICAL_R0, WIDTHS, amplitudes
 from phistar.statistics.estimate import modes_of
 
 
@@ -17,6 +18,8 @@ def _quadrature(order: int) -> tuple[Floats, Floats]:
 
 
 _ACROSS, _ALONG = _quadrature(6), _quadrature(24)
+# The Gaussians of ξ that are wider than a cluster of galaxies, about 3 h⁻¹ Mpc, join two haloes.
+_TWO_HALO = WIDTHS > 3
 
 
 @dataclass(frozen=True)
@@ -111,9 +114,11 @@ class Window:
     def wp(self, r0: float, gamma: float) -> Floats:
         """The w_p that the survey would measure for ξ = (r / r0)^−γ.
 
-        A sample sets its own mean density, so it measures (1 + ξ) / (1 + I) − 1, with I the mean
-        of ξ over all its pairs: the integral constraint. That is projected out to `pi_max`, in
-        redshift space.
+        ξ is projected out to `pi_max`, in redshift space. A sample sets its own mean density, which
+        is high by δ. So its ξ is too low by the variance of δ, the integral constraint I; and it
+        divides its pairs by (1 + δ)², which is correlated with them. To first order in I,
+
+            ⟨w_p⟩ = (projection of ξ − I, less 2 I × `response`) / (1 + I).
 
         Parameters
         ----------
@@ -127,17 +132,25 @@ class Window:
         Floats
             w_p in Mpc, averaged over the area of each r_p bin.
         """
-        rp = self.rp_min[:, None] * (self.rp_max / self.rp_min)[:, None] ** _ACROSS[0]
-        wp, constraint = rp * (rp / r0) ** -gamma, self.constraint(r0, gamma)
-        if math.isinf(self.pi_max):
-            wp *= math.sqrt(math.pi) * math.gamma((gamma - 1) / 2) / math.gamma(gamma / 2)
-        else:
-            # With π = r_p sinh t, the integrand is smooth.
-            end = np.arcsinh(self.pi_max / rp)
-            wp *= 2 * end * (np.cosh(end[..., None] * _ALONG[0]) ** (1 - gamma) @ _ALONG[1])
-            wp += self.infall.wp(rp, self.pi_max, r0, gamma) if self.infall else 0
-            wp -= 2 * self.pi_max * constraint
-        return np.asarray(np.average(wp, axis=1, weights=rp**2 * _ACROSS[1]) / (1 + constraint))
+        wp = self._projection(r0, gamma)
+        if self.separations is None:
+            return wp
+        constraint = self.constraint(r0, gamma)
+        return (wp - 2 * constraint * self._response(wp, r0, gamma)) / (1 + constraint)
+
+    def response(self, r0: float, gamma: float) -> Floats:
+        """How the measured w_p changes with the overdensity δ of the whole sample: dw_p / dδ.
+
+        Pairs in one halo grow as the haloes do, by δ. Pairs in two haloes grow by 2δ and more, as
+        the three-point function ζ = ξξ + ξξ + ξξ has it; see `Separations.three_point`. That is
+        for typical galaxies. Others are taken to trace those with a linear bias b, so that their
+        pairs grow by 1 / b as much for a given δ of their own. Dividing by (1 + δ)² then takes 2δ
+        from all of them.
+
+        The result is in Mpc, as `r0` is, and is 0 without `separations`.
+        """
+        wp = self._projection(r0, gamma)
+        return self._response(wp, r0, gamma) if self.separations else 0 * wp
 
     def constraint(self, r0: float, gamma: float) -> float:
         """The integral constraint I of a power law, with `r0` in Mpc; 0 without `separations`."""
@@ -150,8 +163,7 @@ class Window:
 
         They come from fluctuations that regions share, and have two parts.
 
-        1. The whole volume is overdense by δ. It then holds 1 + δ times as many haloes, and so as
-           many close pairs, but those are divided by (1 + δ)². So w_p changes by −δ w_p.
+        1. The whole volume is overdense by δ, which changes w_p by δ times its `response`.
         2. Those fluctuations have a power of their own, which varies as a Gaussian field's does.
            See `Separations.gaussian_covariance`.
 
@@ -163,13 +175,47 @@ class Window:
         if self.separations is None:
             return np.empty((0, len(self.rp)))
         xi = self._amplitudes(r0, gamma)
-        modes = [math.sqrt(self.separations.cosmic_variance(xi)) * self.wp(r0, gamma)]
+        modes = [math.sqrt(self.separations.cosmic_variance(xi)) * self.response(r0, gamma)]
         if math.isfinite(self.pi_max):
             covariance = self.separations.gaussian_covariance(xi, self.rp, self.pi_max)
             # The symmetric root, whose rows mean the same in all samples that have these bins.
             _, scales, right = np.linalg.svd(modes_of(covariance))
             modes += [*(right.T * scales @ right)]
         return np.array(modes)
+
+    def _projection(self, r0: float, gamma: float) -> Floats:
+        """The projection of ξ − I, averaged over the area of each bin."""
+        rp = self.rp_min[:, None] * (self.rp_max / self.rp_min)[:, None] ** _ACROSS[0]
+        wp = rp * (rp / r0) ** -gamma
+        if math.isinf(self.pi_max):
+            wp *= math.sqrt(math.pi) * math.gamma((gamma - 1) / 2) / math.gamma(gamma / 2)
+        else:
+            # With π = r_p sinh t, the integrand is smooth.
+            end = np.arcsinh(self.pi_max / rp)
+            wp *= 2 * end * (np.cosh(end[..., None] * _ALONG[0]) ** (1 - gamma) @ _ALONG[1])
+            wp += self.infall.wp(rp, self.pi_max, r0, gamma) if self.infall else 0
+            wp -= 2 * self.pi_max * self.constraint(r0, gamma)
+        return np.asarray(np.average(wp, axis=1, weights=rp**2 * _ACROSS[1]))
+
+    def _response(self, projection: Floats, r0: float, gamma: float) -> Floats:
+        """`response`, for a `projection` that is already known."""
+        assert self.separations is not None
+        xi = self._amplitudes(r0, gamma)
+        constraint = xi @ self.separations.among_all
+        bias = math.sqrt(constraint / self._typical_constraint)
+        two_halo, third = self._three_point @ (xi * _TWO_HALO) @ xi / constraint
+        # `projection` counts every pair once, so those in two haloes need counting once more.
+        return np.asarray((projection + two_halo + third) / bias - 2 * projection)
+
+    @cached_property
+    def _three_point(self) -> Floats:
+        assert self.separations is not None
+        return self.separations.three_point(self.rp, self.pi_max)
+
+    @cached_property
+    def _typical_constraint(self) -> float:
+        assert self.separations is not None
+        return self.constraint(TYPICAL_R0 / self.separations.h, TYPICAL_GAMMA)
 
     def _amplitudes(self, r0: float, gamma: float) -> Floats:
         """The Gaussians that make up ξ in redshift space, in the mean over directions."""
