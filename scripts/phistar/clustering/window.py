@@ -135,8 +135,8 @@ class Window:
         wp = self._projection(r0, gamma)
         if self.separations is None:
             return wp
-        constraint = self.constraint(r0, gamma)
-        return (wp - 2 * constraint * self._response(wp, r0, gamma)) / (1 + constraint)
+        constraint, wp, response = self._in_survey(wp, self._amplitudes(r0, gamma))
+        return (wp - 2 * constraint * response) / (1 + constraint)
 
     def response(self, r0: float, gamma: float) -> Floats:
         """How the measured w_p changes with the overdensity δ of the whole sample: dw_p / dδ.
@@ -149,8 +149,9 @@ class Window:
 
         The result is in Mpc, as `r0` is, and is 0 without `separations`.
         """
-        wp = self._projection(r0, gamma)
-        return self._response(wp, r0, gamma) if self.separations else 0 * wp
+        if self.separations is None:
+            return np.zeros_like(self.rp)
+        return self._in_survey(self._projection(r0, gamma), self._amplitudes(r0, gamma))[2]
 
     def constraint(self, r0: float, gamma: float) -> float:
         """The integral constraint I of a power law, with `r0` in Mpc; 0 without `separations`."""
@@ -184,7 +185,7 @@ class Window:
         return np.array(modes)
 
     def _projection(self, r0: float, gamma: float) -> Floats:
-        """The projection of ξ − I, averaged over the area of each bin."""
+        """The projection of ξ, averaged over the area of each bin."""
         rp = self.rp_min[:, None] * (self.rp_max / self.rp_min)[:, None] ** _ACROSS[0]
         wp = rp * (rp / r0) ** -gamma
         if math.isinf(self.pi_max):
@@ -194,18 +195,17 @@ class Window:
             end = np.arcsinh(self.pi_max / rp)
             wp *= 2 * end * (np.cosh(end[..., None] * _ALONG[0]) ** (1 - gamma) @ _ALONG[1])
             wp += self.infall.wp(rp, self.pi_max, r0, gamma) if self.infall else 0
-            wp -= 2 * self.pi_max * self.constraint(r0, gamma)
         return np.asarray(np.average(wp, axis=1, weights=rp**2 * _ACROSS[1]))
 
-    def _response(self, projection: Floats, r0: float, gamma: float) -> Floats:
-        """`response`, for a `projection` that is already known."""
+    def _in_survey(self, wp: Floats, xi: Floats) -> tuple[float, Floats, Floats]:
+        """I, the projection of ξ − I, and `response`, from ξ's projection and its amplitudes."""
         assert self.separations is not None
-        xi = self._amplitudes(r0, gamma)
-        constraint = xi @ self.separations.among_all
-        bias = math.sqrt(constraint / self._typical_constraint)
+        constraint = float(xi @ self.separations.among_all)
+        wp = wp - (2 * self.pi_max * constraint if math.isfinite(self.pi_max) else 0)
         two_halo, third = self._three_point @ (xi * _TWO_HALO) @ xi / constraint
-        # `projection` counts every pair once, so those in two haloes need counting once more.
-        return np.asarray((projection + two_halo + third) / bias - 2 * projection)
+        bias = math.sqrt(constraint / self._typical_constraint)
+        # wp counts every pair once, so those in two haloes need counting once more.
+        return constraint, wp, (wp + two_halo + third) / bias - 2 * wp
 
     @cached_property
     def _three_point(self) -> Floats:
