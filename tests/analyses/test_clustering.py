@@ -22,6 +22,7 @@ from phistar.settings.clustering import ClusteringSample, ClusteringSettings, Lo
 from phistar.simulate.catalogue import mock_catalogue
 from phistar.survey import describe, make_sample, read_catalogue
 from phistar.survey.cuts import select
+from phistar.survey.unstated_cuts import check_selection
 
 SURVEY = {
     "cosmology": {"H0": 100, "Om0": 0.3},
@@ -247,3 +248,29 @@ def test_a_condition_that_the_randoms_cannot_follow_is_refused(where, cause):
     rows = Catalogue.of({"Z": sample.redshift, "DEC": sample.dec})
     with pytest.raises(PhistarError, match=cause):
         prepare(sample, rows, ClusteringSample(), ClusteringSettings(where=where), seed=1)
+
+
+def test_one_of_many_samples_needs_more_evidence_to_be_found_uneven_in_depth():
+    whole = simulated(clustered=False)
+    sample = whole.subset((whole.redshift < 0.016) & (whole.row % 2 == 0)).sliced((0.01, 0.016))
+    is_south = sample.dec < np.quantile(sample.dec, 0.3)
+    # A cut in this rank takes the faintest galaxies of the south.
+    rank = np.zeros(whole.row.max() + 1)
+    rank[sample.row] = np.argsort(np.argsort(np.where(is_south, sample.log_flux, np.inf)))
+
+    def alone(lost):
+        check_selection(sample.subset(rank[sample.row] >= lost), "all", ())
+
+    def among_many(lost):
+        settings = ClusteringSettings(where=f"RANK >= {lost}", radial="jswml")
+        prepare(sample, Catalogue.of({"RANK": rank}), ClusteringSample(), settings, seed=1)
+
+    def fewest_refused(check):
+        lost = 0
+        with pytest.raises(PhistarError, match="less deep"):
+            while (lost := lost + 4) < is_south.sum():
+                check(lost)
+        return lost
+
+    least = fewest_refused(alone)
+    assert least < fewest_refused(among_many) <= 2 * least

@@ -6,6 +6,7 @@ loss gets a notice.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -48,15 +49,22 @@ def check_selection(
     what: str,
     skipped: Collection[Check],
     by_field: Mapping[str, Collection[Check]] | None = None,
+    *,
+    samples: int = 1,
 ) -> None:
     """Refuse a `sample`, which messages call `what`, if it contradicts its selection.
 
     The checks that are `skipped` are not made; `by_field` replaces them in the fields that it
-    names.
+    names. If as many as `samples` of one survey are checked, they share the chance that one seems
+    uneven in depth by accident.
     """
+    checks = (
+        ("flux_limit", partial(_depth_over_sky, unlikely=UNLIKELY_DEPTH / samples)),
+        *_COMPARISONS,
+    )
     for sector, field in enumerate(sample.selection.sector_names):
         own = (by_field or {}).get(field, skipped)
-        comparisons = [each for name, each in _COMPARISONS if name not in own]
+        comparisons = [each for name, each in checks if name not in own]
         if not comparisons or np.count_nonzero(sample.sector == sector) < FEWEST_GALAXIES:
             continue
         prediction, subject = Prediction(sample, sector), f"{what}, in {field}," if field else what
@@ -67,16 +75,13 @@ def check_selection(
             _notice_gradual_loss(prediction, subject)
 
 
-def _depth_over_sky(prediction: Prediction) -> Iterator[Mistake]:
+def _depth_over_sky(prediction: Prediction, unlikely: float) -> Iterator[Mistake]:
     """At a given redshift, each part of the sky should have galaxies as faint as the others'."""
     fields = prediction.sample.selection.all_fields
     if prediction.cell is None or any(each.detection or each.limits[1:] for each in fields):
         return
     for part in shallow_parts(prediction):
-        if (
-            part.chance < UNLIKELY_DEPTH
-            and DILUTION * part.missing > HARM_IN_FLUX * prediction.noise
-        ):
+        if part.chance < unlikely and DILUTION * part.missing > HARM_IN_FLUX * prediction.noise:
             line = _limits_line(prediction, part.log_flux)[1]
             yield Mistake(
                 "flux_limit",
@@ -286,7 +291,6 @@ def _notice_gradual_loss(prediction: Prediction, subject: str) -> None:
 
 
 _COMPARISONS = (
-    ("flux_limit", _depth_over_sky),
     ("flux_limit", _ends_in_flux),
     ("empty_footprint", _holes_in_sky),
     ("redshift_limit", _gaps_in_redshift),

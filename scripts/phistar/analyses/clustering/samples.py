@@ -26,6 +26,8 @@ from phistar.survey.sample import Sample
 from phistar.survey.unstated_cuts import check_selection
 
 FEWEST_GALAXIES = 20
+# Each sample is checked alone, and cannot know how many others its survey has.
+MOST_SAMPLES = 100
 # A small sample still needs random pairs in its smallest bins.
 FEWEST_RANDOMS = 30_000
 # More would take under 3% off the shot noise's variance.
@@ -94,7 +96,8 @@ def _chosen(
     if settings.where:
         is_free = settings.radial == "observed" or settings.takes_given_redshifts(choice)
         radial: list[Check] = ["flux_limit", "redshift_limit"] if is_free else []
-        check_selection(sample, f"clustering's {settings.where}", [*skip_checks, *radial])
+        what = f"clustering's {settings.where}"
+        check_selection(sample, what, [*skip_checks, *radial], samples=MOST_SAMPLES)
     return sample
 
 
