@@ -2,11 +2,13 @@
 
 ./run python -m tests.studies.clustering [SIMULATIONS]
 
-There are that many simulations with infall of each field, half as many without it, and a fifth as
-many of the IIFSCz.
+There are that many simulations with infall of the wide survey, and twice as many of the small
+field, where three quarters as many are cross-correlated. There are half as many of each without
+infall, and a fifth as many of the IIFSCz.
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +28,9 @@ from phistar.validation.recovery import measure_recovery
 from phistar.validation.trials import simulated_catalogue
 from phistar.validation.truth import simulated_truth
 
-# The method was developed on seed 100. Change this too if you change it in view of the results.
-SEED = 2
+# The method was developed on seed 100, and on seed 2 of the small field. Change these too if you
+# change it in view of the results.
+SEED, SMALL_FIELD_SEED = 2, 3
 IIFSCZ = Path(__file__).parents[2] / "config/surveys/iifscz_sim.yaml"
 VARIANTS = {
     "default": {},
@@ -53,6 +56,8 @@ def survey_of(f_sigma8, *, box, depth, faintest, rp, pi_max):
     """Two types of galaxy, equal in number, whose biases are in the ratio 1.25."""
     schechter = {"model": "schechter", "alpha": -1.2, "M_star": -20.5, "log_phi_star": -2.1}
     types = {"red": {"bias": 1}, "blue": {"bias": 0.8}}
+    samples = {name: {"population": name, "volume_limited": depth} for name in types}
+    samples["red_x_blue"] = samples["red"] | {"cross": {"population": "blue"}}
     return describe(
         simulation={
             "luminosity_function": schechter,
@@ -63,32 +68,37 @@ def survey_of(f_sigma8, *, box, depth, faintest, rp, pi_max):
         limits={"magnitude": [5.0, faintest], "redshift": [0.01, depth]},
         footprint={"boxes": [box]},
         k_correction={"polynomial": [0.0, 1.1]},
-        skip_checks=["empty_footprint"],  # a void can look like a hole in so small a field
+        skip_checks=["empty_footprint"],  # which must not pick among the simulations
         populations={name: {"where": f"type == '{name}'", "analyses": {}} for name in types},
         analyses={
             "clustering": {
                 "rp": {"min": rp[0], "max": rp[1], "bins": 6},
                 "pi_max": pi_max,
-                "samples": {name: {"population": name, "volume_limited": depth} for name in types},
+                "samples": samples,
                 "bias_ratios": {"red_blue": {"red": "blue"}},
             }
         },
     )
 
 
-def count_one(survey, number):
-    """One simulation's pair counts, for each sample of one type of galaxy."""
+def count_one(survey, seed, number, *, cross=False):
+    """One simulation's auto-correlations, or its `cross` ones, of samples of one type of galaxy."""
     settings = survey.analyses.clustering
-    whole = select(simulated_catalogue(survey, replicate_rng(SEED, number, "clustering")), survey)
+    whole = select(simulated_catalogue(survey, replicate_rng(seed, number, "clustering")), survey)
+
+    @cache
+    def parent(population):
+        keys = survey.choice_of(population)
+        return select_population(whole.rows, whole.sample, **keys)[::-1]
+
     counts = {}
     for name, choice in settings.samples.items():
-        if not choice.population:
-            continue
-        keys = survey.choice_of(choice.population)
-        rows, parent = select_population(whole.rows, whole.sample, **keys)
-        # The limit is the same everywhere, but structure can look like a shallower patch.
-        prepared = prepare(parent, rows, choice, settings, seed=number, skip_checks=["flux_limit"])
-        counts[name] = count_sample(prepared, settings)
+        if choice.population and (choice.cross is not None) == cross:
+            partner = parent(choice.cross.population) if cross else None
+            prepared = prepare(
+                *parent(choice.population), choice, settings, seed=number, partner=partner
+            )
+            counts[name] = count_sample(prepared, settings)
     return counts
 
 
@@ -103,7 +113,7 @@ def recoveries(survey, simulations, **changes):
         runs.append(dict(leaves(summarise(compare(fits, settings.bias_ratios)))))
     found = {}
     for path, truth in simulated_truth(survey).items():
-        if path.startswith("clustering."):
+        if path.startswith("clustering.") and path in runs[0]:
             each = [run[path] for run in runs]
             values, errors = [one.value for one in each], [one.error for one in each]
             if sum(value is not None for value in values) > 1:
@@ -128,20 +138,23 @@ def means_table(by_variant):
     return "\n".join(lines)
 
 
-def report(title, survey, count, variants):
-    simulations = [count_one(survey, number) for number in range(count)]
-    found = {name: recoveries(survey, simulations, **keys) for name, keys in variants.items()}
-    tables = recovery_table(found["default"]), means_table(found)
+def report(title, survey, seed, count, variants=("default",), *, cross=False):
+    simulations = [count_one(survey, seed, number, cross=cross) for number in range(count)]
+    found = {name: recoveries(survey, simulations, **VARIANTS[name]) for name in variants}
+    tables = [recovery_table(found["default"]), *([] if cross else [means_table(found)])]
     print(f"## {title}: {count} simulations", *tables, sep="\n\n", end="\n\n", flush=True)
 
 
 def main(simulations=160):
+    wide, small = (survey_of(USUAL_F_SIGMA8, **field) for field in FIELDS.values())
+    report("wide, with infall", wide, SEED, simulations, VARIANTS)
+    report("160 deg², with infall", small, SMALL_FIELD_SEED, 2 * simulations, VARIANTS)
+    report("160 deg², crossed", small, SMALL_FIELD_SEED, simulations * 3 // 4, cross=True)
     for name, field in FIELDS.items():
-        report(f"{name}, with infall", survey_of(USUAL_F_SIGMA8, **field), simulations, VARIANTS)
-        report(f"{name}, Neyman–Scott", survey_of(0, **field), simulations // 2, {"default": {}})
+        report(f"{name}, Neyman–Scott", survey_of(0, **field), SEED, simulations // 2)
     # No sample reaches beyond this depth.
     infall = {"simulation": {"clustering": {"f_sigma8": USUAL_F_SIGMA8, "depth": 0.075}}}
-    report("IIFSCz, with infall", load_survey(IIFSCZ, infall), simulations // 5, {"default": {}})
+    report("IIFSCz, with infall", load_survey(IIFSCZ, infall), SEED, simulations // 5)
 
 
 if __name__ == "__main__":
