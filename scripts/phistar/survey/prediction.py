@@ -185,12 +185,19 @@ def in_units(cell: Integers, weight: Floats, cells: int) -> Floats:
     return np.asarray(np.bincount(cell, weight, cells) * weight.sum() / (weight @ weight))
 
 
-def spread_of(counts: Floats) -> tuple[float, float]:
+def nearly_empty(counts: Floats) -> float:
+    """The count at or below which a cell may lie outside the survey."""
+    return float(0.1 * np.quantile(counts, 0.9))
+
+
+def spread_of(counts: Floats, voids: float = 0.0) -> tuple[float, float]:
     """The typical count in cells that are not empty, and its relative variance less shot noise.
 
-    It comes from the 84th percentile, so that missing galaxies cannot pass for clustering.
+    It comes from the 84th percentile, so that missing galaxies cannot pass for clustering. If a
+    fraction `voids` of the survey's cells are `nearly_empty` by chance, as many are kept.
     """
-    filled = counts[counts > 0.1 * np.quantile(counts, 0.9)]
+    kept = np.count_nonzero(counts > nearly_empty(counts)) / max(1 - voids, 1 / len(counts))
+    filled = np.sort(counts)[::-1][: round(kept)]
     typical, upper = np.maximum(np.quantile(filled, [0.5, 0.84]), 1) if len(filled) else (1, 1)
     return float(typical), float(np.expm1(np.log(upper / typical) ** 2) - 1 / typical)
 

@@ -19,7 +19,7 @@ from phistar.statistics.edges import SPACINGS, borders, roundest, sharp_limit
 from phistar.survey.depth import STRAY_FRACTION, shallow_parts
 from phistar.survey.fields import Limit
 from phistar.survey.footprint import SQUARE_DEGREES
-from phistar.survey.prediction import Prediction, in_units, spread_of
+from phistar.survey.prediction import SUBSTITUTIONS, Prediction, in_units, nearly_empty, spread_of
 from phistar.survey.sample import Sample
 
 FEWEST_GALAXIES = 10
@@ -163,16 +163,13 @@ def _holes_in_sky(prediction: Prediction) -> Iterator[Mistake]:
     some, cells = prediction.on_sky, prediction.cells
     while prediction.cell is not None and cells >= 4:
         counts = in_units(prediction.coarser(cells), some.weight, cells)
-        typical, variance = spread_of(counts)
+        # What all cells have in common empties none of them.
+        own, common = (prediction.typical_variance(some.distance, part) for part in (1 / cells, 1))
+        typical, variance = _spread_with_voids(counts, prediction.clustering[1] * (own - common))
         empty = np.count_nonzero(counts <= EMPTY * typical)
         # Cells on the border are only partly empty, and add about half as much again.
         if 1.5 * empty / cells > prediction.amplitude_error:
-            # What all cells have in common empties none of them.
-            own, common = (
-                prediction.typical_variance(some.distance, part) for part in (1 / cells, 1)
-            )
-            modelled = prediction.clustering[1] * (own - common)
-            each = _chance_of_void(EMPTY * typical, typical, max(1.5 * variance, modelled))
+            each = _chance_of_void(EMPTY * typical, typical, variance)
             # Voids span neighbouring cells, so only every second one counts.
             if (
                 scipy.special.betainc((empty + 1) / 2, (cells - empty) / 2 + 1, each)
@@ -188,6 +185,20 @@ def _holes_in_sky(prediction: Prediction) -> Iterator[Mistake]:
                 )
                 return
         cells //= 2
+
+
+def _spread_with_voids(counts: Floats, modelled: float) -> tuple[float, float]:
+    """The typical count in a cell, and a safe relative variance that is at least that `modelled`.
+
+    Leaving out every empty cell would halve the variance where cells hold few galaxies, and their
+    voids would then pass for holes. So those that the variance itself explains are put back.
+    """
+    voids = 0.0
+    for _ in range(SUBSTITUTIONS):
+        typical, variance = spread_of(counts, voids)
+        variance = max(1.5 * variance, modelled)
+        voids = _chance_of_void(nearly_empty(counts), typical, variance)
+    return typical, variance
 
 
 def _gaps_in_redshift(prediction: Prediction) -> Iterator[Mistake]:
