@@ -6,6 +6,7 @@ loss gets a notice.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from phistar.statistics.edges import SPACINGS, borders, roundest, sharp_limit
 from phistar.survey.depth import STRAY_FRACTION, shallow_parts
 from phistar.survey.fields import Limit
 from phistar.survey.footprint import SQUARE_DEGREES
-from phistar.survey.prediction import Prediction, in_units, spread_of
+from phistar.survey.prediction import SUBSTITUTIONS, Prediction, in_units, nearly_empty, spread_of
 from phistar.survey.sample import Sample
 
 FEWEST_GALAXIES = 10
@@ -48,15 +49,22 @@ def check_selection(
     what: str,
     skipped: Collection[Check],
     by_field: Mapping[str, Collection[Check]] | None = None,
+    *,
+    samples: int = 1,
 ) -> None:
     """Refuse a `sample`, which messages call `what`, if it contradicts its selection.
 
     The checks that are `skipped` are not made; `by_field` replaces them in the fields that it
-    names.
+    names. If as many as `samples` of one survey are checked, they share the chance that one seems
+    uneven in depth by accident.
     """
+    checks = (
+        ("flux_limit", partial(_depth_over_sky, unlikely=UNLIKELY_DEPTH / samples)),
+        *_COMPARISONS,
+    )
     for sector, field in enumerate(sample.selection.sector_names):
         own = (by_field or {}).get(field, skipped)
-        comparisons = [each for name, each in _COMPARISONS if name not in own]
+        comparisons = [each for name, each in checks if name not in own]
         if not comparisons or np.count_nonzero(sample.sector == sector) < FEWEST_GALAXIES:
             continue
         prediction, subject = Prediction(sample, sector), f"{what}, in {field}," if field else what
@@ -67,16 +75,13 @@ def check_selection(
             _notice_gradual_loss(prediction, subject)
 
 
-def _depth_over_sky(prediction: Prediction) -> Iterator[Mistake]:
+def _depth_over_sky(prediction: Prediction, unlikely: float) -> Iterator[Mistake]:
     """At a given redshift, each part of the sky should have galaxies as faint as the others'."""
     fields = prediction.sample.selection.all_fields
     if prediction.cell is None or any(each.detection or each.limits[1:] for each in fields):
         return
     for part in shallow_parts(prediction):
-        if (
-            part.chance < UNLIKELY_DEPTH
-            and DILUTION * part.missing > HARM_IN_FLUX * prediction.noise
-        ):
+        if part.chance < unlikely and DILUTION * part.missing > HARM_IN_FLUX * prediction.noise:
             line = _limits_line(prediction, part.log_flux)[1]
             yield Mistake(
                 "flux_limit",
@@ -158,16 +163,13 @@ def _holes_in_sky(prediction: Prediction) -> Iterator[Mistake]:
     some, cells = prediction.on_sky, prediction.cells
     while prediction.cell is not None and cells >= 4:
         counts = in_units(prediction.coarser(cells), some.weight, cells)
-        typical, variance = spread_of(counts)
+        # What all cells have in common empties none of them.
+        own, common = (prediction.typical_variance(some.distance, part) for part in (1 / cells, 1))
+        typical, variance = _spread_with_voids(counts, prediction.clustering[1] * (own - common))
         empty = np.count_nonzero(counts <= EMPTY * typical)
         # Cells on the border are only partly empty, and add about half as much again.
         if 1.5 * empty / cells > prediction.amplitude_error:
-            # What all cells have in common empties none of them.
-            own, common = (
-                prediction.typical_variance(some.distance, part) for part in (1 / cells, 1)
-            )
-            modelled = prediction.clustering[1] * (own - common)
-            each = _chance_of_void(EMPTY * typical, typical, max(1.5 * variance, modelled))
+            each = _chance_of_void(EMPTY * typical, typical, variance)
             # Voids span neighbouring cells, so only every second one counts.
             if (
                 scipy.special.betainc((empty + 1) / 2, (cells - empty) / 2 + 1, each)
@@ -183,6 +185,20 @@ def _holes_in_sky(prediction: Prediction) -> Iterator[Mistake]:
                 )
                 return
         cells //= 2
+
+
+def _spread_with_voids(counts: Floats, modelled: float) -> tuple[float, float]:
+    """The typical count in a cell, and a safe relative variance that is at least that `modelled`.
+
+    Leaving out every empty cell would halve the variance where cells hold few galaxies, and their
+    voids would then pass for holes. So those that the variance itself explains are put back.
+    """
+    voids = 0.0
+    for _ in range(SUBSTITUTIONS):
+        typical, variance = spread_of(counts, voids)
+        variance = max(1.5 * variance, modelled)
+        voids = _chance_of_void(nearly_empty(counts), typical, variance)
+    return typical, variance
 
 
 def _gaps_in_redshift(prediction: Prediction) -> Iterator[Mistake]:
@@ -286,7 +302,6 @@ def _notice_gradual_loss(prediction: Prediction, subject: str) -> None:
 
 
 _COMPARISONS = (
-    ("flux_limit", _depth_over_sky),
     ("flux_limit", _ends_in_flux),
     ("empty_footprint", _holes_in_sky),
     ("redshift_limit", _gaps_in_redshift),
