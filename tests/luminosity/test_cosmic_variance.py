@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from tests.studies import bare_area
 from tests.studies.luminosity import Scenario, evolution, sty
 from tests.studies.luminosity_mocks import ClusteredField, Mock
 from tests.studies.selection_mocks import LineWidths
@@ -64,3 +65,18 @@ def test_peculiar_velocities_do_not_lower_the_cosmic_variance():
         for each in (sample, replace(sample, redshift=np.abs(moved)))
     ]
     assert errors[1] == pytest.approx(errors[0], rel=0.1)
+
+
+def test_a_bare_area_has_the_errors_of_its_footprint():
+    """Without their cosmic variance, they are 0.8 times as large, or 0.45 without positions."""
+    right, *bare = bare_area.study(ClusteredField(), 3)[0]
+    assert bare == pytest.approx([right, right], rel=0.15)
+
+
+def test_the_pairs_in_a_circle_are_those_of_random_points():
+    rng = np.random.default_rng(1)
+    points = np.sqrt(rng.random((2, 200_000))) * np.exp(2j * np.pi * rng.random((2, 200_000)))
+    squared, [fractions] = module._angles_in_circle(np.pi)
+    for width in (0.1, 1):
+        direct = np.mean(np.exp(-(np.abs(points[0] - points[1]) ** 2) / width**2))
+        assert fractions @ np.exp(-squared / width**2) == pytest.approx(direct, rel=0.05)

@@ -4,6 +4,10 @@ If S_k is the summed influence of region k of K, the jackknife variance falls sh
 K/(K − 1) Σ_{k≠l} Cov(S_k, S_l): a sum of ξ over pairs of galaxies in different regions. The shape
 of ξ is assumed. Its amplitude comes from how much the regions' counts differ beyond shot noise, so
 that an unclustered sample gets almost no cosmic variance.
+
+A footprint that is only an area has more to add. If the galaxies trace it, the regions are drawn to
+hold equal numbers, which hides their differences in density. Without positions the jackknife sees
+no structure, so the sum is over all pairs, in a circle of that area and with the typical amplitude.
 """
 
 from typing import NamedTuple, Self
@@ -16,6 +20,7 @@ from phistar.statistics.cosmic_variance import WIDTHS, amplitudes
 from phistar.statistics.estimate import Estimate, modes_of
 from phistar.survey.frames import unit_vectors
 from phistar.survey.sample import Sample
+from phistar.survey.sectors import BareArea, is_placed
 
 # As a multiple of the typical ξ: r0 = 15 h⁻¹ Mpc. It bounds the noise in a very small field.
 STRONGEST = 3**1.8
@@ -45,8 +50,7 @@ def with_cosmic_variance(
         Values that are, to first order, sums over the galaxies of `sample`.
     region
         Each galaxy's jackknife region; the regions should hold equal numbers. With None, a single
-        region, no positions or fewer than 64 galaxies in a sector of sky, its cosmic variance is
-        zero.
+        region, or fewer than 64 galaxies in a sector of sky, its cosmic variance is zero.
     influence
         What each galaxy adds to the estimate, in its unit.
     of
@@ -88,26 +92,37 @@ def cell_covariance(sample: Sample, region: Integers) -> tuple[Integers, Floats]
     cell = np.zeros(len(sample), dtype=np.intp)
     covariance = np.zeros((sectors, SHELLS, sectors, SHELLS))
     known: dict[int, tuple[_Shells, float]] = {}
-    for sector in range(sectors):
+    regions = max(int(region.max(initial=0)) + 1, 2)
+    shortfall = regions / (regions - 1)
+    for sector, footprint in enumerate(sample.selection.sectors):
         here = np.flatnonzero(sample.sector == sector) if sectors > 1 else slice(None)
         cell[here] = sector * SHELLS
-        if (
-            len(region[here]) < FEWEST_IN_SECTOR
-            or not region[here].any()
-            or np.isnan(sample.ra[here][0])
-        ):
+        if len(region[here]) < FEWEST_IN_SECTOR or not region[here].any():
             continue
         shells = _Shells.of(sample.ra[here], sample.dec[here], distance[here], region[here])
         cell[here] += shells.shell
-        within, across = _mean_correlation(shells, shells)
-        amplitude = _amplitude(shells, region[here], sample.weight[here], within, across)
-        covariance[sector, :, sector] = amplitude * across
+        if isinstance(footprint, BareArea):
+            [whole] = _mean_correlation(shells, shells, _angles_in_circle(footprint.area))
+            covariance[sector, :, sector] = whole
+            continue
+        within, across = _mean_correlation(shells, shells, _angles(shells, shells))
+        differing, weight = within - across / (shells.regions - 1), sample.weight[here]
+        counts = sum_by_region(
+            region[here], shells.shell, weight, regions=shells.regions, bins=SHELLS
+        )
+        shot_noise = np.diag(np.bincount(shells.shell, weight**2, SHELLS))
+        amplitude, hidden = (
+            (_amplitude(shells, counts, shot_noise, differing), 0.0)
+            if is_placed(footprint)
+            else _in_traced_regions(shells, counts, shot_noise, differing)
+        )
+        covariance[sector, :, sector] = amplitude * (shortfall * across + hidden)
         for place, (other, its_amplitude) in known.items() if sectors <= MOST_SECTORS else ():
-            between = np.sqrt(amplitude * its_amplitude) * _mean_correlation(shells, other)[1]
+            between = _mean_correlation(shells, other, _angles(shells, other))[1]
+            between *= shortfall * np.sqrt(amplitude * its_amplitude)
             covariance[sector, :, place], covariance[place, :, sector] = between, between.T
         known[sector] = shells, amplitude
-    regions = max(int(region.max(initial=0)) + 1, 2)
-    return cell, covariance.reshape(sectors * SHELLS, -1) * regions / (regions - 1)
+    return cell, covariance.reshape(sectors * SHELLS, -1)
 
 
 class _Shells(NamedTuple):
@@ -135,23 +150,40 @@ class _Shells(NamedTuple):
         return cls(shell, middle, depth_variance, directions, labels, int(region.max()) + 1)
 
 
-def _amplitude(
-    shells: _Shells, region: Integers, weight: Floats, within: Floats, across: Floats
-) -> float:
+def _amplitude(shells: _Shells, counts: Floats, shot_noise: Floats, differing: Floats) -> float:
     """The multiple of the typical ξ that makes the regions' counts differ as much as they do.
 
+    `counts` are by region and shell, and `shot_noise` is the covariance of the shells' totals.
+    `differing` is the covariance of their overdensities that a jackknife sees, for the typical ξ.
     Peculiar velocities move galaxies between shells, so neighbouring ones are summed, as for w_p.
     """
-    regions = shells.regions
-    counts = sum_by_region(region, shells.shell, weight, regions=regions, bins=SHELLS)
     root = np.sqrt(counts.sum(axis=0))
-    departures = (counts - counts.mean(axis=0)) / np.where(root > 0, root, np.inf)
-    shot_noise = (1 - 1 / regions) * np.bincount(shells.shell, weight**2, SHELLS)
+    scale = np.where(root > 0, root, np.inf)
+    departures, seen = (counts - counts.mean(axis=0)) / scale, 1 - 1 / shells.regions
     window = np.exp(-0.5 * ((shells.middle[:, None] - shells.middle) / PROJECTED_DEPTH) ** 2)
-    excess = np.sum(window * (departures.T @ departures))
-    excess -= np.sum(shot_noise / np.where(root > 0, root**2, np.inf))
-    expected = root @ (window * (within - (within + across) / regions)) @ root
+    excess = np.sum(
+        window * (departures.T @ departures - seen * shot_noise / scale / scale[:, None])
+    )
+    expected = seen * root @ (window * differing) @ root
     return float(np.clip(excess / expected, 0, STRONGEST)) if expected > 0 else 0.0
+
+
+def _in_traced_regions(
+    shells: _Shells, counts: Floats, shot_noise: Floats, differing: Floats
+) -> tuple[float, Floats]:
+    """As `_amplitude` where the galaxies drew the regions; and the part of `differing` they hide.
+
+    The regions' true areas are unknown, so only their departures from their own mean density count.
+    A part of the sample, such as a slice, keeps some scatter in its totals, and less is hidden.
+    """
+    totals, share = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
+    less_mean = np.eye(SHELLS) - share
+    left = less_mean @ differing @ less_mean.T
+    levelled = counts - np.outer(totals - totals.mean(), share)
+    amplitude = _amplitude(shells, levelled, less_mean.T @ shot_noise @ less_mean, left)
+    expected = amplitude * share @ differing @ share + shot_noise.sum() / totals.sum() ** 2
+    seen = shells.regions * totals.var(ddof=1) / totals.sum() ** 2
+    return amplitude, max(1 - seen / expected, 0) * (differing - left)
 
 
 def _angles(first: _Shells, second: _Shells) -> tuple[Floats, Floats]:
@@ -169,9 +201,19 @@ def _angles(first: _Shells, second: _Shells) -> tuple[Floats, Floats]:
     return typical, totals * pairs / np.maximum(pairs.sum(axis=1, keepdims=True), 1)
 
 
-def _mean_correlation(first: _Shells, second: _Shells) -> Floats:
-    """Σ fraction × ξ by two shells: for the pairs within one region, and for those across two."""
-    squared_chord, fractions = _angles(first, second)
+def _angles_in_circle(area: float) -> tuple[Floats, Floats]:
+    """As `_angles`, with one row for all pairs in a flat circle of this `area` (sr).
+
+    Their separation s, in diameters, has the density (16/π) s [arccos s − s √(1 − s²)].
+    """
+    s = 2 ** (-(np.arange(ANGLES) + 0.5) / 2)
+    pairs = s**2 * (np.arccos(s) - s * np.sqrt(1 - s**2))
+    return 4 * area / np.pi * s**2, pairs[None] / pairs.sum()
+
+
+def _mean_correlation(first: _Shells, second: _Shells, angles: tuple[Floats, Floats]) -> Floats:
+    """Σ fraction × ξ by two shells, for each kind of pair in `angles`."""
+    squared_chord, fractions = angles
     width_squared = WIDTHS[:, None, None] ** 2
     blurred = width_squared + first.depth_variance[:, None] + second.depth_variance
     along = np.exp(-((first.middle[:, None] - second.middle) ** 2) / (2 * blurred))

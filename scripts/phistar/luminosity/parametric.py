@@ -84,7 +84,7 @@ class FitData:
         volumes: CorrectedVolumes | None = None,
         is_conditional: bool = False,
     ) -> Self:
-        """The galaxies of a `sample`. Regions without positions would only add noise."""
+        """The galaxies of a `sample`."""
         return cls(
             likelihood=likelihood,
             x=sample.log_luminosity,
@@ -93,7 +93,7 @@ class FitData:
             redshift=sample.redshift,
             knee=sample.selection.scale.knee,
             sample=sample,
-            region=None if np.isnan(sample.ra[:1]).all() else region,
+            region=region,
             volumes=volumes,
             is_conditional=is_conditional,
         )
@@ -164,7 +164,11 @@ class FitData:
 
     def estimate(self, value: Floats, influences: Floats) -> Estimate:
         """The `value`s with their errors from each source, given their `influences`."""
-        estimate = Estimate.from_influence(value, influences[0], self.region)
+        # A jackknife of galaxies without positions would only add noise.
+        is_unplaced = self.sample is not None and np.isnan(self.sample.ra[:1]).all()
+        estimate = Estimate.from_influence(
+            value, influences[0], None if is_unplaced else self.region
+        )
         if self.sample is None:
             return estimate
         modes = np.zeros((len(value),) * 2)

@@ -6,6 +6,7 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.luminosity.binned import BinnedLF
+from phistar.luminosity.cosmic_variance import estimate_from_influence
 from phistar.luminosity.jswml.chi_square import overdensity_variance
 from phistar.luminosity.jswml.density import RadialDensity, fit_in_shells, fit_without_each_region
 from phistar.luminosity.jswml.evolution import EvolutionFit
@@ -13,6 +14,7 @@ from phistar.luminosity.jswml.scan import Scan
 from phistar.resampling.replicates import jackknife_error
 from phistar.statistics.estimate import Estimate
 from phistar.survey.sample import Sample
+from phistar.survey.sectors import is_placed
 
 # The step in P and Q for derivatives of φ: large against the noise of galaxies changing bins.
 STEP = 0.1
@@ -59,7 +61,12 @@ def measure_evolving_lf(
     lf, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
 
     # A shell's overdensity moves the normalisation by its fraction of the galaxies.
-    cosmic = np.outer(fit.cosmic_scatter * density.expected / density.expected.sum(), lf.phi)
+    by_shell = fit.cosmic_scatter * density.expected / density.expected.sum()
+    evolution = dict(fit.lf_redshift.modes)
+    if not all(map(is_placed, sample.selection.sectors)):  # one more mode, which leaves P and Q
+        by_shell = np.append(by_shell, _hidden_error(sample, region, by_shell))
+        evolution["cosmic_variance"] = np.pad(evolution["cosmic_variance"], ((0, 1), (0, 0)))
+    cosmic = np.outer(by_shell, lf.phi)
     stepped = (
         (sample, density.at_P(P + STEP)),
         (later := sample.at_Q(Q + STEP), fit_in_shells(later, shells, P=P)),
@@ -68,12 +75,19 @@ def measure_evolving_lf(
     lf = replace(lf, estimate=lf.estimate.with_modes("cosmic_variance", cosmic))
     modes = {
         source: np.nan_to_num(lf.estimate.modes[source] + shifts @ slopes)
-        for source, shifts in fit.lf_redshift.modes.items()
+        for source, shifts in evolution.items()
     }
 
     delta_error = jackknife_error([part.delta for part in partial])
     scatter = np.sqrt(overdensity_variance(scan, density.expected, fit.clustering))
     return EvolvingLF(sample, density, delta_error, scatter, lf, replace(lf.estimate, modes=modes))
+
+
+def _hidden_error(sample: Sample, region: Integers, by_shell: Floats) -> float:
+    """The relative error of the count that the regions of a bare area hide, beyond `by_shell`."""
+    count = estimate_from_influence(1.0, sample, region, sample.weight / sample.weight.sum())
+    hidden = count.error[0] ** 2 - count.error_from("resampling")[0] ** 2 - by_shell @ by_shell
+    return float(np.sqrt(max(hidden, 0)))
 
 
 @dataclass(frozen=True, eq=False)
