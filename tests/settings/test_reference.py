@@ -80,7 +80,9 @@ def is_default(stated, block, key):
         return stated == "required" and field.is_required()
     if stated is None:  # unset, or worked out from the data
         return field.default in (None, [], {})
-    return TypeAdapter(hints(block)[key]).validate_python(yaml.safe_load(stated)) == field.default
+    kind = TypeAdapter(hints(block)[key])
+    value = kind.validate_python(yaml.safe_load(stated))
+    return kind.dump_python(value) == kind.dump_python(field.default)
 
 
 def faults_of(page):

@@ -104,6 +104,10 @@ class KCorrection(Settings):
             yield from self.ignoring(["poor_fit"], "when the galaxies share one K(z)")
 
 
+class UnstatedK(KCorrection):
+    """What an absent `k_correction` stands for. It acts as `none`, which a user has to write."""
+
+
 class CompletenessTable(Settings):
     """`completeness.imaging`: a fraction, interpolated linearly between `values` of `column`."""
 

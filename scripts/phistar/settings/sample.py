@@ -1,6 +1,6 @@
 """The keys of a survey file that decide its sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import Annotated, Any, Literal
 
@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag, ValidationError
 
 from phistar.settings.base import File, Ignored, Name, Settings, first_fault, values_in
 from phistar.settings.checks import Check
-from phistar.settings.corrections import CompletenessSettings, KCorrection
+from phistar.settings.corrections import CompletenessSettings, KCorrection, UnstatedK
 from phistar.settings.cosmology import LIGHT_SPEED, Cosmology
 from phistar.settings.limits import Limits, OtherBand
 from phistar.settings.measurements import (
@@ -24,7 +24,7 @@ from phistar.settings.units import FluxValue
 
 MOST_FIELDS, MOST_BANDS = 50, 20
 MEASURES = ("magnitude", "flux", "absolute_magnitude")
-NO_K_CORRECTION = KCorrection(polynomial=[0.0])
+NO_K_CORRECTION, UNSTATED_K = KCorrection(polynomial=[0.0]), UnstatedK(polynomial=[0.0])
 ARCHIVE_FILES = {
     "hrs": ("cortese", "ciesla", "saga"),
     "gama": ("tiling", "distances", "sersic", "extinction", "k_corrections", "stars"),
@@ -105,7 +105,7 @@ class SampleSettings(Settings):
     """A condition; a target that fails it counts as having no redshift."""
     redshift_frame: RedshiftFrame = "heliocentric"
     footprint: FootprintSettings | None = None
-    k_correction: KCorrection = NO_K_CORRECTION
+    k_correction: KCorrection = UNSTATED_K
     completeness: CompletenessSettings = CompletenessSettings()
     evolution: EvolutionSettings = EvolutionSettings()
     skip_checks: list[Check] = []
@@ -119,6 +119,11 @@ class SampleSettings(Settings):
     def has_positions(self) -> bool:
         """Whether every field's catalogue gives positions on the sky."""
         return all(part.columns.given("ra", "glon") for part in self.parts.values())
+
+    @property
+    def has_k_correction(self) -> bool:
+        """Whether `k_correction` is neither absent nor `none`."""
+        return self.k_correction not in (NO_K_CORRECTION, UNSTATED_K)
 
     @property
     def parts(self) -> dict[str, SampleSettings]:
@@ -157,6 +162,11 @@ class SampleSettings(Settings):
     def measure(self) -> str:
         """The key of `columns` that holds the selection band of one field."""
         return self.columns.given(*MEASURES)[0]
+
+    def ignoring(self, keys: Iterable[str], why: str, place: str = "") -> Iterator[Ignored]:
+        """As for any block, but `k_correction: none` is true wherever none is applied."""
+        keys = [key for key in keys if key != "k_correction" or self.has_k_correction]
+        return super().ignoring(keys, why, place)
 
     def _in_field(self, name: str) -> SampleSettings:
         field = self.fields[name]
@@ -236,7 +246,7 @@ class SampleSettings(Settings):
             raise ValueError(
                 f"limits.{measure} needs a faint limit, or give completeness.detection"
             )
-        if measure == "absolute_magnitude" and self.k_correction != NO_K_CORRECTION:
+        if measure == "absolute_magnitude" and self.has_k_correction:
             raise ValueError("absolute magnitudes are K-corrected already: leave out k_correction")
         if self.band.luminosity_unit and measure != "flux":
             raise ValueError("band.luminosity_unit is for a survey selected by flux")

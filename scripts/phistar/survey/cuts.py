@@ -24,6 +24,7 @@ from phistar.survey.sample import Sample
 from phistar.survey.sectors import is_placed
 from phistar.survey.sed_fit import SedFits
 from phistar.survey.unstated_cuts import check_selection
+from phistar.survey.unstated_k import notice_unstated_k
 
 MAX_FRACTION_WITHOUT_VOLUME = 0.01
 
@@ -140,6 +141,7 @@ def select(
     checks.check_repeated_rows(settings, rows.source, sample)
     by_field = {name: part.skip_checks for name, part in parts.items()}
     check_selection(sample, f"{rows.source}: the sample", settings.skip_checks, by_field)
+    notice_unstated_k(found.values())
     corrections = {
         "_".join(filter(None, [key, name.replace(".", "_")])): text
         for name, each in found.items()
