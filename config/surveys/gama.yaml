@@ -51,6 +51,9 @@ analyses:
       P: [0, 2.5]
       Q: [0, 1.5]
       split: 0.2
+      regions: 9
+      P_prior: [2, 1]
+      Q_prior: [1, 1]
       compare_jackknife_variances: true
       range: [-25, -12]
       solar_magnitude: 4.76 # r, shifted to z = 0.1

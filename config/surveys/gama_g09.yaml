@@ -16,6 +16,7 @@ analyses:
     # One K(z) for all galaxies cannot test the evolution, so it is held at the paper's.
     P: 1.0
     Q: 1.03
+    regions: 9
     redshift_bins: 64
     range: [-25, -12]
     solar_magnitude: 4.76 # r, shifted to z = 0.1

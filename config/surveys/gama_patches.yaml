@@ -38,6 +38,7 @@ analyses:
     # Twelve square degrees out to z = 0.26 cannot test the evolution, so it is held at the paper's.
     P: 1.0
     Q: 1.03
+    regions: 9
     redshift_bins: 22
     range: [-25, -12]
     bins: 52

@@ -54,6 +54,9 @@ analyses:
       P: [0, 3.5]
       Q: [0, 1.5]
       split: 0.2
+      regions: 9
+      P_prior: [2, 1]
+      Q_prior: [1, 1]
       clustering_variance: 30000
       range: [-25, -12]
       solar_magnitude: 4.76 # r, shifted to z = 0.1

@@ -5,22 +5,25 @@ from functools import cache
 
 import numpy as np
 import pytest
-from tests.studies.jswml import DEEP_FIELD, study
+from tests.studies.jswml import DEEP_FIELD, cases, study
 
 from helpers import ROOT
-from phistar.analyses.jswml.analysis import analyse, estimate
+from phistar.analyses.jswml.analysis import analyse, estimate, scan_sample
 from phistar.analyses.jswml.comparisons import cap_table, without_cap
 from phistar.analyses.jswml.evolution_figure import evolution_figure
 from phistar.analyses.jswml.tables import luminosity_functions, make_tables, vmax_table
 from phistar.errors import FitError, PhistarError
+from phistar.luminosity.jswml.evolution import fit_evolution
 from phistar.luminosity.jswml.grid import Grid
 from phistar.papers.gama import simulate as gama
 from phistar.resampling.replicates import replicate_rng
 from phistar.results import Origin
 from phistar.settings.jswml import JswmlSettings
+from phistar.settings.sky import FootprintSettings
 from phistar.simulate import catalogue
 from phistar.survey import Evolution, describe, load_survey, make_sample
 from phistar.survey.cuts import select
+from phistar.survey.masks import make_footprint
 from phistar.survey.populations import select_population
 
 QUICK = {"P": (-2, 5), "Q": (0, 2.4), "Q_cells": 8, "models": ["schechter"]}
@@ -180,3 +183,36 @@ def test_the_tables_error_is_the_diagonal_of_the_total_covariance():
     full = found.lf.count > 300
     total = found.phi.error
     assert found.lf.error[full] == pytest.approx(total[full], rel=0.15)
+
+
+def test_only_priors_that_are_given_pull_the_mean_probability_estimate():
+    sample = deep_field()
+    scan = scan_sample(sample, settings(), sample.regions(settings().regions))
+    P = np.linspace(-2, 5, 25)
+    usual, papers = fit_evolution(scan, P), fit_evolution(scan, P, priors=((2, 1), (1, 1)))
+    best, error = usual.lf_redshift.value, usual.mean_probability.error
+    assert usual.mean_probability.value[0] < papers.mean_probability.value[0] - 0.3 * error[0]
+    assert np.all(np.abs(usual.mean_probability.value - best) < error)
+    assert (settings().P_prior, settings().Q_prior) == (None, None)
+
+
+def test_a_sample_may_leave_a_region_empty():
+    sample = deep_field()
+    chosen = settings(P=0.5, Q=1.4)
+    part = sample.subset(np.flatnonzero(sample.regions(chosen.regions) < chosen.regions - 1)[::20])
+    result = analyse(part, chosen)
+    assert result.found.phi.resamples == chosen.regions == 24
+    assert "luminosity_density" in make_tables(result, luminosity_functions(result, chosen), chosen)
+
+
+def test_the_amplitude_of_a_bare_area_keeps_its_shot_noise():
+    """Its regions hold equal numbers, so their jackknife sees none."""
+    survey, _, _ = cases()["small"]
+    sample = draw(survey)
+    traced = make_footprint(FootprintSettings(area="1.93 deg2"), (sample.ra, sample.dec))
+    sample = replace(sample, selection=replace(sample.selection, footprint=traced))
+    found = analyse(sample, settings(P=0.5, Q=1.4)).found
+    bin_ = np.nanargmax(found.lf.phi)
+    assert found.phi.error_from("cosmic_variance")[bin_] > 0.99 * found.lf.phi[bin_] / np.sqrt(
+        len(sample)
+    )

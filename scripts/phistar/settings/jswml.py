@@ -34,7 +34,7 @@ class ScanSettings(Settings):
     redshift_bins: int = Field(65, ge=2, le=250)
     split: float | None = Field(None, gt=0)
     """Where the two slices of the LF–redshift method meet; by default, the median redshift."""
-    regions: int = Field(9, ge=3, le=100)
+    regions: int = Field(24, ge=3, le=100)
 
 
 class JswmlSettings(ScanSettings):
@@ -48,8 +48,9 @@ class JswmlSettings(ScanSettings):
     P_cells: Cells = 25
     clustering_variance: float | None = Field(None, ge=0)
     """4πJ₃ in Mpc³; by default, it is fitted to the scatter of Δ."""
-    P_prior: Prior = (2.0, 1.0)
-    Q_prior: Prior = (1.0, 1.0)
+    P_prior: Prior | None = None
+    """Of the mean-probability method; by default, the LF–redshift method's value ± 1."""
+    Q_prior: Prior | None = None
     range: LuminosityRange | None = None
     """Of the luminosity function; by default, that of the galaxies."""
     bins: int | None = Field(None, ge=2, le=500)

@@ -121,7 +121,7 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     Raises
     ------
     PhistarError
-        If a jackknife region, or the luminosity `range`, holds no galaxy.
+        If most jackknife regions, or the luminosity `range`, hold no galaxy.
     FitError
         If the survey cannot constrain P or Q, or the sample appears to be cut in luminosity.
 
@@ -130,9 +130,9 @@ def analyse(sample: Sample, settings: JswmlSettings, scan: Scan | None = None) -
     Cole (2011); Loveday et al. (2015), §§3–5. P and Q are the parameters of Lin et al. (1999).
     """
     region = sample.regions(settings.regions)
-    if np.count_nonzero(np.bincount(region)) < settings.regions:
+    if 2 * np.count_nonzero(np.bincount(region)) < settings.regions:
         raise PhistarError(
-            f"Some of the {settings.regions} jackknife regions hold no galaxy; "
+            f"Most of the {settings.regions} jackknife regions hold no galaxy; "
             "check the footprint, or lower jswml.regions."
         )
     scan = scan or scan_sample(sample, settings, region)

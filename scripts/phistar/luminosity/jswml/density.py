@@ -249,14 +249,15 @@ def fit_in_shells(sample: Sample, shells: Shells, *, P: float) -> RadialDensity:
 
 
 def fit_without_each_region(
-    sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float
+    sample: Sample, shells: Shells, region: Integers, edges: Floats, *, P: float, regions: int = 0
 ) -> tuple[BinnedLF, list[RadialDensity]]:
     """The LF with Poisson and jackknife errors, and the overdensities behind them.
 
     `edges` are in log luminosity (dex), and `P` is the density evolution. The list holds Δ of the
-    whole sample, and then without each jackknife `region`.
+    whole sample, and then without each jackknife `region`. `regions` is their number, which is
+    needed only if the last is empty.
     """
-    regions = int(region.max()) + 1
+    regions = regions or int(region.max()) + 1
     visibility = shells.visibility(sample, region)
     solution = solve_shells(visibility, shells.volume, omitted=(NO_REGION, *range(regions)))
     densities = [

@@ -15,6 +15,7 @@ from phistar.statistics.estimate import Estimate, Labels, Source, modes_of
 
 Prior = tuple[float, float]
 CLUSTERING_ROUNDS = 3
+PRIOR_WIDTH = 1.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,7 +74,7 @@ def fit_evolution(
     P: Floats,
     *,
     clustering: float | None = None,
-    priors: tuple[Prior, Prior] = ((2.0, 1.0), (1.0, 1.0)),
+    priors: tuple[Prior | None, Prior | None] = (None, None),
 ) -> EvolutionFit:
     """Fit the density evolution P and the luminosity evolution Q, by two methods.
 
@@ -94,7 +95,8 @@ def fit_evolution(
     clustering
         4πJ₃ in Mpc³. By default it is fitted to the scatter of Δ.
     priors
-        The mean and the σ of P, and those of Q, for the mean-probability method alone.
+        The mean and the σ of P, and those of Q, for the mean-probability method alone. It is
+        drawn towards them, so None takes the LF–redshift value ± 1. The paper has (2, 1), (1, 1).
 
     Returns
     -------
@@ -132,8 +134,9 @@ def fit_evolution(
     labels = Labels("JSWML evolution", {"P": "", "Q": "mag"}, scan.shells.selection.simulated)
     lf_redshift = replace(plain, modes=modes, resamples=len(rows) - 1, labels=labels)
 
+    chosen = (prior or (best, PRIOR_WIDTH) for prior, best in zip(priors, plain.value, strict=True))
     P_pull, Q_pull = (
-        (x - mean) / width for x, (mean, width) in zip(grid.axes, priors, strict=True)
+        (x - mean) / width for x, (mean, width) in zip(grid.axes, chosen, strict=True)
     )
     posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
     # The priors decide much here, so its errors are the posterior's width and not a scatter.

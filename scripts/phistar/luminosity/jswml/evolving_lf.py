@@ -58,7 +58,9 @@ def measure_evolving_lf(
     luminosity (dex).
     """
     shells, (P, Q) = scan.shells, fit.lf_redshift.value
-    lf, (density, *partial) = fit_without_each_region(sample, shells, region, edges, P=P)
+    lf, (density, *partial) = fit_without_each_region(
+        sample, shells, region, edges, P=P, regions=fit.lf_redshift.resamples
+    )
 
     # A shell's overdensity moves the normalisation by its fraction of the galaxies.
     by_shell = fit.cosmic_scatter * density.expected / density.expected.sum()
