@@ -58,7 +58,7 @@ def test_a_flux_limit_is_found_exactly(limit):
     rows["S60"].unit = "mJy"
     keys, marked = drafted(rows)
     assert keys["limits"]["flux"] == [f"{limit} mJy", None]
-    assert marked == ["band", "k_correction"]
+    assert marked == ["band", "footprint", "k_correction"]
 
 
 def test_strays_codes_and_rounding_leave_the_edge():
@@ -88,10 +88,10 @@ def test_the_band_with_the_edge_is_chosen():
     assert drafted(rows)[0]["columns"]["magnitude"] == "rmag"
 
 
-def test_a_plain_survey_leaves_only_its_k_correction_open(tmp_path, capsys):
+def test_a_plain_survey_leaves_only_its_footprint_and_k_correction_open(tmp_path, capsys):
     Table(survey()).write(tmp_path / "galaxies.csv")
     init(tmp_path / "galaxies.csv", tmp_path / "survey.yaml")
-    assert "FILL IN (k_correction)" in capsys.readouterr().err
+    assert "FILL IN (footprint, k_correction)" in capsys.readouterr().err
     settings = load_survey(tmp_path / "survey.yaml")
     assert settings.limits.magnitude == (None, 17.77)
     assert len(make_sample(read_catalogue(settings.catalogue), settings)) > 2980
@@ -162,7 +162,7 @@ def test_ids_dates_and_positions_are_never_fitted():
 
 @pytest.mark.parametrize("size", [1, 2, 25, 40])
 def test_a_handful_of_rows_is_drafted_and_marked(size):
-    assert "footprint" in drafted(survey(size))[1]
+    assert "too few" in (text := draft(Catalogue.of(survey(size)), "few.csv")) or "no area" in text
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,8 @@ def test_a_handful_of_rows_is_drafted_and_marked(size):
     ],
 )
 def test_real_surveys(data_folder, file, columns, limit):
-    keys, _ = drafted(read_catalogue(data_folder / file))
+    keys, marked = drafted(read_catalogue(data_folder / file))
+    assert "footprint" in marked
     named = [each["name"] if isinstance(each, dict) else each for each in keys["columns"].values()]
     assert [name[0] if isinstance(name, list) else name for name in named] == columns.split()
     assert limit is None or limit in keys["limits"].values()

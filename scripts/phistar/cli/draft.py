@@ -146,10 +146,9 @@ def _footprint(ra: Floats, dec: Floats) -> list[str]:
     known = np.isfinite(ra + dec)
     outline = trace_outline(ra[known], dec[known])
     area = f"{outline.area * SQUARE_DEGREES:.5g} deg², which scales every density"
-    if outline.doubt:
-        lines = [unsettled("footprint:", f"{outline.doubt}; this is {area}")]
-    else:
-        lines = [noted("footprint:", f"{area}; masks of stars are not seen")]
+    # No catalogue shows that its outline is the survey's, so even a good one is marked.
+    doubt = outline.doubt or "masks, or sources beyond the survey's edges, make it too large"
+    lines = [unsettled("footprint:", f"an estimate of {area}; {doubt}")]
     for key, entries in outline.keys.items():
         lines.append(f"  {key}:")
         for entry in entries:
