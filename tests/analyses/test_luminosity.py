@@ -10,7 +10,7 @@ from phistar.analyses.luminosity_function import analysis as luminosity_function
 from phistar.analyses.luminosity_function.fit import fit_within_cuts
 from phistar.analyses.luminosity_function.photometric_redshifts import compare_with_poisson, realise
 from phistar.analyses.selection_function import analysis as selection_function
-from phistar.errors import PhistarError
+from phistar.errors import Notice, PhistarError
 from phistar.io.catalogue import Catalogue
 from phistar.luminosity import Schechter, fit_sty, jswml_lf, swml_lf, vmax_lf
 from phistar.results import leaves
@@ -184,3 +184,9 @@ def test_a_cut_on_the_edge_of_a_default_bin_is_found(sample):
         luminous, log_luminosity=np.where(faintest, 8 + 1e-9, luminous.log_luminosity)
     )
     assert fit_within_cuts(on_edge, LuminosityFunctionSettings())[0].range[1] == pytest.approx(-20)
+
+
+def test_a_fit_to_few_galaxies_gets_a_notice(sample):
+    few = sample.subset(np.arange(0, len(sample), len(sample) // 60))
+    with pytest.warns(Notice, match="With only 6. galaxies"):
+        luminosity_function.analyse(few, LuminosityFunctionSettings())

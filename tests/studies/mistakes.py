@@ -148,6 +148,7 @@ def outcome(drawn):
         except FitError as error:
             return "no fit", str(error)
     notices = [each.message for each in caught if isinstance(each.message, Notice)]
+    notices = [each for each in notices if each.name != "small_sample"]  # it finds no mistake
     return ("notice", f"{notices[0].name}: {notices[0]}") if notices else ("clean", "")
 
 

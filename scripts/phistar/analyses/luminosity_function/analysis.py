@@ -19,6 +19,7 @@ from phistar.analyses.luminosity_function.notices import (
     notice_disagreement,
     notice_incompleteness,
     notice_poor_fit,
+    notice_small_sample,
 )
 from phistar.analyses.luminosity_function.outliers import Identify, outlier_table
 from phistar.analyses.luminosity_function.quoting import Quoting, goodness_summary
@@ -150,6 +151,7 @@ def analyse(
         failed = failure("sty", fit, is_requested=bool(settings.model))
         return Analysis(result, tables, {"luminosity_function": summary, **failed})
 
+    notice_small_sample(fit)
     goodness = goodness_of_fit(fit)
     if not evolves:  # otherwise these are expected, and the evolving fit is judged instead
         notice_poor_fit(fit, goodness)

@@ -13,6 +13,8 @@ LOWEST_T_C, HIGHEST_T_C = -3, 4
 # Cosmic variance has a long tail.
 DISAGREEMENT = 4.5
 POOR_FIT, UNLIKELY = 3, 1e-5
+# The bias of a maximum likelihood, in errors, falls as 1/√N: from 0.4 at 60 to under a third here.
+FEW_GALAXIES = 100
 
 
 def notice_incompleteness(completeness: Completeness) -> None:
@@ -61,4 +63,15 @@ def notice_poor_fit(fit: ParametricFit, goodness: Goodness) -> None:
             f"The {fit.model.title} function misses the galaxies, with χ² = {chi_square:.0f} for "
             f"{freedom} degrees of freedom. Its parameters then depend on the range, and their "
             "errors are too small. Try `compare: true`, a narrower `range`, or the binned values",
+        )
+
+
+def notice_small_sample(fit: ParametricFit) -> None:
+    """Give notice if a `fit` has too few galaxies for its maximum and its errors to be trusted."""
+    if fit.count < FEW_GALAXIES:
+        notify(
+            "small_sample",
+            f"With only {fit.count} galaxies the likelihood is skewed, so the best fit can be "
+            "biased by a third of its error or more. Quote the medians and intervals that "
+            "`posterior: true` gives",
         )
