@@ -33,6 +33,7 @@ FIELD = {
 class GaussianTrial:
     truth: dict
     failure_rate: float = 0.0
+    is_clustered: bool = False
 
     def run(self, rng):
         if rng.random() < self.failure_rate:
@@ -75,6 +76,15 @@ def test_failures_are_counted_and_held_or_absent_values_have_no_row():
     assert table.notes["failures"] == ["no minimum"]
 
 
+def test_the_table_says_which_mocks_are_unclustered():
+    def table(trial):
+        return recovery_table(validate(run_mocks([trial], range(3), seed=1)), fitted=True)
+
+    plain = table(GaussianTrial({"fit.x": 2}))
+    assert "do not test" in plain.description and plain.notes["unclustered"] == ["fit.x"]
+    assert "cluster" not in table(GaussianTrial({"fit.x": 2}, is_clustered=True)).description
+
+
 def test_a_validation_without_estimates_names_the_cause():
     with pytest.raises(FitError, match="two or more mocks: no minimum"):
         validate(run_mocks([GaussianTrial({"fit.x": 2}, failure_rate=1)], range(3), seed=1))
@@ -98,6 +108,7 @@ def test_mocks_of_a_real_survey_have_its_size_weights_and_errors():
     real, trial = trial_of_real_survey()
     mock = trial.mocks.draw(np.random.default_rng(2))
     assert len(mock) == pytest.approx(len(real), rel=0.06)
+    assert not trial.is_clustered
     assert mock.weight.mean() == pytest.approx(real.weight.mean(), rel=0.05)
     assert mock.log_luminosity_error == pytest.approx(0.08)
     assert_recovered(validate(run_mocks([trial], range(5), seed=1)), 6)
@@ -116,6 +127,7 @@ def test_clustering_mocks_stand_for_the_rows_that_are_chosen():
     survey = describe(**FIELD | {"analyses": {"clustering": block}})
     whole = select(table, survey)
     (trial,) = fitted_trials(survey, {None: (whole.rows, whole.sample)}, ValidationSettings())
+    assert trial.is_clustered
     assert len(trial.mocks.draw(np.random.default_rng(2))) == pytest.approx(
         len(whole.sample) / 2, rel=0.3
     )

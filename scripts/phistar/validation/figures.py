@@ -14,7 +14,7 @@ def recovery_figure(validation: Validation) -> Figure:
     figure, axes = new_figure(
         f"Estimates from {validation.mocks} simulated mocks, less the input and over the quoted "
         "error. With no bias and right errors, 68% lie in the band. The numbers at the right are "
-        "the fractions that do.",
+        f"the fractions that do.{validation.untested}",
         size=(PAGE, 1.2 + 0.2 * len(pulls)),
     )
     places = np.arange(len(pulls))

@@ -45,6 +45,12 @@ class FittedTrial:
         """The inputs, by their full paths in the summary."""
         return {self.prefix + path: value for path, value in self.mocks.truth.items()}
 
+    @property
+    def is_clustered(self) -> bool:
+        """Whether the mocks put their galaxies in clusters."""
+        simulation = self.mocks.survey.simulation if isinstance(self.mocks, SampleMocks) else None
+        return bool(simulation and simulation.clustering)
+
     def run(self, rng: np.random.Generator) -> Estimates:
         """Draw one mock, and run the analysis on it."""
         mock = {ANALYSES[self.analysis].takes[0]: self.mocks.draw(rng)}

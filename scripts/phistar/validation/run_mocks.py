@@ -26,10 +26,13 @@ class Mock:
         The input values, in the summary's units.
     outcomes
         The estimate of each, or the error with which its fit failed.
+    unclustered
+        Those that were estimated from unclustered galaxies.
     """
 
     truth: dict[str, float]
     outcomes: dict[str, Measurement | FitError]
+    unclustered: set[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +49,27 @@ class Validation:
         Each parameter's (estimate − input) / error in every mock; NaN where either is missing.
     failures
         The distinct messages of the fits that failed.
+    unclustered
+        The parameters whose mocks have no clustering.
     """
 
     mocks: int
     recoveries: dict[str, Recovery]
     pulls: dict[str, Floats]
     failures: list[str]
+    unclustered: list[str]
+
+    @property
+    def untested(self) -> str:
+        """A sentence, after a space, on what unclustered mocks leave untested; or empty text."""
+        if not self.unclustered:
+            return ""
+        some = len(self.unclustered), len(self.recoveries)
+        which = "" if some[0] == some[1] else " of {} of the {} parameters".format(*some)
+        return (
+            f" The mocks{which} are unclustered on the sky, so they do not test the part of an "
+            "error that clustering causes."
+        )
 
 
 def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) -> list[Mock]:
@@ -67,7 +85,7 @@ def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) 
         )
     mocks = []
     for replicate in replicates:
-        mock = Mock({}, {})
+        mock = Mock({}, {}, set())
         for trial, truth in zip(trials, inputs, strict=True):
             found = trial.run(replicate_rng(seed, replicate, f"mock {min(truth, default='')}"))
             failed = {
@@ -77,6 +95,7 @@ def run_mocks(trials: Sequence[Trial], replicates: Iterable[int], *, seed: int) 
                 failure = next((failed[part] for part in failed if path.startswith(part)), None)
                 if outcome := found.get(path, failure):
                     mock.truth[path], mock.outcomes[path] = value, outcome
+            mock.unclustered.update(() if trial.is_clustered else truth)
         mocks.append(mock)
     return mocks
 
@@ -101,7 +120,8 @@ def validate(mocks: Sequence[Mock]) -> Validation:
     if not recoveries:
         cause = next(iter(failures), "all are held fixed")
         raise FitError(f"no parameter was fitted in two or more mocks: {cause}")
-    return Validation(len(mocks), recoveries, pulls, list(failures))
+    unclustered = [path for path in recoveries if any(path in each.unclustered for each in mocks)]
+    return Validation(len(mocks), recoveries, pulls, list(failures), unclustered)
 
 
 def recovery_table(validation: Validation, *, fitted: bool) -> ResultTable:
@@ -113,12 +133,17 @@ def recovery_table(validation: Validation, *, fitted: bool) -> ResultTable:
     rows = validation.recoveries.values()
     columns = {name: np.array([getattr(row, name) for row in rows]) for name in names}
     source = "the model fitted to the data" if fitted else "the survey's simulation"
+    key = "validation.clustering" if fitted else "simulation.clustering"
+    remedy = f" For luminosity functions and evolution, {key} adds it."
     return ResultTable(
-        f"Recovery of the inputs over {validation.mocks} SIMULATED mocks, drawn from {source}.",
+        f"Recovery of the inputs over {validation.mocks} SIMULATED mocks, drawn from {source}."
+        + validation.untested
+        + remedy * bool(validation.unclustered),
         {"parameter": list(validation.recoveries), **columns},
         notes={
             "coverage": "the fraction of 1 sigma intervals that hold the input; 0.68 is right",
             "units": "as in summary.json",
             "failures": validation.failures[:10],
+            "unclustered": validation.unclustered,
         },
     )

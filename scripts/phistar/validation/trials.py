@@ -27,11 +27,14 @@ class Trial(Protocol):
     """A way to draw and analyse mocks whose inputs are known.
 
     `truth` holds the inputs, by their paths in summary.json. `run` draws one mock from `rng`, and
-    returns its estimates under the same paths.
+    returns its estimates under the same paths. `is_clustered` is whether its galaxies are.
     """
 
     @property
     def truth(self) -> dict[str, float]: ...
+
+    @property
+    def is_clustered(self) -> bool: ...
 
     def run(self, rng: np.random.Generator) -> Estimates: ...
 
@@ -83,6 +86,11 @@ class SimulatedTrial:
 
     survey: Survey
     truth: dict[str, float]
+
+    @property
+    def is_clustered(self) -> bool:
+        """Whether the simulation puts its galaxies in clusters."""
+        return bool(self.survey.simulation and self.survey.simulation.clustering)
 
     def run(self, rng: np.random.Generator) -> Estimates:
         """Draw one catalogue, select its samples, and run each analysis that has a known input."""
