@@ -3,12 +3,17 @@
 import warnings
 from functools import cache
 
+import numpy as np
 import pytest
+from astropy.cosmology import FlatLambdaCDM
 from tests.studies.luminosity_mocks import Mock
 
+from phistar.analyses.luminosity_function.fit import fit_within_cuts
 from phistar.errors import Notice
+from phistar.settings.luminosity import LuminosityFunctionSettings
 from phistar.settings.sample import SampleSettings
-from phistar.survey import describe, make_sample
+from phistar.survey import describe, make_sample, select_population
+from phistar.survey.cuts import select
 
 KEYS = {
     "columns": {"ra": "ra", "dec": "dec", "redshift": "z", "magnitude": "m"},
@@ -45,3 +50,31 @@ def test_a_k_correction_within_the_error_gets_no_notice():
 
 def test_none_may_be_written_where_no_k_correction_applies():
     assert not describe(k_correction="none").has_k_correction
+
+
+def with_absolute_magnitudes():
+    rows = table()
+    modulus = FlatLambdaCDM(H0=100, Om0=0.3).distmod(rows["z"]).value
+    return rows | {"M": rows["m"] - modulus - 1.1 * rows["z"], "odd": np.arange(len(modulus)) % 2}
+
+
+def selected(cut, **keys):
+    survey = describe(**KEYS, k_correction={"polynomial": [0, 1.1]}, cuts=[cut], **keys)
+    return select(with_absolute_magnitudes(), survey)
+
+
+def test_a_cut_in_luminosity_cannot_hide_behind_a_saunders_function():
+    settings = LuminosityFunctionSettings(model="saunders")
+    found = selected("M > -21.2")
+    assert fit_within_cuts(found.sample, settings)[0].range[0] == pytest.approx(-21.2, abs=0.02)
+    part = select_population(found.rows, found.sample, where="M < -18")[1]
+    assert part.selection.luminosity_cut == pytest.approx((0.4 * 18, 0.4 * 21.2), abs=0.01)
+
+
+def test_a_cut_in_a_quantity_is_found():
+    sample = selected("M < -19", quantity={"column": "2 - 0.4 * M", "log": True}).sample
+    assert sample.selection.luminosity_cut == pytest.approx((9.6, np.inf), abs=0.01)
+
+
+def test_a_cut_in_something_else_is_no_cut_in_luminosity():
+    assert selected("odd == 1").sample.selection.luminosity_cut == (-np.inf, np.inf)

@@ -19,6 +19,7 @@ from phistar.survey import checks, observables
 from phistar.survey.cosmology import Distances
 from phistar.survey.field_cuts import Cuts, FieldGalaxies, cut_to_footprint, select_field
 from phistar.survey.joining import deepest_first, join_fields
+from phistar.survey.luminosity_cuts import with_luminosity_cut
 from phistar.survey.quantity import read_quantity, with_known_complete
 from phistar.survey.sample import Sample
 from phistar.survey.sectors import is_placed
@@ -71,6 +72,7 @@ def select(
 
     where w is its `weight` column or 1, C_im the imaging completeness, and C_z the redshift
     success rate. If the survey gives none of these, C_z is measured against flux and on the sky.
+    If `cuts` remove the faintest or the brightest, that is recorded as `selection.luminosity_cut`.
     The limit of rounded magnitudes or fluxes is moved to the edge of the last value's cell. If the
     survey has no `limits`, only its `cuts`, footprint and weights apply. Each of its `fields` is
     cut on its own, and they are then joined.
@@ -115,18 +117,21 @@ def select(
     sharing = [name for name in sharing if parts[name].table == settings.table]
     common = _opened(table, settings) if sharing else None
 
-    found, log = {}, []
+    found, log, removed = {}, [], []
     for name, part in parts.items():
         source = common if name in sharing else _opened(own[name], part)
         catalogue = observables.survey_rows(source, part)
         cuts = Cuts(catalogue, name)
         for condition in part.cuts:
             cuts.require(f"with {condition}", catalogue.where(condition))
+        failed = ~cuts.kept
         if settings.has_limits:
             farthest = max(each.redshift_range[1] for each in parts.values())
             found[name] = select_field(
                 catalogue, part, cuts, distances, farthest=farthest, seds=seds
             )
+            if failed.any():
+                removed.append((found[name], catalogue.subset(failed)))
         rows = found[name].rows if found else _weighted(catalogue, part, cuts)
         if part.columns.id:
             checks.check_ids(part, rows, part.columns.id)
@@ -136,6 +141,7 @@ def select(
     if settings.fields:
         _check_fields(found, sharing)
     rows, sample = _joined(deepest_first(found), distances, log)
+    sample = with_luminosity_cut(sample, removed)
     if simulated or getattr(settings, "simulation", None):  # a whole `Survey` has the key
         sample = replace(sample, selection=replace(sample.selection, simulated=True))
     checks.check_repeated_rows(settings, rows.source, sample)

@@ -7,19 +7,17 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from phistar.arrays import Floats
 from phistar.errors import PhistarError, notify
 from phistar.io.catalogue import Catalogue
 from phistar.settings.base import first_fault
 from phistar.settings.checks import Check
 from phistar.settings.sample import PopulationChoice
-from phistar.statistics.edges import borders
+from phistar.survey.luminosity_cuts import luminosity_cut
 from phistar.survey.quantity import read_other_band, read_quantity, with_known_complete
 from phistar.survey.sample import Sample
 from phistar.survey.unstated_cuts import check_selection
 
 MAX_FRACTION_UNMEASURED = 0.01
-VALUES_AT_EDGE, MOST_MISSING = 10, 25
 _DERIVED_NAMES = {"M": "absolute_magnitude", "log_L": "log_luminosity", "log_x": "log_x"}
 
 
@@ -97,25 +95,10 @@ def select_population(
         check_selection(part, what, skip_checks)
     selection = replace(
         part.selection,
-        luminosity_cut=_luminosity_cut(part.log_luminosity, sample.log_luminosity),
+        luminosity_cut=luminosity_cut(part, sample.log_luminosity),
         volume_fraction=choice.volume_fraction or 1.0,
     )
     return rows.subset(chosen), replace(part, selection=selection)
-
-
-def _luminosity_cut(part: Floats, whole: Floats) -> tuple[float, float]:
-    """Where the log luminosities of a `part` end sharply, and the `whole`'s go on; else ∓∞."""
-    cuts = []
-    for sign in (1, -1):
-        own, every = sign * part, sign * whole
-        inner = np.sort(own)[min(VALUES_AT_EDGE, len(own)) - 1]
-        edge = float(borders(own)[0])
-        share = np.count_nonzero(own <= inner) / np.count_nonzero(
-            (every >= edge) & (every <= inner)
-        )
-        is_cut = share * np.count_nonzero(every < edge) > MOST_MISSING
-        cuts.append(sign * edge if is_cut else -sign * np.inf)
-    return cuts[0], cuts[1]
 
 
 def _measured(
