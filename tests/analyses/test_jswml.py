@@ -49,7 +49,13 @@ def assert_recovers(branch, **truth):
 
 def test_bias_and_errors_over_a_few_simulations():
     recoveries = study("deep", 16)
-    for path in ("lf_redshift.P", "lf_redshift.Q", "schechter.M_star", "schechter.log_phi_star"):
+    for path in (
+        "lf_redshift.P",
+        "lf_redshift.Q",
+        "mean_probability.P",
+        "schechter.M_star",
+        "schechter.log_phi_star",
+    ):
         # Three standard errors of a mean and of a scatter, from sixteen simulations.
         assert abs(recoveries[path].bias_in_errors) < 0.75, path
         assert 0.45 < recoveries[path].scatter_in_errors < 1.55, path
@@ -191,7 +197,8 @@ def test_only_priors_that_are_given_pull_the_mean_probability_estimate():
     P = np.linspace(-2, 5, 25)
     usual, papers = fit_evolution(scan, P), fit_evolution(scan, P, priors=((2, 1), (1, 1)))
     best, error = usual.lf_redshift.value, usual.mean_probability.error
-    assert usual.mean_probability.value[0] < papers.mean_probability.value[0] - 0.3 * error[0]
+    assert usual.mean_probability.value[0] < papers.mean_probability.value[0] - 0.2
+    assert np.all(error > papers.mean_probability.error)
     assert np.all(np.abs(usual.mean_probability.value - best) < error)
     assert (settings().P_prior, settings().Q_prior) == (None, None)
 

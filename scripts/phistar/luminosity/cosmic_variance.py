@@ -183,7 +183,7 @@ def _in_traced_regions(
     amplitude = _amplitude(shells, levelled, less_mean.T @ shot_noise @ less_mean, left)
     expected = amplitude * share @ differing @ share + shot_noise.sum() / totals.sum() ** 2
     seen = shells.regions * totals.var(ddof=1) / totals.sum() ** 2
-    return amplitude, max(1 - seen / expected, 0) * (differing - left)
+    return amplitude, max(1 - float(seen / expected), 0) * (differing - left)
 
 
 def _angles(first: _Shells, second: _Shells) -> tuple[Floats, Floats]:

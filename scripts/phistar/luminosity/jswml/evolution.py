@@ -46,8 +46,8 @@ class EvolutionFit(Plotted):
         The result of the LF–redshift method. It has a resampling mode for each jackknife region,
         and a mode of cosmic variance for each shell.
     mean_probability
-        The result of the mean-probability method. Its errors are the posterior's width. It is None
-        unless the selection is one sharp limit, which its probability assumes.
+        The result of the mean-probability method. Under given priors its errors are the posterior's
+        width. It is None unless the selection is one sharp limit, which its probability assumes.
     curvature_error
         The errors of P and Q that Δχ² = 1 would give in the LF–redshift method.
     clustering
@@ -124,25 +124,18 @@ def fit_evolution(
     plain = _by_curvature(grid, chi2[0])
     cosmic_scatter, response = _shell_response(scan, grid, plain.value, clustering)
     cosmic_scatter *= np.sqrt(length)
-    modes: dict[Source, Floats] = {
-        "resampling": _jackknife_pulls(grid, chi2[1:], plain.value) @ plain.covariance,
-        "cosmic_variance": cosmic_scatter[:, None] * response @ plain.covariance,
+    pulls: dict[Source, Floats] = {
+        "resampling": _jackknife_pulls(grid, chi2[1:], plain.value),
+        "cosmic_variance": cosmic_scatter[:, None] * response,
     }
-    # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
-    shortfall = plain.error / np.where(grid.free, Estimate(plain.value, modes).error, 1)
-    modes = {source: shifts * np.maximum(shortfall, 1) for source, shifts in modes.items()}
     labels = Labels("JSWML evolution", {"P": "", "Q": "mag"}, scan.shells.selection.simulated)
-    lf_redshift = replace(plain, modes=modes, resamples=len(rows) - 1, labels=labels)
+    lf_redshift = _with_scatter(grid, plain, pulls).labelled(labels)
 
-    chosen = (prior or (best, PRIOR_WIDTH) for prior, best in zip(priors, plain.value, strict=True))
-    P_pull, Q_pull = (
-        (x - mean) / width for x, (mean, width) in zip(grid.axes, chosen, strict=True)
-    )
-    posterior = density_term[0] - 2 * scan.ln_probability[0] + P_pull[:, None] ** 2 + Q_pull**2
-    # The priors decide much here, so its errors are the posterior's width and not a scatter.
     mean_probability = None
     if not scan.shells.selection.beyond_one_limit:
-        mean_probability = _by_curvature(grid, posterior).labelled(labels)
+        mean_probability = _mean_probability(
+            scan, grid, density_term, priors, lf_redshift, pulls["cosmic_variance"]
+        ).labelled(labels)
     return EvolutionFit(
         P, scan.Q, lf_redshift, mean_probability, plain.error, clustering, length, cosmic_scatter
     )
@@ -155,6 +148,44 @@ def fit_with_jackknife_variances(scan: Scan, P: Floats) -> GridMinimum:
     own Δ, so χ² favours too high a Δ.
     """
     return _by_curvature(Grid(P, scan.Q), chi_square.jackknife_chi2(scan, P))
+
+
+def _with_scatter(grid: Grid, plain: GridMinimum, pulls: dict[Source, Floats]) -> GridMinimum:
+    """A `plain` minimum, with the errors that come of each source's `pulls`, −∇χ²/2."""
+    modes = {source: rows @ plain.covariance for source, rows in pulls.items()}
+    # Correlated terms only add variance, so a jackknife error below that of Δχ² = 1 is noise.
+    shortfall = plain.error / np.where(grid.free, Estimate(plain.value, modes).error, 1)
+    modes = {source: shifts * np.maximum(shortfall, 1) for source, shifts in modes.items()}
+    return replace(plain, modes=modes, resamples=len(pulls["resampling"]))
+
+
+def _mean_probability(
+    scan: Scan,
+    grid: Grid,
+    density_term: Floats,
+    priors: tuple[Prior | None, Prior | None],
+    lf_redshift: GridMinimum,
+    cosmic_pulls: Floats,
+) -> GridMinimum:
+    """The mean-probability fit. `density_term` is χ²'s first term, by row of the scan."""
+    chosen = zip(grid.axes, priors, lf_redshift.value, strict=True)
+    P_term, Q_term = (
+        ((x - prior[0]) / prior[1] if prior else (x - best) / PRIOR_WIDTH) ** 2
+        for x, prior, best in chosen
+    )
+    chi2 = density_term - 2 * scan.ln_probability[0] + P_term[:, None] + Q_term
+    plain = _by_curvature(grid, chi2[0])
+    is_centred = grid.free & [prior is None for prior in priors]
+    if not is_centred.any():  # fixed priors decide much, so the errors are the posterior's width
+        return plain
+    # A centred prior scatters with the LF–redshift fit, which the posterior's width leaves out.
+    pulls: dict[Source, Floats] = {
+        "resampling": _jackknife_pulls(grid, chi2[1:], plain.value),
+        "cosmic_variance": cosmic_pulls,
+    }
+    strength = is_centred / PRIOR_WIDTH**2
+    moved = {source: rows + lf_redshift.modes[source] * strength for source, rows in pulls.items()}
+    return _with_scatter(grid, plain, moved)
 
 
 def _fit_clustering(scan: Scan, grid: Grid, slice_term: Floats) -> tuple[float, float]:
