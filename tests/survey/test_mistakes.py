@@ -31,6 +31,7 @@ def sound(is_flux=False, alpha=-1.2, far=0.3):
         "columns": COLUMNS,
         "limits": {"magnitude": [None, 17.7], "redshift": [0.005, far]},
         "footprint": box(150, 170, 0, 15),
+        "k_correction": "none",
         "analyses": {"luminosity_function": {"model": "schechter"}},
     } | (IN_JANSKYS if is_flux else {})
     function = (

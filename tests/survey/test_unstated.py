@@ -58,15 +58,20 @@ def with_absolute_magnitudes():
     return rows | {"M": rows["m"] - modulus - 1.1 * rows["z"], "odd": np.arange(len(modulus)) % 2}
 
 
-def selected(cut, **keys):
+def selected(cut, step=1, **keys):
     survey = describe(**KEYS, k_correction={"polynomial": [0, 1.1]}, cuts=[cut], **keys)
-    return select(with_absolute_magnitudes(), survey)
+    return select({name: each[::step] for name, each in with_absolute_magnitudes().items()}, survey)
 
 
 def test_a_cut_in_luminosity_cannot_hide_behind_a_saunders_function():
-    settings = LuminosityFunctionSettings(model="saunders")
+    """Left to bend to this cut, the function is undetermined."""
+    sample = selected("M < -18.5", step=4).sample
+    settings = fit_within_cuts(sample, LuminosityFunctionSettings(model="saunders"))[0]
+    assert settings.range[1] == pytest.approx(-18.5, abs=0.02)
+
+
+def test_a_population_keeps_the_cut_of_its_survey():
     found = selected("M > -21.2")
-    assert fit_within_cuts(found.sample, settings)[0].range[0] == pytest.approx(-21.2, abs=0.02)
     part = select_population(found.rows, found.sample, where="M < -18")[1]
     assert part.selection.luminosity_cut == pytest.approx((0.4 * 18, 0.4 * 21.2), abs=0.01)
 
