@@ -3,7 +3,7 @@
 # Replicates in one job. Results do not depend on these.
 batch_size:
   bivariate: 100
-  jswml: 10
+  jswml: 25
   photometric_redshifts: 50
   clustering: 25
   mocks: 5

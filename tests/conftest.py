@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from helpers import require_data
+
+# The workers already fill the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture

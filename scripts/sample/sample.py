@@ -12,7 +12,7 @@ from phistar.workflow.outputs import write_job_summary
 job = Job(is_essential=True)
 settings = SampleSettings.model_validate(job.params.settings)
 seds = load(job.input.sed_fit) if job.input.sed_fit else None
-selected = select(Path(job.input.catalogue), settings, seds=seds)
+selected = select(Path(job.input.catalogue), settings, seds=seds, simulated=job.origin.simulated)
 save(job.output.sample, selected.sample)
 save(job.output.rows, selected.rows)
 write_table(job.output.cuts, cuts_table(selected.cuts), job.origin)

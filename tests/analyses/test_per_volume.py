@@ -90,6 +90,7 @@ def test_the_cut_where_a_sample_is_complete_leaves_the_rest_unchanged():
     assert found[PER_VOLUME + "rho"].value == pytest.approx(0.8, abs=0.03)
 
 
+@pytest.mark.system
 def test_marginals_that_are_not_named_are_chosen_and_a_poor_one_gets_a_notice():
     steep = Field(alpha=-1.3, count=40_000, marginals=(None, None))
     for field, family in ((steep, "schechter"), (Field(marginals=(None, None)), "lognormal")):

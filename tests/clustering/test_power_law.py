@@ -126,6 +126,7 @@ def test_the_mean_density_moves_a_bias_ratio_by_the_difference_of_the_overdensit
     assert (first - second) / 2 == pytest.approx(0.6 * delta - delta, rel=0.01)
 
 
+@pytest.mark.system
 def test_errors_and_chi_square_allow_for_a_noisy_covariance():
     rng = np.random.default_rng(1)
     trials = [noisy(WINDOW.wp(4, 1.8), rng, resamples=15) for _ in range(1000)]

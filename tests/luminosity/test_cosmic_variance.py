@@ -46,6 +46,7 @@ def test_an_unclustered_sample_gains_next_to_nothing():
     assert np.mean(np.hypot(1, gains)) < 1.05
 
 
+@pytest.mark.system
 def test_errors_hold_in_a_field_smaller_than_its_structure():
     """The jackknife alone is too small here by factors of 1.8 and 2.7."""
     field = ClusteredField(sides=(4, 4), limits=(None, 19))

@@ -22,7 +22,6 @@ from phistar.survey import describe, make_sample, quantity_scale, select
 
 # These hold a few numbers, which a dataclass prints well enough.
 SMALL = {"Evolution", "Infall", "OwnModel", "Scale"}
-LONG = {"Survey", "Tracers", "Window", "Separations", "PowerLawFit"}
 # These are made from bare arrays, or hold nothing of the galaxies.
 UNAWARE = {
     *("catalogue", "footprint", "distances", "regions", "own_volumes", "own_bins", "smoothed"),
@@ -33,11 +32,7 @@ UNAWARE = {
 
 
 def having(method):
-    return {
-        name: each
-        for name, each in examples().items()
-        if hasattr(each, method) and type(each).__name__ not in LONG
-    }
+    return {name: each for name, each in examples().items() if hasattr(each, method)}
 
 
 def new_axes():

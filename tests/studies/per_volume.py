@@ -21,6 +21,7 @@ from phistar.validation.recovery import measure_recovery
 
 NEAR, FAR = 10.0, 60.0  # Mpc
 VOLUME = np.radians(1) ** 2 * 4000 * (FAR**3 - NEAR**3) / 3
+DEC_MAX = np.degrees(np.arcsin(np.radians(1) ** 2 * 4000 / (2 * np.pi)))
 MEAN, SPREAD = np.array([9.2, 8.5]), np.array([0.6, 0.7])  # dex
 X_RANGE = 8.5, 11.5
 # The faintest x and y that their flux limits admit at NEAR.
@@ -95,6 +96,8 @@ class Field:
             "bright": y > ceiling + 1e-9,
             "x_error": errors[0],
             "y_error": errors[1],
+            "ra": rng.uniform(0, 360, count),
+            "dec": np.degrees(np.arcsin(rng.uniform(0, np.sin(np.radians(DEC_MAX)), count))),
         }
         return {name: each[is_seen] for name, each in columns.items()}
 
@@ -108,11 +111,17 @@ class Field:
         block = {"pairs": {"pair": pair}, "compare": False, "bootstrap": {"replicates": replicates}}
         distance = {"name": "D", "unit": "Mpc"}
         return {
-            "columns": {"distance": distance, "magnitude": f"m_{first}", "weight": "W"},
+            "columns": {
+                "distance": distance,
+                "magnitude": f"m_{first}",
+                "weight": "W",
+                "ra": "ra",
+                "dec": "dec",
+            },
             "limits": {"distance": [NEAR, FAR], "magnitude": [None, 15]},
             "other_limits": [{"magnitude": f"m_{each}", "limits": [None, 15]} for each in others],
-            "footprint": {"area": "4000 deg2"},
-            "skip_checks": ["flux_limit", "redshift_limit"],
+            "footprint": {"boxes": [{"dec": [0, float(DEC_MAX)]}]},
+            "skip_checks": ["flux_limit", "redshift_limit", "empty_footprint"],
             "analyses": {"bivariate": block},
         }
 

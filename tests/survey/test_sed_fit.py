@@ -82,6 +82,7 @@ def test_other_bands_and_masses_come_from_the_fit():
         select(table, describe(**keys))
 
 
+@pytest.mark.system
 def test_k_follows_kcorrect_at_every_redshift_of_a_deep_survey():
     """In the z band, through whose edges Hα and [O III] pass."""
     band, bands, rng = "sdss_z0", BANDS[2:], np.random.default_rng(1)

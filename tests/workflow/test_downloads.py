@@ -63,6 +63,7 @@ def test_a_download_is_retried_shows_progress_and_names_its_agent(tmp_path, data
     assert lines and lines[0].startswith("table.csv: ")
 
 
+@pytest.mark.system
 def test_the_workflow_downloads_checks_and_never_replaces_a_file(tmp_path, dataset):
     (tmp_path / "public.yaml").write_text("catalogue: data:set/table.csv\n")
     table = tmp_path / "resources/set/table.csv"

@@ -99,6 +99,7 @@ def test_a_live_run_keeps_out_its_own_survey_but_not_another(field):
     assert run.returncode == 0 and 'id="survey-one"' in page and 'id="survey-two"' in page
 
 
+@pytest.mark.system
 def test_a_failed_rerun_leaves_no_result_that_looks_current(field):
     survey, results = field / "small.yaml", field / "results/small"
     for mistake in ("cuts: [Z < 0]", "cutz: []", "table: [", "catalogue: gone.csv"):

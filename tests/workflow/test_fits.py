@@ -18,6 +18,7 @@ def restate(field, **keys):
     (field / "field.yaml").write_text(yaml.safe_dump(stated | {"populations": {}} | keys))
 
 
+@pytest.mark.system
 def test_a_model_of_ones_own_gets_every_kind_of_fit(field):
     table = Table.read(field / "galaxies.csv")
     table["Z"][40], table["MAG"][40] = 0.149, 12.5

@@ -9,6 +9,7 @@ import scipy
 
 from phistar.arrays import Floats
 from phistar.clustering.window import Window
+from phistar.display import Plotted
 from phistar.errors import FitError, require_known
 from phistar.settings.power_law import Weights
 from phistar.statistics.cosmic_variance import TYPICAL_GAMMA
@@ -22,7 +23,7 @@ _LN_R0 = np.log(np.geomspace(0.01, 1000, 26))
 
 
 @dataclass(frozen=True)
-class PowerLawFit:
+class PowerLawFit(Plotted):
     """The power law ξ = (r / r0)^−γ that best fits a projected correlation function.
 
     Attributes
@@ -34,11 +35,17 @@ class PowerLawFit:
         fit. It is corrected for noise in the covariance if the fit was.
     degrees_of_freedom
         The number of bins less the number of free parameters.
+    window
+        How w_p was measured, which a plot of the fit follows.
+    simulated
+        Whether w_p is known to be of simulated galaxies.
     """
 
     parameters: Estimate
     chi_square: float
     degrees_of_freedom: int
+    window: Window | None = None
+    simulated: bool = False
 
     @property
     def r0(self) -> float:
@@ -137,7 +144,8 @@ def fit_power_law(
     ):
         if not error < largest:
             raise FitError(f"w_p leaves {name} undetermined, at {value:.3g} ± {error:.2g}")
-    return PowerLawFit(parameters, chi_square, freedom)
+    simulated = bool(wp.labels and wp.labels.simulated)
+    return PowerLawFit(parameters, chi_square, freedom, window, simulated)
 
 
 def _whitener(wp: Estimate) -> Floats:

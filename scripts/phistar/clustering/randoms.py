@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phistar.arrays import Flags, Floats, Integers
+from phistar.display import Printed
 from phistar.errors import PhistarError
 from phistar.resampling.regions import Regions, equal_area_regions
 from phistar.settings.cosmology import NEEDS_FLAT_SPACE
@@ -19,7 +20,7 @@ _POINTS_PER_REGION = 2000
 
 
 @dataclass(frozen=True)
-class Tracers:
+class Tracers(Printed):
     """Galaxies or randoms, with the columns that `Points` takes.
 
     Attributes

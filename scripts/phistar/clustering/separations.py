@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from phistar.arrays import Floats, Integers
+from phistar.display import Printed
 from phistar.statistics.cosmic_variance import WIDTHS, gaussians
 
 SAMPLED_PAIRS = 500_000
@@ -22,7 +23,7 @@ _ANGLES = np.pi * (np.arange(8) + 0.5) / 8
 
 
 @dataclass(frozen=True)
-class Separations:
+class Separations(Printed):
     """The distribution of a survey's pair separations, in the form needed to average ξ over it.
 
     Attributes

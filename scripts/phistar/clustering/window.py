@@ -9,6 +9,7 @@ import numpy as np
 from phistar.arrays import Floats, floats
 from phistar.clustering.separations import Separations
 from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, TYPICAL_R0, WIDTHS, amplitudes
+from phistar.display import Printed
 from phistar.statistics.estimate import modes_of
 
 
@@ -73,7 +74,7 @@ class Infall:
 
 
 @dataclass(frozen=True)
-class Window:
+class Window(Printed):
     """The bins, line-of-sight depth and volume in which w_p was measured, for modelling it.
 
     With an infinite `pi_max` and no `separations`, the model is Eq. 27 of Wang & Rowan-Robinson

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phistar.analyses.luminosity_function.fit import MainFit
-from phistar.analyses.luminosity_function.notices import notice_poor_fit
+from phistar.analyses.luminosity_function.notices import notice_poor_fit, notice_small_sample
 from phistar.analyses.luminosity_function.quoting import Quoting
 from phistar.errors import PhistarError, require_known, required
 from phistar.luminosity.binned import BinnedLF
@@ -113,6 +113,7 @@ def fit_luminosity_function(sample: Sample, model: Any = None, **keys: Any) -> L
     found = MainFit.of(sample, settings)
     fit = required(found.fit)
     notice_poor_fit(fit, goodness_of_fit(fit))
+    notice_small_sample(fit)
     fit = replace(fit, outliers=np.flatnonzero(np.isin(sample.row, found.outliers)))
     quoting = Quoting.of(found.main.selection, found.settings, found.edges)
     return LuminosityFunction(**vars(fit), made_from=found, quoting=quoting)

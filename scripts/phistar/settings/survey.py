@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 import yaml
 from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
+from phistar.display import Printed
 from phistar.errors import PhistarError, require_known
 from phistar.settings.angular import AngularSettings
 from phistar.settings.base import NAME_PATTERN, Name, Settings, first_fault
@@ -68,7 +69,7 @@ class Population(PopulationChoice):
     """By default, those of the whole survey."""
 
 
-class Survey(SampleSettings):
+class Survey(Printed, SampleSettings):
     """A whole survey file: the catalogue, how that was selected, and the analyses to run on it.
 
     `describe` and `load_survey` make one. Its attributes are the file's top-level keys: these, and

@@ -58,6 +58,7 @@ class _Binned:
         self, sample: Sample, volume: PairInVolume, x_edges: Floats, y_edges: Floats
     ) -> None:
         self.x_edges, self.y_edges = x_edges, y_edges
+        self._has_positions = bool(np.isfinite(sample.ra).any())
         region, density = sample.regions(REGIONS), sample.weight / sample.vmax
         grid = BinnedPair(volume.x, volume.y, x_edges, y_edges)
         self.detections = grid.detections
@@ -75,11 +76,21 @@ class _Binned:
         in_bootstrap = share @ share - 1 / len(share)
         self.count_error = float(np.sqrt(whole.error[0] ** 2 - in_bootstrap))
 
-    def __call__(self, total: Callable[[Floats], Floats], factor: Floats | float = 1.0) -> Values:
-        """`total` adds up cells, which are the last two axes of its argument, times a `factor`."""
+    def __call__(
+        self,
+        total: Callable[[Floats], Floats],
+        factor: Floats | float = 1.0,
+        *,
+        measured_only: bool = False,
+    ) -> Values:
+        """`total` adds up cells, which are the last two axes of its argument, times a `factor`.
+
+        `measured_only` leaves out the cosmic variance that is assumed for want of positions.
+        """
         value, by_shell = total(self._number * factor), total(self._by_shell * factor)
         flat = by_shell.reshape(len(by_shell), -1)
         cosmic = np.sum(flat * (self._covariance @ flat), axis=0).reshape(value.shape)
+        cosmic = cosmic * (self._has_positions or not measured_only)
         resampled = jackknife_error(total(self._left_out * factor)) ** 2
         return value, np.sqrt(
             np.maximum(total(self._variance * factor**2), resampled) + cosmic.clip(0)
@@ -163,7 +174,9 @@ def _summary(
         of_y: measurement(binned(total, binned.mean_y), unit),
     }
     for name in sorted(by_model.keys() & counted.keys()):
-        _check_agreement(problem.pair, name, by_model[name], counted[name])
+        # An assumed cosmic variance can dwarf all else, yet it moves the model and the bins alike.
+        found = binned(total, binned.mean_y if name == of_y else 1.0, measured_only=True)
+        _check_agreement(problem.pair, name, by_model[name], measurement(found))
     copula = modelled.psi.select(lambda each: each.model.copula)
     return {
         **measure(copula.select(lambda each: {"tau": each.tau, **each.parameters})),

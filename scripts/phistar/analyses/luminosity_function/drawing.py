@@ -157,8 +157,8 @@ def by_measure[Result](populations: Mapping[str, Result]) -> list[dict[str, Resu
 
 
 def baseline(result: LuminosityResult) -> tuple[str, Model | None]:
-    """The label and model that slices are divided by: the first reference, or else the STY fit."""
-    label, model = next(iter(result.references.items()), ("the STY fit", result.model))
+    """The label and model that slices are divided by: the first reference, or else the density-free fit."""
+    label, model = next(iter(result.references.items()), ("the density-free fit", result.model))
     return plain(label), model
 
 

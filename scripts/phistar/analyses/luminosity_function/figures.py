@@ -26,13 +26,13 @@ def estimators_figure(
     selection: SelectionResult | FitError | None = None,
     overlays: Overlays | None = None,
 ) -> Figure:
-    """Plot φ by each estimator, with any published `overlays`, above its ratio to the STY fit.
+    """Plot φ by each estimator, with any published `overlays`, above its ratio to the density-free fit.
 
     With `selection`, the φ implied by the stepwise selection function is drawn too.
     """
     scale, overlays = result.scale, overlays or {}
     figure, (top, bottom) = new_figure(
-        f"The {drawing.function_name(scale)} by each estimator (top), and its ratio to the STY fit"
+        f"The {drawing.function_name(scale)} by each estimator (top), and its ratio to the density-free fit"
         " (bottom). Errors include clustering, whose part is largely common to the bins. Triangles"
         " that point down are 1σ upper limits for empty bins, and any dotted vertical line marks"
         " the completeness limit." + overlay_caption(overlays),
@@ -51,7 +51,7 @@ def estimators_figure(
         narrow = replace(implied.estimate, value=implied.phi * is_narrow)
         estimates["Springel–White"] = replace(implied, estimate=narrow)
     grid = drawing.frame(top, result.binned.values(), scale, origin, overlays)
-    label = f"STY, {result.model.title}" if result.model else None
+    label = f"{result.model.title}, density-free" if result.model else None
     drawing.draw_model(top, result.model, grid, scale, color=ink(), label=label)
     drawing.draw_bins(top, estimates, scale)
     drawing.draw_ratios(bottom, estimates, scale, result.model)
@@ -73,19 +73,19 @@ def estimators_figure(
         title=f"{drawing.redshift_label(result.redshift)}; {result.evolution}",
         alignment="left",
     )
-    bottom.set(xlabel=axis_labels.measure(scale, origin), ylabel=r"$\phi$ / STY fit")
+    bottom.set(xlabel=axis_labels.measure(scale, origin), ylabel=r"$\phi$ / fit")
     return figure
 
 
 def slices_figure(result: LuminosityResult, origin: Origin) -> Figure:
-    """Plot the 1/Vmax φ in redshift slices, above its ratio to a reference or to the STY fit."""
+    """Plot the 1/Vmax φ in redshift slices, above its ratio to a reference or to the density-free fit."""
     name, baseline = drawing.baseline(result)
     groups = {"no correction for evolution": [each for each in result.slices if not each.corrected]}
     if corrected := [each for each in result.slices if each.corrected]:
         groups[f"corrected: {result.evolution}"] = corrected
     figure, columns = new_figure(
         f"The {drawing.function_name(result.scale)} by 1/Vmax in redshift slices (top), and its"
-        f" ratio to the curve (bottom), which is {next(iter(result.references), 'the STY fit')}."
+        f" ratio to the curve (bottom), which is {next(iter(result.references), 'the density-free fit')}."
         " Bins that the flux limit cuts are narrowed.",
         2,
         len(groups),

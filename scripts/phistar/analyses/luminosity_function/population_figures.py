@@ -23,10 +23,10 @@ ABOVE = {
 
 
 def functions_figure(populations: Populations, origins: Mapping[str, Origin]) -> Figure:
-    """Plot each population's 1/Vmax function and STY fit, with a panel for each measure."""
+    """Plot each population's 1/Vmax function and density-free fit, with a panel for each measure."""
     groups = drawing.by_measure(populations)
     figure, panels = new_figure(
-        "The function of each population, by 1/Vmax (points) and by the STY fit (curves).",
+        "The function of each population, by 1/Vmax (points) and by the density-free fit (curves).",
         len(groups),
         size=(COLUMN, 3.3 * len(groups)),
         squeeze=False,
@@ -62,11 +62,11 @@ def _draw_functions(axes: Any, populations: Populations, origins: Mapping[str, O
 
 
 def slices_figure(populations: Populations, origins: Mapping[str, Origin]) -> Figure:
-    """Plot each population's uncorrected φ in redshift slices, over its reference or STY fit."""
+    """Plot each population's uncorrected φ in redshift slices, over its reference or density-free fit."""
     rows = (len(populations) + 1) // 2
     figure, panels = new_figure(
         "Each population's 1/Vmax luminosity function in redshift slices, with no correction for"
-        " evolution, divided by its first reference curve or else by its own STY fit.",
+        " evolution, divided by its first reference curve or else by its own density-free fit.",
         rows,
         2,
         sharex=len(drawing.by_measure(populations)) == 1,
