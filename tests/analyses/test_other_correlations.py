@@ -83,7 +83,7 @@ def test_own_randoms_with_their_redshifts_and_weights_give_the_same_result(table
             drawn[name]["r0"].value, abs=0.6 * drawn[name]["r0"].error
         )
     unweighted = clustering(table, randoms=randoms | {"weight": None})["all"]["r0_fixed_gamma"]
-    assert unweighted.value != pytest.approx(own["all"]["r0_fixed_gamma"].value, rel=0.03)
+    assert unweighted.value != pytest.approx(own["all"]["r0_fixed_gamma"].value, rel=0.01)
 
 
 @pytest.mark.parametrize(

@@ -133,6 +133,8 @@ def survey_of_about(size, rng):
     }
     if far > 0.3:  # beyond the clusters, shells fluctuate
         simulation["shells"] = {"bins": 60, "volume": 3000}
+    if keys["limits"]["redshift"][0] >= 0.3:
+        del simulation["clustering"]
     return Drawn(keys, mock_catalogue(describe(**keys, simulation=simulation), rng))
 
 

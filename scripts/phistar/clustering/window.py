@@ -8,8 +8,8 @@ import numpy as np
 
 from phistar.arrays import Floats, floats
 from phistar.clustering.separations import Separations
-from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, TYPICAL_R0, WIDTHS, amplitudes
 from phistar.display import Printed
+from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, TYPICAL_R0, WIDTHS, amplitudes
 from phistar.statistics.estimate import modes_of
 
 

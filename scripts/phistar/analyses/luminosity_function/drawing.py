@@ -157,7 +157,7 @@ def by_measure[Result](populations: Mapping[str, Result]) -> list[dict[str, Resu
 
 
 def baseline(result: LuminosityResult) -> tuple[str, Model | None]:
-    """The label and model that slices are divided by: the first reference, or else the density-free fit."""
+    """The label and model that slices are divided by: the first reference, or else the fit."""
     label, model = next(iter(result.references.items()), ("the density-free fit", result.model))
     return plain(label), model
 

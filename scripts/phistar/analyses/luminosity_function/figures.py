@@ -26,13 +26,14 @@ def estimators_figure(
     selection: SelectionResult | FitError | None = None,
     overlays: Overlays | None = None,
 ) -> Figure:
-    """Plot φ by each estimator, with any published `overlays`, above its ratio to the density-free fit.
+    """Plot φ by each estimator, with any published `overlays`, above its ratio to the fit.
 
     With `selection`, the φ implied by the stepwise selection function is drawn too.
     """
     scale, overlays = result.scale, overlays or {}
     figure, (top, bottom) = new_figure(
-        f"The {drawing.function_name(scale)} by each estimator (top), and its ratio to the density-free fit"
+        f"The {drawing.function_name(scale)} by each estimator (top), and its ratio to the"
+        " density-free fit"
         " (bottom). Errors include clustering, whose part is largely common to the bins. Triangles"
         " that point down are 1σ upper limits for empty bins, and any dotted vertical line marks"
         " the completeness limit." + overlay_caption(overlays),
@@ -57,7 +58,14 @@ def estimators_figure(
     drawing.draw_ratios(bottom, estimates, scale, result.model)
     for axes, over in [(top, None), (bottom, result.model)][: 2 if result.model else 1]:
         drawing.draw_model(
-            axes, result.uniform, grid, scale, over=over, color=GREY, lw=0.8, label="Poisson"
+            axes,
+            result.uniform,
+            grid,
+            scale,
+            over=over,
+            color=GREY,
+            lw=0.8,
+            label="Uniform density",
         )
         for end in filter(lambda end: len(grid) and grid[0] < end < grid[-1], result.complete):
             # The lower half of the top panel holds the legend.
@@ -78,14 +86,15 @@ def estimators_figure(
 
 
 def slices_figure(result: LuminosityResult, origin: Origin) -> Figure:
-    """Plot the 1/Vmax φ in redshift slices, above its ratio to a reference or to the density-free fit."""
+    """Plot the 1/Vmax φ in redshift slices, above its ratio to a reference or to the fit."""
     name, baseline = drawing.baseline(result)
     groups = {"no correction for evolution": [each for each in result.slices if not each.corrected]}
     if corrected := [each for each in result.slices if each.corrected]:
         groups[f"corrected: {result.evolution}"] = corrected
     figure, columns = new_figure(
         f"The {drawing.function_name(result.scale)} by 1/Vmax in redshift slices (top), and its"
-        f" ratio to the curve (bottom), which is {next(iter(result.references), 'the density-free fit')}."
+        f" ratio to the curve (bottom), which is"
+        f" {next(iter(result.references), 'the density-free fit')}."
         " Bins that the flux limit cuts are narrowed.",
         2,
         len(groups),

@@ -23,7 +23,7 @@ ABOVE = {
 
 
 def functions_figure(populations: Populations, origins: Mapping[str, Origin]) -> Figure:
-    """Plot each population's 1/Vmax function and density-free fit, with a panel for each measure."""
+    """Plot each population's 1/Vmax function and its fit, with a panel for each measure."""
     groups = drawing.by_measure(populations)
     figure, panels = new_figure(
         "The function of each population, by 1/Vmax (points) and by the density-free fit (curves).",
@@ -62,7 +62,7 @@ def _draw_functions(axes: Any, populations: Populations, origins: Mapping[str, O
 
 
 def slices_figure(populations: Populations, origins: Mapping[str, Origin]) -> Figure:
-    """Plot each population's uncorrected φ in redshift slices, over its reference or density-free fit."""
+    """Plot each population's uncorrected φ in redshift slices, over its reference or fit."""
     rows = (len(populations) + 1) // 2
     figure, panels = new_figure(
         "Each population's 1/Vmax luminosity function in redshift slices, with no correction for"
