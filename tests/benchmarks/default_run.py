@@ -45,7 +45,7 @@ def build(root, *targets):
 
 def instrument(root):
     for script in Path(root).glob("scripts/**/*.py"):
-        if "job = Job(" in (text := script.read_text()):
+        if "\njob = Job(" in (text := script.read_text()):
             script.write_text(TIMING_JOB + text)
 
 

@@ -95,7 +95,9 @@ _TABLES: dict[str, dict[str, list[_Choice]]] = {
         ]
     },
     "selection_function": {
-        "The smooth form": [_Choice("", "Smooth form", ("alpha", "beta", "gamma", "z_star", "psi"))]
+        "The smooth form": [
+            _Choice("", "Smooth form", ("alpha", "beta", "gamma", "z_star", "psi"), main=True)
+        ]
     },
     "clustering": {
         "Power laws and relative bias": [

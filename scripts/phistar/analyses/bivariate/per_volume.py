@@ -75,6 +75,7 @@ class _Binned:
         whole = whole.with_modes("cosmic_variance", cosmic_modes(shell, covariance, share[None]))
         in_bootstrap = share @ share - 1 / len(share)
         self.count_error = float(np.sqrt(whole.error[0] ** 2 - in_bootstrap))
+        self.assumed_error = 0.0 if self._has_positions else whole.error_from("cosmic_variance")[0]
 
     def __call__(
         self,
@@ -141,14 +142,25 @@ def per_volume(
     modelled = _Modelled(psi, binned.count_error)
     notes = {"x": pair.x.column, "y": pair.y.column, **problem.integrated._asdict()}
     notes["log_x_range"] = list(problem.x_range)
+    # An assumed cosmic variance can dwarf all else, and would hide the functions' shapes.
+    shapes = _Modelled(psi, np.sqrt(binned.count_error**2 - binned.assumed_error**2))
+    remark = ""
+    if binned.assumed_error:
+        remark = (
+            f" Errors leave out a cosmic variance of {binned.assumed_error:.0%}, common to all."
+        )
+        notes["assumed_cosmic_variance"] = float(binned.assumed_error)
     tables = {
-        "psi": _psi_table(x_edges, binned, modelled),
-        "functions": _functions(problem, modelled, binned),
-        "curves": _functions(problem, modelled, None),
+        "psi": _psi_table(x_edges, binned, shapes),
+        "functions": _functions(problem, shapes, binned),
+        "curves": _functions(problem, shapes, None),
         "model": _model_table(psi.best, x_edges, y_edges),
     }
     summary = _summary(problem, pair.y.unit, modelled, binned)
-    return {name: replace(each, notes=notes) for name, each in tables.items()}, summary
+    return {
+        name: replace(each, description=each.description + remark, notes=notes)
+        for name, each in tables.items()
+    }, summary
 
 
 def _summary(
@@ -174,7 +186,7 @@ def _summary(
         of_y: measurement(binned(total, binned.mean_y), unit),
     }
     for name in sorted(by_model.keys() & counted.keys()):
-        # An assumed cosmic variance can dwarf all else, yet it moves the model and the bins alike.
+        # An assumed cosmic variance moves the model and the bins alike.
         found = binned(total, binned.mean_y if name == of_y else 1.0, measured_only=True)
         _check_agreement(problem.pair, name, by_model[name], measurement(found))
     copula = modelled.psi.select(lambda each: each.model.copula)
@@ -208,7 +220,9 @@ def _psi_table(x_edges: Floats, binned: _Binned, modelled: _Modelled) -> ResultT
         "log_y_low": y_edges[:-1],
         "log_y_high": y_edges[1:],
         "detections": summed(binned.detections)[:, 1:-1].astype(int),
-        **_named("binned", binned(lambda cells: summed(cells)[..., 1:-1]), area),
+        **_named(
+            "binned", binned(lambda cells: summed(cells)[..., 1:-1], measured_only=True), area
+        ),
         **_named("model", modelled(lambda each: each.number_in(x_edges, y_edges)), area),
     }
     return ResultTable(
@@ -243,7 +257,7 @@ def _functions(problem: PairProblem, modelled: _Modelled, binned: _Binned | None
         ]
         for part, total, width in zip(parts, totals, widths, strict=True):
             part["detections"] = total(binned.detections).astype(int)
-            part |= _named("binned", binned(total), width)
+            part |= _named("binned", binned(total, measured_only=True), width)
     integrals: list[Callable[[BivariateLF], Floats]] = [
         lambda each: each.number_in(x_edges, [-np.inf, np.inf])[:, 0],
         lambda each: with_whole(each.number_in(x_bins, y_edges)),

@@ -23,12 +23,14 @@ def per_volume_figure(tables: Mapping[str, ResultTable], labels: Labels, origin:
     `tables` come from `per_volume`.
     """
     low, high = tables["psi"].notes["log_x_range"]
+    assumed = tables["psi"].notes.get("assumed_cosmic_variance")
     figure, ((joint, of_x), (of_y, in_bins)) = new_figure(
         "The bivariate function per volume. Points and cells are sums of w/V, which assume no "
         "model; curves and contours are the model, with 1σ bands. Top left: ψ, with contours of "
         "log₁₀ ψ. Top right: the function of x. Bottom left: the function of y, for log₁₀ x from "
         f"{low:.4g} to {high:.4g}. Bottom right: the same in bins of x. Points fall short where "
-        "limits hide the galaxies.",
+        "limits hide the galaxies."
+        + (f" Errors leave out a common cosmic variance of {assumed:.0%}." if assumed else ""),
         rows=2,
         columns=2,
     )

@@ -30,7 +30,7 @@ from phistar.results import Origin
 from phistar.survey.scale import Scale
 
 BAND_SAMPLES = 1000
-METHODS = {"sty": "Density-free", "poisson": "Poisson"}
+METHODS = {"sty": "Density-free", "poisson": "Uniform density"}
 
 
 def slice_functions_figure(whole: LuminosityResult, fits: list[SliceFit], origin: Origin) -> Figure:

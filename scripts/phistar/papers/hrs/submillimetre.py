@@ -26,7 +26,8 @@ def submillimetre_table(bands: Bands, overdensity: Measurement) -> ResultTable:
         parts.append({"band": np.full(len(in_field), band), **kept, "model_in_field": in_field})
     return ResultTable(
         "The late types' functions of log10 nu L_nu from low to high, integrated over log10 L_K "
-        f"from log_x_low to log_x_high. {_virgo(overdensity)} model_in_field is divided by that.",
+        f"from log_x_low to log_x_high. {_virgo(overdensity)} model_in_field is divided by "
+        "that overdensity.",
         stacked(parts),
         {**table.units, "model_in_field": table.units["model"], "band": "um"},
     )
@@ -38,7 +39,7 @@ def submillimetre_figure(bands: Bands, overdensity: Measurement, origin: Origin)
     figure, axes = new_figure(
         "The late types' submillimetre functions, from ψ integrated over log₁₀ K luminosity from "
         f"{low:.3g} to {high:.3g}: the model with its 1σ band, and sums of 1/V. "
-        f"{_virgo(overdensity)} The right-hand axis is divided by that."
+        f"{_virgo(overdensity)} The right-hand axis is divided by the overdensity."
     )
     for (band, tables), style in zip(bands.items(), styles(), strict=False):
         points, curves = tables["functions"].arrays, tables["curves"].arrays
@@ -58,5 +59,5 @@ def _virgo(overdensity: Measurement) -> str:
     return (
         "The HRS holds the Virgo cluster, and has "
         f"{overdensity.value:.1f} ± {overdensity.error:.1f} times the K-band density of Kochanek "
-        "et al. (2001)."
+        "et al. (2001). Errors leave out cosmic variance."
     )
