@@ -47,6 +47,7 @@ def assert_recovers(branch, **truth):
         assert abs(branch[name].value - value) < 3 * branch[name].error, name
 
 
+@pytest.mark.system
 def test_bias_and_errors_over_a_few_simulations():
     recoveries = study("deep", 16)
     for path in (

@@ -126,6 +126,7 @@ def test_jackknife_regions_follow_the_completeness_on_the_sky(sample):
     assert counts == pytest.approx(counts.mean(), rel=0.1)
 
 
+@pytest.mark.system
 def test_errors_hold_for_clustered_weighted_surveys():
     for name, recovery in SCENARIOS["clustered"].recover(16).items():
         assert abs(recovery.bias_in_errors) < 0.75, name

@@ -165,7 +165,11 @@ def test_the_hrs_gives_its_submillimetre_functions():
     volume = 4538.8 * (far**3 - 15**3) / (25**3 - 15**3)
     counted = np.sum(rows.numbers("L_250") / volume)
     assert summary["binned"]["density"].value == pytest.approx(counted, rel=0.005)
-    assert abs(summary["density"].value - counted) < 2 * summary["density"].error
+    assert summary["density"].value == pytest.approx(counted, rel=0.2)
+    # The volume's cosmic variance is in the density's error, and apart from those of the bins.
+    assumed, bins = tables["functions"].notes["assumed_cosmic_variance"], tables["functions"].arrays
+    assert summary["density"].error / summary["density"].value > assumed > 0.5
+    assert (bins["binned_error"] < 0.3 * bins["binned"]).any()
     table = submillimetre_table({250: tables}, Measurement(6.4, 0.4))
     assert table.arrays["model_in_field"] * 6.4 == pytest.approx(table.arrays["model"])
     figure = submillimetre_figure({250: tables}, Measurement(6.4, 0.4), Origin("hrs"))

@@ -21,6 +21,7 @@ def sample():
 @pytest.mark.parametrize(
     "priors", [{}, {"alpha": {"normal": [-1.5, 0.2]}, "M_star": {"uniform": [-21, -19]}}]
 )
+@pytest.mark.system
 def test_a_curved_posterior_equals_its_likelihood_on_a_grid(priors):
     posterior = Posterior(LymanBreak().sample(), Schechter, priors=priors)
     samples = posterior.sample(20_000)

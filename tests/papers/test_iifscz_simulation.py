@@ -37,6 +37,7 @@ def test_a_void_and_a_wall_move_only_the_vmax_estimate():
     assert departures == pytest.approx(dict.fromkeys(departures, 0), abs=0.12)
 
 
+@pytest.mark.system
 def test_the_simulation_predicts_table_2():
     """The nearest samples vary too much between mocks for three to test their counts."""
     threshold, mean, count = study.predict_table_2(3).mean(axis=0).T

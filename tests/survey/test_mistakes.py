@@ -189,6 +189,7 @@ def test_sound_clustered_surveys_are_not_refused(seed):
     assert len(drawn.selected().sample) == pytest.approx(len(drawn.depth), rel=0.01)
 
 
+@pytest.mark.system
 def test_a_shallow_side_is_found_though_its_border_crosses_every_region():
     drawn = mistakes.draw(1042, fewest=300)
     mistaken = mistakes.two_depths(drawn, 0.5, np.random.default_rng(1042), None)[0]

@@ -47,6 +47,7 @@ def test_k_follows_kcorrect_and_poor_fits_take_the_mean():
     np.testing.assert_allclose(sample.k_coefficients[:2], [mean, mean])
 
 
+@pytest.mark.system
 def test_other_bands_and_masses_come_from_the_fit():
     rng = np.random.default_rng(0)
     templates = Kcorrect(responses=BANDS, redshift_range=[0, 0.5], nredshift=60)

@@ -11,6 +11,7 @@ import pytest
 
 from driving import FIELD, execute, jobs_run, phistar, result_files, snakemake, snakemake_command
 
+pytestmark = pytest.mark.system
 needs_mounts = pytest.mark.skipif(
     not shutil.which("unshare") or os.geteuid() != 0, reason="needs root, to mount in a namespace"
 )
@@ -99,7 +100,6 @@ def test_a_live_run_keeps_out_its_own_survey_but_not_another(field):
     assert run.returncode == 0 and 'id="survey-one"' in page and 'id="survey-two"' in page
 
 
-@pytest.mark.system
 def test_a_failed_rerun_leaves_no_result_that_looks_current(field):
     survey, results = field / "small.yaml", field / "results/small"
     for mistake in ("cuts: [Z < 0]", "cutz: []", "table: [", "catalogue: gone.csv"):
@@ -128,7 +128,6 @@ def test_names_with_braces_and_quotes(built_field, tmp_path, layout):
     assert not jobs_run(execute(folder, *command, "-n", PYTHONPATH=project / "scripts"))
 
 
-@pytest.mark.system
 def test_killed_runs_end_with_the_same_results(built_field, field):
     """Each run is killed, with no chance to clean up, soon after its second job ends."""
     for _ in range(4):
@@ -142,7 +141,6 @@ def test_killed_runs_end_with_the_same_results(built_field, field):
     assert result_files(field, "field") == result_files(built_field, "field")
 
 
-@pytest.mark.system
 @needs_mounts
 def test_a_full_disk_stops_with_the_cause_and_leaves_no_partial_result(built_field, field):
     """Results go to a small disk, and what is left on it is then moved to a large one."""
@@ -160,7 +158,6 @@ def test_a_full_disk_stops_with_the_cause_and_leaves_no_partial_result(built_fie
     assert result_files(field, "field") == whole
 
 
-@pytest.mark.system
 @needs_mounts
 def test_a_read_only_install_with_an_empty_numba_cache(built_field, field, tmp_path):
     ignored = shutil.ignore_patterns("__pycache__")

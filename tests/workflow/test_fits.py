@@ -7,6 +7,7 @@ from astropy.table import Table
 
 from driving import FIELD, jobs_run, phistar, snakemake, summary_of
 
+pytestmark = pytest.mark.system
 OWN = {
     "log_phi": "n - 0.4 * (a + 1) * (x - M) - 0.434294 * 10 ** (0.4 * (M - x))",
     "parameters": {"n": -2, "M": {"start": -21, "bounds": [-24, -18]}, "a": -1},
@@ -18,7 +19,6 @@ def restate(field, **keys):
     (field / "field.yaml").write_text(yaml.safe_dump(stated | {"populations": {}} | keys))
 
 
-@pytest.mark.system
 def test_a_model_of_ones_own_gets_every_kind_of_fit(field):
     table = Table.read(field / "galaxies.csv")
     table["Z"][40], table["MAG"][40] = 0.149, 12.5

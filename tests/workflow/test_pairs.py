@@ -1,12 +1,15 @@
 """ψ per volume and the further correlation functions, from their files to the report."""
 
 import numpy as np
+import pytest
 import yaml
 from astropy.table import Table
 from tests.studies.per_volume import Field
 
 from driving import phistar, summary_of
 from phistar.survey import load_survey, make_footprint
+
+pytestmark = pytest.mark.system
 
 
 def test_a_pair_per_volume_reaches_the_report(tmp_path):

@@ -14,6 +14,7 @@ import yaml
 from driving import FIELD, jobs_run, result_files, snakemake, summary_of
 from phistar.workflow.job import load
 
+pytestmark = pytest.mark.system
 CLOSING = {"summary", "report", "overview"}
 
 
@@ -172,7 +173,6 @@ def test_snakemakes_own_report_has_the_figures(built_field):
     assert "luminosity_function/estimators" in (built_field / "own.html").read_text()
 
 
-@pytest.mark.system
 def test_results_depend_on_neither_cores_nor_batches(built_field, field):
     sizes = "batch_size={bivariate: 7, jswml: 1, clustering: 2}"
     snakemake(field, "results/field/summary.json", "--cores=1", *FIELD, "--config", sizes)

@@ -1,10 +1,12 @@
 """The `figures` block and its files redraw figures, and refit nothing."""
 
+import pytest
 import yaml
 from PIL import Image
 
 from driving import jobs_run, snakemake
 
+pytestmark = pytest.mark.system
 SURVEY = yaml.safe_load("""
 columns: {ra: RA, dec: DEC, redshift: Z, magnitude: MAG}
 limits: {magnitude: [null, 17], redshift: [0.005, 0.12]}

@@ -28,6 +28,7 @@ rule validation_mocks:
         mocks="results/{survey}/work/validation/mocks/{batch}.pickle",
     log:
         "results/{survey}/logs/validation_mocks/{batch}.log",
+    priority: 1  # long, so they should not be left to the end
     group:
         "replicates"
     conda:

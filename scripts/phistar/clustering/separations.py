@@ -72,7 +72,8 @@ class Separations(Printed):
             rp = np.sqrt(np.maximum(np.vecdot(apart, apart) - pi**2, 0))
             is_across = (region != np.roll(region, shift)).astype(int)
             cell = is_across, *np.searchsorted(_EDGES[1:], [rp, pi])
-            np.add.at(found, cell, weight * np.roll(weight, shift))
+            place = np.ravel_multi_index(cell, found.shape)
+            found.flat += np.bincount(place, weight * np.roll(weight, shift), found.size)
         found /= found.sum()
         return cls(found.sum(axis=0), found[1], H0 / 100)
 

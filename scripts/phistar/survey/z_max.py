@@ -1,5 +1,7 @@
 """z_max and z_min: the redshift at which each galaxy, with its K-correction, meets a flux limit."""
 
+from typing import Any
+
 import numpy as np
 
 from phistar.arrays import Floats, Integers, kernel
@@ -8,6 +10,7 @@ from phistar.survey.cosmology import at_position, grid_position, redshift_at_pos
 # A curve that turns over is searched at this many nodes, between which it is linear to 0.001 mag.
 SEARCHED_NODES = 256
 CURVES_TRIED = 500
+NEWTON_STEPS = 3
 
 
 def limiting_redshift(
@@ -27,7 +30,8 @@ def limiting_redshift(
     first, last = grid_position(bounds)[0]
     common, k_basis = common[first : last + 2], 0.4 * k_basis[first : last + 2]
     if len(coefficients) != 1:
-        steps = _crossing_nodes(common, k_basis, coefficients, level)
+        typical = common + k_basis @ coefficients[:: len(coefficients) // CURVES_TRIED + 1].mean(0)
+        steps = _crossing_nodes(common, k_basis, coefficients, level, typical)
         return np.clip(redshift_at_position(first + steps), *bounds)
     # A wiggle too narrow for `fades` to see must not spoil the inverse.
     curve = np.maximum.accumulate(common + k_basis @ coefficients[0])
@@ -114,38 +118,45 @@ def _crossings(
 
 
 @kernel(inline="always")
-def _curve(common: Floats, basis: Floats, coefficients: Floats, galaxy: int, node: int) -> float:
+def _curve(common: Floats, basis: Floats, coefficients: Floats, which: Any, place: Any) -> float:
+    galaxy, node = np.uint64(which), np.uint64(place)
     value: float = common[node]
-    for term in range(basis.shape[1]):
+    for term in range(np.uint64(basis.shape[1])):
         value += basis[node, term] * coefficients[galaxy, term]
     return value
 
 
 @kernel()
-def _crossing_nodes(common: Floats, basis: Floats, coefficients: Floats, levels: Floats) -> Floats:
+def _crossing_nodes(
+    common: Floats, basis: Floats, coefficients: Floats, levels: Floats, typical: Floats
+) -> Floats:
     """The fractional node at which each galaxy's rising curve reaches its level.
 
-    The curve is `common + basis @ coefficients[galaxy]`, linear between nodes.
+    The curve is `common + basis @ coefficients[galaxy]`, linear between nodes. Newton's method,
+    with the slope of a `typical` curve, nearly always finds the step; if not, bisection does.
     """
     last = len(common) - 1
-    crossings = np.empty(len(levels))
-    for galaxy, level in enumerate(levels):
-        low, high = 0, last
+    per_level = 1 / np.maximum(np.diff(typical), 1e-12)
+    crossings: Floats = (levels - typical[0]) * (last / max(typical[last] - typical[0], 1e-12))
+    # A pass for each step lets the processor work on many galaxies at once.
+    for _ in range(NEWTON_STEPS):
+        for galaxy in range(np.uint64(len(levels))):
+            node = np.uint64(min(max(0.0, crossings[galaxy]), last - 1))
+            miss = _curve(common, basis, coefficients, galaxy, node) - levels[galaxy]
+            crossings[galaxy] = node - miss * per_level[node]
+    for galaxy in range(np.uint64(len(levels))):
+        level, low = levels[galaxy], int(min(max(0.0, crossings[galaxy]), last - 1))
         below = _curve(common, basis, coefficients, galaxy, low) - level
-        above = _curve(common, basis, coefficients, galaxy, high) - level
-        if below >= 0 or above <= 0:
-            crossings[galaxy] = low if below >= 0 else high
-            continue
-        # The curve is nearly straight, so stepping along its mean slope soon brackets the level.
-        slope = (above - below) / last
-        node, steps = int(-below / slope), 0
-        while high - low > 1:
-            node = min(max(node, low + 1), high - 1) if steps < 10 else (low + high) // 2
-            miss = _curve(common, basis, coefficients, galaxy, node) - level
-            if miss < 0:
-                low, below = node, miss
-            else:
-                high, above = node, miss
-            node, steps = int(node - miss / slope), steps + 1
-        crossings[galaxy] = low - below / (above - below)
+        above = _curve(common, basis, coefficients, galaxy, low + 1) - level
+        if (below >= 0 and low > 0) or (above < 0 and low < last - 1):
+            low, high = (0, low) if below >= 0 else (low + 1, last)
+            while high - low > 1:
+                middle = (low + high) // 2
+                is_below = _curve(common, basis, coefficients, galaxy, middle) < level
+                low, high = (middle, high) if is_below else (low, middle)
+            below = _curve(common, basis, coefficients, galaxy, low) - level
+            above = _curve(common, basis, coefficients, galaxy, low + 1) - level
+        crossings[galaxy] = low + (
+            0 if below >= 0 else 1 if above <= 0 else below / (below - above)
+        )
     return crossings

@@ -18,6 +18,7 @@ import numpy as np
 from phistar.arrays import Floats, Integers, kernel
 from phistar.errors import FitError, PhistarError
 from phistar.luminosity.jswml.shell_visibility import ShellVisibility
+from phistar.resampling.replicates import sum_by_region
 
 NO_REGION = -1
 # Two shell numbers share one 16-bit key, which NumPy sorts in linear time.
@@ -67,7 +68,7 @@ def solve_shells(
     if (shells := len(volume)) > MAX_SHELLS:
         raise PhistarError(f"JSWML takes at most {MAX_SHELLS} redshift bins, not {shells}.")
     left_out = np.array(omitted, dtype=visibility.region.dtype)
-    observed = _observed(visibility.shell, visibility.weight, visibility.region, left_out, shells)
+    observed = _observed(visibility, left_out, shells)
     weighted_volume = np.where(observed > 0, volume if start is None else start, 0.0)
     if len(visibility.near) == 1:
         by_edge = partial(_edge_derivatives, *_sorted_runs(visibility, shells))
@@ -146,15 +147,11 @@ def _derivatives(
     return slope, np.ascontiguousarray(curvature)
 
 
-@kernel()
-def _observed(
-    shell: Integers, weight: Floats, region: Integers, omitted: Integers, shells: int
-) -> Floats:
-    observed = np.zeros((len(omitted), shells))
-    for i in range(len(shell)):
-        for row in range(len(omitted)):
-            observed[row, shell[i]] += weight[i] * (region[i] != omitted[row])
-    return observed
+def _observed(visibility: ShellVisibility, omitted: Integers, shells: int) -> Floats:
+    """Σ W in each shell, without each of the `omitted` regions."""
+    region, regions = visibility.region.astype(np.intp), int(visibility.region.max(initial=0)) + 1
+    sums = sum_by_region(region, visibility.shell, visibility.weight, regions=regions, bins=shells)
+    return np.array([sums[np.arange(regions) != each].sum(axis=0) for each in omitted])
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -203,6 +200,7 @@ def _edge_derivatives(
     curvature = np.zeros((rows, edges, edges))
     for run in range(len(ends)):
         part = slice(starts[run], starts[run + 1])
+        galaxies = near[part], far[part], weight[part], region[part]
         first, last = ends[run, 0], ends[run, 1]
         # Each of the three volumes is the difference between what two edges enclose.
         plus, minus = (last, first, last + 1), (first, first + 1, last)
@@ -213,9 +211,7 @@ def _edge_derivatives(
                 within[first] - within[first + 1],
                 within[last + 1] - within[last],
             )
-            once, twice = _run_moments(
-                near[part], far[part], weight[part], region[part], omitted[row], volumes
-            )
+            once, twice = _run_moments(*galaxies, omitted[row], volumes)
             for u in range(3):
                 slope[row, plus[u]] += once[u]
                 slope[row, minus[u]] -= once[u]

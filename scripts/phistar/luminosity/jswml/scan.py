@@ -222,7 +222,7 @@ def _slice_sums(
         # The spare shell is for galaxies that are seen to the very end.
         np.pad(weighted_volume, ((0, 0), (0, 1))).T.copy(),
     )
-    return sums[:, :, slices.usable].transpose(0, 3, 1, 2)
+    return sums[:, slices.usable].transpose(3, 2, 0, 1)
 
 
 @kernel()
@@ -240,29 +240,31 @@ def _assign_to_bins(
     within = np.zeros_like(weighted_volume)
     for edge in range(1, len(weighted_volume)):
         within[edge] = within[edge - 1] + weighted_volume[edge - 1]
-    sums = np.zeros((2, 2, bins, len(omitted)))
-    volume = np.empty(len(omitted))
+    sums = np.zeros((2, bins, len(omitted), 2))
+    rows, volume = np.uint64(len(omitted)), np.empty(len(omitted))
+    # The loops over rows are unsigned and free of branches, which is faster.
     for i in range(len(place)):
         if not 0 <= place[i] < bins - 1:
             continue
-        is_far, lower_bin = int(shell[i] >= split), int(place[i])
-        volume[:] = 0
+        is_far, lower_bin = np.uint64(shell[i] >= split), np.uint64(place[i])
+        upper_bin, fraction = lower_bin + np.uint64(1), place[i] - lower_bin
         for k in range(len(near)):
             start = max(near[k, i], split) if is_far else near[k, i]
             end = max(far[k, i] if is_far else min(far[k, i], split), start)
-            first, last = int(start), int(end)
+            first, last = np.uint64(start), np.uint64(end)
+            into_first, into_last = start - first, end - last
             area = area_fraction[k, min(i, area_fraction.shape[1] - 1)]
-            for row in range(len(omitted)):
-                outer = within[last, row] + (end - last) * weighted_volume[last, row]
-                inner = within[first, row] + (start - first) * weighted_volume[first, row]
-                volume[row] += area * (outer - inner)
-        for row in range(len(omitted)):
-            if region[i] == omitted[row] or volume[row] <= 0:
-                continue
-            density = weight[i] / volume[row]
-            upper = density * (place[i] - lower_bin)
-            sums[0, is_far, lower_bin, row] += density - upper
-            sums[0, is_far, lower_bin + 1, row] += upper
-            sums[1, is_far, lower_bin, row] += (density - upper) ** 2
-            sums[1, is_far, lower_bin + 1, row] += upper**2
+            for row in range(rows):
+                outer = within[last, row] + into_last * weighted_volume[last, row]
+                inner = within[first, row] + into_first * weighted_volume[first, row]
+                volume[row] = (volume[row] if k else 0.0) + area * (outer - inner)
+        own_region, own_weight = region[i], weight[i]
+        for row in range(rows):
+            counts = (own_region != omitted[row]) & (volume[row] > 0)
+            density = own_weight / volume[row] if counts else 0.0
+            upper = density * fraction
+            sums[is_far, lower_bin, row, 0] += density - upper
+            sums[is_far, lower_bin, row, 1] += (density - upper) ** 2
+            sums[is_far, upper_bin, row, 0] += upper
+            sums[is_far, upper_bin, row, 1] += upper**2
     return sums

@@ -69,7 +69,7 @@ def near_brighter_star(position: Floats, magnitude: Floats, stars: Catalogue) ->
     radius = np.minimum(2 * stars.quantity(Column(name="ISOA_R"), "arcsec"), WIDEST_STAR_HALO)
     chord = 2 * np.sin(np.radians(np.nan_to_num(radius) / 3600) / 2)
     centres = unit_vectors(stars.numbers("RA"), stars.numbers("DEC"))
-    tree = scipy.spatial.KDTree(position, balanced_tree=False)
+    tree = scipy.spatial.KDTree(position, leafsize=64, balanced_tree=False, compact_nodes=False)
     neighbours = tree.query_ball_point(centres, chord, return_sorted=False)
     galaxy = np.fromiter(chain.from_iterable(neighbours), dtype=np.intp)
     star_magnitude = np.repeat(stars.magnitudes("R"), [len(found) for found in neighbours])
