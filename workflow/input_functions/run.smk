@@ -31,7 +31,7 @@ def start_run():
 
 
 def finish_run():
-    """End with what was left out, a lone survey's results, what is suspicious, and the fits that failed."""
+    """End with what was left out, a lone survey's results, any notices, and failed fits."""
     end_progress()
     folders = [] if is_own_command() else sorted(RERUNS.folders - {RESULTS})
     for line in PLAN.left_out():

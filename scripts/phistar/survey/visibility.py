@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from phistar.arrays import Flags, Floats, Integers
+from phistar.arrays import Flags, Floats, Integers, as_indices
 from phistar.survey.fields import Limit, Photometry
 from phistar.survey.selection import Selection
 from phistar.survey.z_max import fades, limiting_redshift, visible_intervals
@@ -75,7 +75,7 @@ class Visibility:
     def subset(self, chosen: Flags | Integers) -> Self:
         """The galaxies that are `chosen`, by flag or by index."""
         area = self.area_fraction
-        indices = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        indices = as_indices(chosen)
         return replace(
             self,
             near=self.near.take(indices, axis=1),

@@ -191,17 +191,17 @@ def choose_families(pair: Pair, volume: PairInVolume | None) -> tuple[str, str]:
     choices = list(
         product(*([each.marginal] if each.marginal else free for each in (pair.x, pair.y)))
     )
+    if not volume or len(choices) == 1:
+        return choices[0][0], choices[0][1]
+    rows = np.sort(np.random.default_rng(0).permutation(len(volume.x))[:MOST_TO_CHOOSE_BY])
+    x, y = volume.x.subset(rows), volume.y.subset(rows)
 
     def aic(families: tuple[str, ...]) -> float:
-        fit = attempt(fit_bivariate, *some, copula=pair.copula, marginals=families)
+        fit = attempt(fit_bivariate, x, y, copula=pair.copula, marginals=families)
         departures = sum(each != IN_VOLUME[0] for each in families)
         return np.inf if isinstance(fit, FitError) else fit.aic + DECISIVE_AIC * departures
 
-    first, second = choices[0]
-    if volume and len(choices) > 1:
-        rows = np.sort(np.random.default_rng(0).permutation(len(volume.x))[:MOST_TO_CHOOSE_BY])
-        some = volume.x.subset(rows), volume.y.subset(rows)
-        first, second = min(choices, key=aic)
+    first, second = min(choices, key=aic)
     return first, second
 
 
