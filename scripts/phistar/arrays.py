@@ -1,7 +1,9 @@
 """Array types, conversion of inputs to plain arrays, and compilation of inner loops."""
 
+import zlib
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from threading import Lock
 from typing import Any, cast
 
@@ -12,7 +14,9 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
-_WAITING: dict[str, list[tuple[Callable[..., Any], dict[str, Any]]]] = {}
+# The stand-in for each kernel that is yet to be compiled, with its function and options.
+type Waiting = dict[Callable[..., Any], tuple[Callable[..., Any], dict[str, Any]]]
+_WAITING: dict[Path, Waiting] = {}
 _COMPILING = Lock()
 
 
@@ -36,25 +40,37 @@ def as_indices(chosen: ArrayLike) -> Integers:
 def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """A decorator that compiles with Numba: cached, free of the GIL, and with NumPy's division.
 
-    `options` go to `numba.njit`. Numba is slow to import, so that waits until one of a module's
-    kernels is called. Its cache notices edits to a kernel's own file only, so a kernel uses nothing
-    from another file.
+    `options` go to `numba.njit`. Numba is slow to import, so that waits until one of a package's
+    kernels is called.
     """
 
     def defer(function: Function) -> Function:
-        names, waiting = function.__globals__, _WAITING.setdefault(function.__module__, [])
-        waiting.append((function, {"cache": True, "nogil": True, "error_model": "numpy"} | options))
+        folder = Path(function.__code__.co_filename).parent
 
         @wraps(function)
         def call(*arguments: Any) -> Any:
-            import numba
-
             with _COMPILING:
-                while waiting:  # all at once, since they call one another
-                    each, settings = waiting.pop()
-                    names[each.__name__] = numba.njit(**settings)(each)
-            return names[function.__name__](*arguments)
+                if waiting := _WAITING.pop(folder, None):
+                    _compile(folder, waiting)
+            return function.__globals__[function.__name__](*arguments)
 
+        _WAITING.setdefault(folder, {})[call] = function, options
         return cast("Function", call)
 
     return defer
+
+
+def _compile(folder: Path, waiting: Waiting) -> None:
+    """Put Numba's functions in place of their stand-ins; all at once, as they call one another."""
+    import numba
+
+    # Numba's cache would miss an edit to another file, but it goes by the function's name.
+    checksum = zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+    compiled = {}
+    for stand_in, (function, options) in waiting.items():
+        function.__qualname__ += f"_{checksum:08x}"
+        settings = {"cache": True, "nogil": True, "error_model": "numpy"} | options
+        compiled[id(stand_in)] = numba.njit(**settings)(function)
+    for function, _ in waiting.values():
+        names = function.__globals__
+        names |= {name: compiled[id(each)] for name, each in names.items() if id(each) in compiled}

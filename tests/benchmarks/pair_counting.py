@@ -10,7 +10,6 @@ from Corrfunc.mocks import DDrppi_mocks, DDsmu_mocks, DDtheta_mocks
 from tests.benchmarks.timing import peak_megabytes, print_table, race
 
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.counting.beams import cones, search_radii, within_radius
 from phistar.resampling import bootstrap_multiplicities, equal_area_regions
 from phistar.survey import load_survey, make_sample, read_catalogue
 
@@ -95,32 +94,47 @@ class Case:
     def region_jobs(self, labels):
         """The pairs inside each region and across its border, with only the points within reach."""
         catalogues = self.galaxies, self.randoms
-        positions = [unit_vectors(*catalogue[:3]) for catalogue in catalogues]
-        reach = self.edges[-1], float(self.pi_max), self.mode != MODES[0]
-        reaches = [search_radii(each, *reach)[1] for each in positions]
-        if self.mode == "θ":
-            reaches = [0 * each + np.float32(np.radians(self.theta_edges[-1])) for each in reaches]
+        directions = [unit_vectors(*catalogue[:2]) for catalogue in catalogues]
+        reaches = [self.search_radii(catalogue[2]) for catalogue in catalogues]
         jobs = []
         for region in range(REGIONS):
             members = np.concatenate(
-                [p[k == region] for p, k in zip(positions, labels, strict=True)]
+                [each[label == region] for each, label in zip(directions, labels, strict=True)]
             )
-            cone = cones(members, np.arange(len(members)), np.array([0, len(members)]))[0]
+            centre = (members.min(axis=0) + members.max(axis=0)) / 2
+            radius = np.linalg.norm(members - centre, axis=1).max()
             parts = []
-            for rows, label, *geometry in zip(catalogues, labels, positions, reaches, strict=True):
-                around = within_radius(*geometry, np.flatnonzero(label != region), cone)
-                parts += [rows.compress(label == region, axis=1), rows.take(around, axis=1)]
+            for rows, label, unit, reach in zip(
+                catalogues, labels, directions, reaches, strict=True
+            ):
+                around = np.linalg.norm(unit - centre, axis=1) <= radius + reach
+                parts += [
+                    rows.compress(label == region, axis=1),
+                    rows.compress(around & (label != region), axis=1),
+                ]
             d, near_d, r, near_r = parts
             jobs += [[d], [d, near_d], [d, r], [d, near_r], [r, near_d], [r], [r, near_r]]
         # Corrfunc fails on a single point, which only the quick run's regions can be.
         return [job for job in jobs if all(part.shape[1] > 1 for part in job)]
 
+    def search_radii(self, distance):
+        """The largest chord, between unit vectors, from a point at this distance to a partner."""
+        largest = self.edges[-1]
+        if self.mode == "θ":
+            return np.radians(self.theta_edges[-1])
+        if self.mode != MODES[0]:  # along a tangent to the sphere
+            angle = np.arcsin((largest / distance).clip(max=1))
+            return np.where(distance > largest, 2 * np.sin(angle / 2), 2)
+        # Both members are r_p / 2 from the line of sight, and the partner is nearer by π.
+        along = np.sqrt((distance**2 - largest**2 / 4).clip(0))
+        nearer = np.hypot(along - self.pi_max, largest / 2)
+        across = largest**2 + (self.pi_max**2 - (distance - nearer) ** 2).clip(0)
+        return np.where(along > self.pi_max, np.sqrt(across / (distance * nearer)), 2)
 
-def unit_vectors(ra, dec, distance):
+
+def unit_vectors(ra, dec):
     ra, dec = np.radians(ra), np.radians(dec)
-    return np.column_stack(
-        [np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec), distance]
-    )
+    return np.column_stack([np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)])
 
 
 def uniform(count, rng, *, starts, width, dec, depth):

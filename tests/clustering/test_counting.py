@@ -9,8 +9,7 @@ from astropy.table import MaskedColumn
 
 from benchmarks.timing import peak_megabytes
 from phistar.clustering import Points, count_pairs
-from phistar.clustering.counting.binning import LOG2_EXCESS
-from phistar.clustering.counting.kernel import LOG2_ERROR
+from phistar.clustering.counting.binning import INVERSE_ROOT, LOG2_ERROR, LOG2_EXCESS
 from phistar.errors import PhistarError
 
 RP, PI = np.geomspace(0.5, 30, 9), np.linspace(0, 40, 9)
@@ -127,10 +126,17 @@ def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(di
 
 
 def test_the_logarithm_is_within_its_stated_error():
-    mantissa = np.linspace(1, 2, 10_001)
-    error = abs(LOG2_EXCESS(mantissa) + mantissa - 1 - np.log2(mantissa)).max()
+    mantissa = np.linspace(0, 1, 10_001)
+    error = abs(LOG2_EXCESS(mantissa) + mantissa - np.log2(1 + mantissa)).max()
     # Single-precision rounding of terms as large as 128 takes the rest.
     assert error < LOG2_ERROR - 4e-5
+
+
+def test_the_inverse_root_from_a_squares_bits_is_never_too_small():
+    squares = np.linspace(1, 4, 100_001, dtype=np.float32)
+    estimate = (INVERSE_ROOT - (squares.view(np.int32) >> 1)).view(np.float32)
+    ratio = estimate * np.sqrt(squares, dtype=float)
+    assert ratio.min() >= 1 and ratio.max() < 1.09
 
 
 @pytest.mark.parametrize("weighted", [(True, True), (True, False), (False, True)])
@@ -215,18 +221,6 @@ def test_threads_and_shards_change_nothing_and_progress_reaches_one():
     joined = reduce(add, shards)
     np.testing.assert_allclose(joined.normalised, whole.normalised, rtol=1e-12)
     np.testing.assert_allclose(joined.found.across, whole.found.across, rtol=1e-12)
-
-
-def test_splitting_a_patch_into_many_bundles_changes_nothing(monkeypatch):
-    rng = np.random.default_rng(11)
-    galaxies = Points(*all_sky(1500, rng), multiplicity=rng.poisson(1, (2, 1500)))
-    jobs = [galaxies], [galaxies, Points(*all_sky(2000, rng))]
-    whole = [count_pairs(*job, **BINS).found for job in jobs]
-    monkeypatch.setattr("phistar.clustering.counting.counters.BUNDLE_SIZE", 30)
-    for job, expected in zip(jobs, whole, strict=True):
-        found = count_pairs(*job, **BINS).found
-        np.testing.assert_array_equal(found.total, expected.total)
-        np.testing.assert_array_equal(found.replicates, expected.replicates)
 
 
 def test_memory_per_point_lets_ten_million_fit_in_two_gigabytes():

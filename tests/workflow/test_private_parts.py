@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from helpers import ROOT
-from phistar.clustering.counting.kernel import BARE
+from phistar.clustering.counting.vectors import BARE
 
 SNAKEFILE = """
 import sys

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,28 +42,28 @@ class Bins:
             "Give rp_edges with pi_edges; or s_edges, with or without mu_edges; or theta_edges."
         )
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         """The number of bins on each axis."""
         return tuple(len(each) - 1 for each in self.edges.values())
 
-    @property
+    @cached_property
     def is_spherical(self) -> bool:
         """Whether the first axis is a distance between two points, and no projection of one."""
         return "rp" not in self.edges
 
-    @property
+    @cached_property
     def is_angular(self) -> bool:
         """Whether only directions count."""
         return "theta" in self.edges
 
-    @property
+    @cached_property
     def separations(self) -> Floats:
         """The first axis's edges as lengths: for θ, chords of the unit sphere."""
         first = next(iter(self.edges.values()))
         return 2 * np.sin(np.radians(first) / 2) if self.is_angular else first
 
-    @property
+    @cached_property
     def rows(self) -> Floats:
         """The edges of π or μ. Without a second axis, one bin holds every μ."""
         return self.edges.get("pi", self.edges.get("mu", np.array([0.0, 1.0])))
@@ -89,3 +91,12 @@ def _checked(name: str, values: ArrayLike) -> Floats:
     if not (edges[0] >= 0 and (np.diff(edges) > 0).all() and edges[-1] <= largest):
         raise PhistarError(f"{name}_edges must increase, from 0 or more to at most {largest:g}.")
     return edges
+
+
+class Layout(NamedTuple):
+    """One count's `bins`, what is resampled, and whether it is within one catalogue."""
+
+    bins: Bins
+    regions: int
+    replicates: int
+    auto: bool

@@ -3,23 +3,19 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats
-from phistar.clustering.counting.binning import in_range
-from phistar.clustering.counting.bins import Bins
-from phistar.clustering.counting.counters import (
-    BeamCounter,
-    Layout,
-    TreeCounter,
-    sky_patches,
-    suits_boxes,
-)
+from phistar.arrays import Floats, floats
+from phistar.clustering.counting.bins import Bins, Layout
 from phistar.clustering.counting.pair_counts import PairCounts, Tally
 from phistar.clustering.counting.points import Points
 from phistar.errors import PhistarError
+
+if TYPE_CHECKING:
+    from phistar.clustering.counting.counter import Counter
 
 MAX_CELLS = 5_000_000
 
@@ -92,40 +88,38 @@ def count_pairs(
         key=lambda points: (points.multiplicity is None, -len(points)),
     )
     other = others[0] if others else own
-    shape = len(bins.rows), len(bins.separations) + 1
-    regions, replicates = _resampling(own, other, regions, math.prod(shape))
+    regions, replicates = _resampling(own, other, regions, math.prod(bins.shape))
     if not (bins.is_angular or (own.has_distances and other.has_distances)):
         raise PhistarError("Points without distances can be counted in theta_edges only.")
     volumes = _j3_volumes(own, other, bins, j3)
-    layout = Layout(bins, sky_patches(own, shard[1]), regions, replicates, second is None)
-    by_boxes = suits_boxes(bins) and not (replicates or volumes.size)
-    counter = (
-        TreeCounter(own, other, layout) if by_boxes else BeamCounter(own, other, layout, volumes)
-    )
+    # This imports Numba, which is slow, and which nothing else here needs.
+    from phistar.clustering.counting.counter import Counter
 
-    numbers = range(shard[0], len(layout.patches), shard[1])
-    inside, across = np.zeros((2, regions, *shape))
-    totals = np.zeros((1 + replicates, *shape))
-    done = np.cumsum([len(layout.patches[number]) for number in numbers])
+    layout = Layout(bins, regions, replicates, second is None)
+    found = _found(Counter(own, other, layout, volumes), threads, shard, progress)
+    return PairCounts(bins, found, _possible(own, other, layout, volumes))
+
+
+def _found(
+    counter: Counter, threads: int, shard: tuple[int, int], progress: Callable[[float], None] | None
+) -> Tally:
+    bins, regions, replicates, _ = counter.layout
+    patches = counter.patches(shard[1])[shard[0] :: shard[1]]
+    inside, across = np.zeros((2, regions, *bins.shape))
+    totals = np.zeros((1 + replicates, *bins.shape))
     with ThreadPoolExecutor(threads) as pool:
-        for place, sums in enumerate(pool.map(counter.count, numbers)):
-            if own.region is not None and regions:
-                region = own.region[layout.patches[numbers[place]][0]]
-                inside[region] += sums[region]
-                sums[region] = 0
-                sums[region] = sums.sum(axis=0)
-                across += sums
-            else:
-                totals += sums
+        results = (pool.map if threads > 1 else map)(counter.count, patches)
+        for done, (labels, sums) in enumerate(results, start=1):
+            totals += sums.sum(axis=0)
+            for place, (one, two) in enumerate(labels.tolist() if regions else ()):
+                if one == two:
+                    inside[one] += sums[place, 0]
+                else:
+                    across[one] += sums[place, 0]
+                    across[two] += sums[place, 0]
             if progress:
-                progress(done[place] / done[-1])
-    if regions:
-        totals[0] = inside.sum(axis=0) + across.sum(axis=0) / 2
-    found = (
-        in_range(sums).reshape(*sums.shape[:-2], *bins.shape).copy()
-        for sums in (totals[0], inside, across, totals[1:])
-    )
-    return PairCounts(bins, Tally(*found), _possible(own, other, layout, volumes))
+                progress(done / len(patches))
+    return Tally(totals[0], inside, across, totals[1:])
 
 
 def _resampling(own: Points, other: Points, regions: int, cells: int) -> tuple[int, int]:
@@ -145,18 +139,17 @@ def _resampling(own: Points, other: Points, regions: int, cells: int) -> tuple[i
 
 
 def _j3_volumes(own: Points, other: Points, bins: Bins, j3: ArrayLike | None) -> Floats:
-    """4π J₃ for each cell of a histogram; empty without `j3`."""
+    """4π J₃ for each bin; empty without `j3`."""
     if j3 is None:
         return np.zeros(0)
     if own.density is None or other.density is None:
         raise PhistarError("J3 weights need the density at every point of both catalogues.")
-    values, volumes = np.asarray(j3, dtype=float), np.zeros((len(bins.rows), bins.shape[0] + 2))
+    values = floats(j3)
     if values.shape != bins.shape or not np.all((values >= 0) & (values < np.inf)):
         raise PhistarError(
             f"j3 needs one finite value, 0 or more, per bin: the shape {bins.shape}."
         )
-    in_range(volumes)[:] = 4 * np.pi * values.reshape(len(values), -1)
-    return volumes
+    return 4 * np.pi * values
 
 
 def _possible(own: Points, other: Points, layout: Layout, volumes: Floats) -> Tally:
@@ -166,7 +159,7 @@ def _possible(own: Points, other: Points, layout: Layout, volumes: Floats) -> Ta
         weight = points.weight
         if volumes.size and points.density is not None:
             weight = weight / (1 + points.density * volumes.max())
-        weight = weight**power
+        weight = weight if power == 1 else weight**power
         by_region: Floats = np.zeros(0)
         by_replicate = np.full(layout.replicates, weight.sum())
         if points.region is not None:

@@ -1,4 +1,4 @@
-"""A catalogue as the pair counter needs it: checked, and sorted by distance once."""
+"""A catalogue as the pair counter needs it: checked, with unit vectors for its directions."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -19,8 +19,7 @@ UNITS = {"ra": "deg", "dec": "deg", "distance": "Mpc", "density": "Mpc-3"}
 class Points(Printed):
     """A catalogue of positions and weights, for `count_pairs` and `correlate`.
 
-    The inputs are copied, in order of distance. Angles, distances and densities that carry astropy
-    units are converted.
+    The inputs are copied. Angles, distances and densities that carry astropy units are converted.
 
     Parameters
     ----------
@@ -42,7 +41,7 @@ class Points(Printed):
     position
         One row per point: the unit vector's x, y and z, and the distance in Mpc, or else 1.
     weight, region, multiplicity, density
-        As given, in the order of `position`. The last three are None if not given.
+        As given. The last three are None if not given.
     simulated
         Set it if the galaxies are simulated, and their correlation functions will say so.
 
@@ -67,32 +66,24 @@ class Points(Printed):
     ) -> None:
         self.has_distances = distance is not None
         shape = (np.size(ra if distance is None else distance),)
-        distance = (
-            np.ones(shape)
-            if distance is None
-            else _checked("distance", distance, shape, *DISTANCE_RANGE)
-        )
-        order = np.argsort(distance) if self.has_distances else np.arange(len(distance))
-
-        def ordered(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Floats:
-            return _checked(name, values, shape, low, high).take(order)
-
         # The columns are a unit vector and the distance.
-        self.position: Floats = np.empty((len(order), 4))
-        self.position[:, 3] = distance.take(order)
-        latitude = np.radians(ordered("dec", dec, -90, 90))
-        longitude = np.radians(ordered("ra", ra, -360, 720))
+        self.position: Floats = np.empty((*shape, 4))
+        self.position[:, 3] = (
+            1 if distance is None else _checked("distance", distance, shape, *DISTANCE_RANGE)
+        )
+        latitude = np.radians(_checked("dec", dec, shape, -90, 90))
+        longitude = np.radians(_checked("ra", ra, shape, -360, 720))
         np.sin(latitude, out=self.position[:, 2])
         cos_latitude = np.cos(latitude, out=latitude)
         np.multiply(np.cos(longitude), cos_latitude, out=self.position[:, 0])
         np.multiply(np.sin(longitude), cos_latitude, out=self.position[:, 1])
         del latitude, longitude, cos_latitude
 
-        self.weight = np.ones(shape) if weight is None else ordered("weight", weight, -np.inf)
-        self.density = None if density is None else ordered("density", density, 0)
+        self.weight = np.ones(shape) if weight is None else _checked("weight", weight, shape)
+        self.density = None if density is None else _checked("density", density, shape, 0)
         self.region: Integers | None = None
         if region is not None:
-            labels = ordered("region", region, 0, MAX_REGIONS - 1)
+            labels = _checked("region", region, shape, 0, MAX_REGIONS - 1)
             self.region = labels.astype(np.int32)
             if (self.region != labels).any():
                 raise PhistarError("Each region label must be a whole number.")
@@ -100,7 +91,7 @@ class Points(Printed):
         if multiplicity is not None:
             expected = (*np.shape(np.atleast_1d(multiplicity))[:1], *shape)
             rows = _checked("multiplicity", multiplicity, expected, 0)
-            self.multiplicity = rows[:, order] if len(rows) else None
+            self.multiplicity = rows if len(rows) else None
 
     def __len__(self) -> int:
         return len(self.position)
@@ -111,6 +102,8 @@ class Points(Printed):
             yield self
             return
         label = np.random.default_rng(0).integers(count, size=len(self), dtype=np.int16)
+        if self.has_distances:  # so that the order of the rows does not matter
+            label[np.argsort(self.position[:, 3])] = label.copy()
         for number in range(count):
             part, rows = copy(self), np.flatnonzero(label == number)
             for name in ("position", "weight", "density", "region", "multiplicity"):
@@ -120,11 +113,11 @@ class Points(Printed):
 
 
 def _checked(
-    name: str, values: ArrayLike, shape: tuple[int, ...], low: float, high: float = np.inf
+    name: str, values: ArrayLike, shape: tuple[int, ...], low: float = -np.inf, high: float = np.inf
 ) -> Floats:
     if np.ma.is_masked(values):
         raise PhistarError(f"{name} has masked values; leave those points out.")
-    array = floats(values, UNITS.get(name))
+    array = floats(values, UNITS.get(name)).copy()
     if array.shape != shape:
         raise PhistarError(f"{name} has shape {array.shape}, where {shape} is needed.")
     bad = ~(np.isfinite(array) & (array >= low) & (array <= high))
