@@ -87,14 +87,15 @@ def test_printing_a_result_loads_neither_matplotlib_nor_astropy():
     subprocess.run([sys.executable, "-c", program], check=True, cwd=LIBRARY.parent)
 
 
-def test_a_kernel_compiles_in_nothing_from_another_module():
-    """Numba's cache notices edits to a kernel's own file only."""
+def test_a_kernel_compiles_in_nothing_from_another_folder():
+    """Its cache notices edits within its own folder only."""
     for module in LIBRARY.rglob("*.py"):
         tree = ast.parse(module.read_bytes())
         imported = {
             alias.asname or alias.name
             for node in tree.body
             if isinstance(node, ast.ImportFrom) and node.module.startswith("phistar")
+            if LIBRARY.parent.joinpath(*node.module.split(".")[:-1]) != module.parent
             for alias in node.names
         }
         for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
@@ -102,6 +103,20 @@ def test_a_kernel_compiles_in_nothing_from_another_module():
                 nodes = (node for statement in function.body for node in ast.walk(statement))
                 used = {node.id for node in nodes if isinstance(node, ast.Name)}
                 assert used & imported <= {"Floats", "Integers", "Flags"}, (module, function.name)
+
+
+def test_a_cached_kernel_follows_an_edit_to_a_kernel_in_another_file(tmp_path):
+    head = "from phistar.arrays import kernel\n"
+    (tmp_path / "outer.py").write_text(
+        f"{head}from called import number\n@kernel()\ndef twice(): return 2 * number()\n"
+    )
+    for number in (1, 25):
+        (tmp_path / "called.py").write_text(f"{head}@kernel()\ndef number(): return {number}\n")
+        program = (
+            f"import sys; sys.path.append({str(tmp_path)!r}); import outer; print(outer.twice())"
+        )
+        printed = subprocess.check_output([sys.executable, "-c", program], cwd=LIBRARY.parent)
+        assert int(printed) == 2 * number
 
 
 def test_no_module_hides_an_import_behind_a_lazy_package():

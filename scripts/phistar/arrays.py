@@ -41,7 +41,8 @@ def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function],
     """A decorator that compiles with Numba: cached, free of the GIL, and with NumPy's division.
 
     `options` go to `numba.njit`. Numba is slow to import, so that waits until one of a package's
-    kernels is called.
+    kernels is called. The cache notices edits within that package only, so a kernel uses nothing
+    from another.
     """
 
     def defer(function: Function) -> Function:

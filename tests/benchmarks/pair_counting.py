@@ -137,11 +137,11 @@ def unit_vectors(ra, dec):
     return np.column_stack([np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)])
 
 
-def uniform(count, rng, *, starts, width, dec, depth):
-    """Weighted points that fill fields of one width in RA, out to `depth` Mpc."""
+def uniform(count, rng, *, starts, width, dec, depth, nearest=0):
+    """Weighted points that fill fields of one width in RA, from `nearest` to `depth` Mpc."""
     ra = rng.choice(starts, count) + rng.uniform(0, width, count)
     sines = rng.uniform(*np.sin(np.radians(dec)), count)
-    distance = depth * np.cbrt(rng.random(count))
+    distance = depth * np.cbrt(rng.uniform((nearest / depth) ** 3, 1, count))
     return np.array([ra, np.degrees(np.arcsin(sines)), distance, rng.uniform(0.5, 1.5, count)])
 
 
@@ -151,6 +151,20 @@ def cases(scale, rng):
 
     def angles(largest, bins=12):
         return np.geomspace(largest / 300, largest, bins + 1)
+
+    def real(name, survey_file, *rest):
+        survey = load_survey(Path(__file__).parents[2] / f"config/surveys/{survey_file}.yaml")
+        if not survey.catalogue.exists():
+            print(f"The {name} is left out: set PHISTAR_DATA.\n")
+            return
+        sample = make_sample(read_catalogue(survey.catalogue), survey)
+        galaxies = np.array([sample.ra, sample.dec, sample.distance, np.sqrt(sample.distance)])
+        galaxies = galaxies.compress(rng.random(len(sample)) < scale, axis=1)
+        count = 3 * galaxies.shape[1]
+        directions = sample.selection.footprint.draw(count, rng)
+        yield Case(
+            name, galaxies, np.array([*directions, *rng.choice(galaxies[2:], count, axis=1)]), *rest
+        )
 
     sky = {"starts": [0], "width": 360, "dec": (-90, 90), "depth": 119}
     fields = {"starts": [129, 174, 211.5], "width": 12, "dec": (-2, 3), "depth": 835}
@@ -170,27 +184,26 @@ def cases(scale, rng):
     )
     north = pair(3e4, 1.5e5, starts=[110], width=140, dec=(0, 60), depth=1500)
     baryons = np.linspace(10, 100, 19), 60, 100
-    yield Case("*7,000 deg², z < 0.6, to 100 Mpc", *north, {}, angles(3, 15), *baryons)
+    yield Case("7,000 deg², z < 0.6, to 100 Mpc", *north, {}, angles(3, 15), *baryons)
     beam = pair(1e4, 8e4, starts=[149], width=1.4, dec=(1.5, 2.9), depth=3300)
-    yield Case("*2 deg², z < 1.6", *beam, DEEP_FIELD, angles(0.2, 10), np.geomspace(0.1, 20, 11))
+    yield Case("2 deg², z < 1.6", *beam, DEEP_FIELD, angles(0.2, 10), np.geomspace(0.1, 20, 11))
     south = pair(2e4, 2e5, starts=[320, 20], width=35, dec=(-40, -25), depth=500)
     yield Case(
-        "*two southern slabs, z < 0.17", *south, {}, angles(1, 8), np.geomspace(0.3, 20, 10), 30
+        "two southern slabs, z < 0.17", *south, {}, angles(1, 8), np.geomspace(0.3, 20, 10), 30
     )
+    yield from real("real 2MRS, linear bins", "twomrs", {}, angles(5), np.linspace(0.5, 15, 11), 30)
 
-    survey = load_survey(Path(__file__).parents[2] / "config/surveys/twomrs.yaml")
-    if not survey.catalogue.exists():
-        print("The real 2MRS is left out: set PHISTAR_DATA.\n")
-        return
-    sample = make_sample(read_catalogue(survey.catalogue), survey)
-    galaxies = np.array([sample.ra, sample.dec, sample.distance, np.sqrt(sample.distance)])
-    galaxies = galaxies.compress(rng.random(len(sample)) < scale, axis=1)
-    count = 3 * galaxies.shape[1]
-    directions = sample.selection.footprint.draw(count, rng)
-    randoms = np.array([*directions, *rng.choice(galaxies[2:], count, axis=1)])
-    yield Case(
-        "real 2MRS, linear bins", galaxies, randoms, {}, angles(5), np.linspace(0.5, 15, 11), 30
-    )
+    shell = {"starts": [335], "width": 40, "dec": (-5, 20), "depth": 1750, "nearest": 1150}
+    wide = np.geomspace(1, 60, 16), 80, 50
+    yield Case("†1,000 deg², 0.43 < z < 0.7", *pair(8e4, 3e5, **shell), {}, angles(1.5, 14), *wide)
+    field = {"starts": [150], "width": 60, "dec": (-10, 45), "depth": 350}
+    centres, randoms = pair(4e3, 1.6e5, **field)
+    members = centres.repeat(rng.geometric(1 / 8, centres.shape[1]), axis=1)
+    members[:2] += np.degrees(rng.normal(0, 1, members[:2].shape) / members[2])
+    members[2] = abs(members[2] + rng.normal(0, 4, members.shape[1]))
+    small = np.geomspace(0.01, 25, 18), 25, 30
+    yield Case("†groups of galaxies, from 0.01 Mpc", members, randoms, {}, angles(2, 17), *small)
+    yield from real("†real G09", "gama_g09", DEEP_FIELD, angles(0.4, 9), np.geomspace(0.2, 16, 9))
 
 
 def compare(case):
@@ -199,9 +212,14 @@ def compare(case):
     regions = equal_area_regions(*randoms[:2], REGIONS)
     labels = [{"region": regions.label(*catalogue[:2])} for catalogue in (galaxies, randoms)]
     plain, found = [[galaxies], [galaxies, randoms], [randoms]], {}
+    seconds = race(
+        {
+            "ours": lambda: found.update(ours=case.ours()),
+            "peer": lambda: found.update(peer=case.peer(plain)),
+            "our two": partial(case.ours, threads=2),
+        }
+    )
     contenders = {
-        "ours": lambda: found.update(ours=case.ours()),
-        "peer": lambda: found.update(peer=case.peer(plain)),
         "our regions": partial(case.ours, galaxies=labels[0], randoms=labels[1]),
         "peer's regions": partial(case.peer, case.region_jobs([each["region"] for each in labels])),
     }
@@ -214,11 +232,10 @@ def compare(case):
         # The peer counts RR once, and leaves out the galaxies that a replicate does not draw.
         resampled = np.array([*galaxies[:3], galaxies[3] * drawn[0]]).compress(drawn[0], axis=1)
         contenders |= {
-            "our two": partial(case.ours, threads=2),
             "our bootstraps": partial(case.ours, galaxies={"multiplicity": drawn}),
             "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]]),
         }
-    seconds = race(contenders, repeats=1)
+    seconds |= race(contenders, repeats=1)
     for ours, peer in zip(found["ours"], found["peer"], strict=True):
         # Corrfunc compares cosines, whose rounding moves a few of the closest pairs.
         np.testing.assert_allclose(ours.total.ravel(), peer, rtol=1e-9, atol=5 * (case.mode == "θ"))

@@ -10,6 +10,7 @@ from astropy.table import MaskedColumn
 from benchmarks.timing import peak_megabytes
 from phistar.clustering import Points, count_pairs
 from phistar.clustering.counting.binning import INVERSE_ROOT, LOG2_ERROR, LOG2_EXCESS
+from phistar.clustering.counting.pair_by_pair import CANDIDATES
 from phistar.errors import PhistarError
 
 RP, PI = np.geomspace(0.5, 30, 9), np.linspace(0, 40, 9)
@@ -221,6 +222,21 @@ def test_threads_and_shards_change_nothing_and_progress_reaches_one():
     joined = reduce(add, shards)
     np.testing.assert_allclose(joined.normalised, whole.normalised, rtol=1e-12)
     np.testing.assert_allclose(joined.found.across, whole.found.across, rtol=1e-12)
+
+
+def test_more_candidates_than_fit_at_once_equal_brute_force():
+    rng = np.random.default_rng(11)
+    count = CANDIDATES + 300
+    columns = rng.normal(40, 0.5, count), rng.normal(10, 0.5, count), rng.normal(400, 5, count)
+    counts = count_pairs(Points(*columns), **BINS)
+    np.testing.assert_array_equal(counts.total, pair_cells(columns, None, RP, PI)[2]())
+
+
+def test_points_keep_their_order_but_are_dealt_into_parts_whatever_it_is():
+    columns = np.array(all_sky(200, np.random.default_rng(13)))
+    np.testing.assert_array_equal(Points(*columns).position[:, 3], columns[2])
+    for one, two in zip(Points(*columns).parts(3), Points(*columns[:, ::-1]).parts(3), strict=True):
+        np.testing.assert_array_equal(one.position, two.position[::-1])
 
 
 def test_memory_per_point_lets_ten_million_fit_in_two_gigabytes():

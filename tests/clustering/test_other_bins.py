@@ -27,6 +27,15 @@ MODES = {
 SHAPES = [all_sky, pole, across_ra_zero, distant, around_the_observer, duplicates]
 
 
+@pytest.fixture(params=["pair by pair", "edge by edge"])
+def either_way(request, monkeypatch):
+    """A single axis can be counted in two ways, between which only their speed chooses."""
+    monkeypatch.setattr(
+        "phistar.clustering.counting.counter.suits_edges",
+        lambda _, bins: len(bins.shape) == 1 and request.param == "edge by edge",
+    )
+
+
 def cartesian(ra, dec, distance):
     ra, dec = np.radians(ra), np.radians(dec)
     return (
@@ -66,16 +75,15 @@ def random_edges(mode, spacing, rng):
 @pytest.mark.parametrize("spacing", ["logarithmic", "linear", "any"])
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("draw", SHAPES)
+@pytest.mark.usefixtures("either_way")
 def test_counts_equal_brute_force(draw, mode, spacing):
     rng = np.random.default_rng(list((draw.__name__ + mode + spacing).encode()))
     first, second, edges = draw(600, rng), draw(250, rng), random_edges(mode, spacing, rng)
     for partner in (None, second):
         expected = every_pair(first, partner, edges)[2]()
         assert expected.sum() > 50
-        # With multiplicities, a single axis is counted pair by pair too.
-        for extra in ({}, {"multiplicity": np.ones((1, 600))}):
-            counts = count_pairs(Points(*first, **extra), partner and Points(*partner), **edges)
-            np.testing.assert_array_equal(counts.total, expected)
+        counts = count_pairs(Points(*first), partner and Points(*partner), **edges)
+        np.testing.assert_array_equal(counts.total, expected)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -97,6 +105,7 @@ def test_counts_equal_corrfunc(draw, mode):
     "s_edges", [S, np.linspace(1, 30, 9), np.append(0, S)], ids=["log", "linear", "uneven"]
 )
 @pytest.mark.parametrize("distance", [8, 25, 300, 6000])
+@pytest.mark.usefixtures("either_way")
 def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(distance, s_edges):
     rng, count = np.random.default_rng(distance), 600
     nudges = 1 + rng.choice([-1, 1], (2, count)) * 10 ** rng.uniform(-9, -4, (2, count))
@@ -118,6 +127,7 @@ def test_pairs_closer_to_an_edge_than_single_precision_fall_on_the_right_side(di
 
 @pytest.mark.parametrize("cross", [False, True])
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.usefixtures("either_way")
 def test_weights_regions_replicates_and_shards_equal_brute_force(mode, cross):
     rng, edges = np.random.default_rng(4), MODES[mode]
     first, second = all_sky(900, rng), all_sky(1300, rng) if cross else None
@@ -143,6 +153,28 @@ def test_weights_regions_replicates_and_shards_equal_brute_force(mode, cross):
     np.testing.assert_allclose(
         count_pairs(*pair, **edges).found.replicates[1], expected, rtol=1e-10
     )
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_j3_weights_equal_brute_force(mode):
+    rng, edges = np.random.default_rng(6), MODES[mode]
+    columns, density = all_sky(400, rng), rng.random(400)
+    i, j, histogram = every_pair(columns, None, edges)
+    j3 = rng.integers(1, 4, histogram().shape)
+    found = count_pairs(Points(*columns, density=density), **edges, j3=j3).total
+    for value in np.unique(j3):
+        weight = 1 / (1 + 4 * np.pi * value * density)
+        expected = histogram(weight[i] * weight[j])
+        np.testing.assert_allclose(found[j3 == value], expected[j3 == value], rtol=1e-11)
+
+
+@pytest.mark.usefixtures("either_way")
+def test_a_bin_without_pairs_is_exactly_empty_whatever_the_weights():
+    rng = np.random.default_rng(7)
+    ra = rng.choice([10, 14], 900) + rng.uniform(0, 0.3, 900)
+    points = Points(ra, rng.uniform(0, 0.3, 900), weight=10 ** rng.uniform(-3, 3, 900))
+    found = count_pairs(points, theta_edges=[0, 0.43, 1, 3.69, 5]).total
+    assert (found != 0).tolist() == [True, False, False, True]
 
 
 def test_pairs_along_the_line_of_sight_are_in_the_last_bin_of_mu():

@@ -74,6 +74,10 @@ def _assemble(builder: Any, values: list[Any]) -> Any:
     return vector
 
 
+def _lanes(builder: Any, vector: Any) -> list[Any]:
+    return [builder.extract_element(vector, INDEX(lane)) for lane in range(vector.type.count)]
+
+
 def _broadcast(context: Any, builder: Any, kinds: Any, values: Any, like: Vector) -> list[Any]:
     return [
         value
@@ -161,20 +165,37 @@ def _type_picked(_: Any) -> Any:
     )
 
 
-@lower_builtin(operator.getitem, Vector, Vector)
 @lower_builtin(operator.getitem, types.Array, Vector)
-def _pick(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    (kind, indices), (values, chosen) = signature.args, arguments
-    places = [builder.extract_element(chosen, INDEX(lane)) for lane in range(indices.lanes)]
-    if isinstance(kind, types.Array):
-        places = [builder.zext(place, cgutils.intp_t) for place in places]
-        addresses = [_address(context, builder, kind, values, place) for place in places]
-        return _assemble(builder, [builder.load(address) for address in addresses])
-    if "+avx2" in context.codegen().magic_tuple()[-1]:  # LLVM does not find this one by itself
-        permute = _declared(builder, "llvm.x86.avx2.permd", chosen.type, [chosen.type] * 2)
-        picked = builder.call(permute, [builder.bitcast(values, chosen.type), chosen])
-        return builder.bitcast(picked, values.type)
-    return _assemble(builder, [builder.extract_element(values, place) for place in places])
+def _gather(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (kind, _), (array, indices) = signature.args, arguments
+    places = [builder.zext(place, cgutils.intp_t) for place in _lanes(builder, indices)]
+    addresses = [_address(context, builder, kind, array, place) for place in places]
+    return _assemble(builder, [builder.load(address) for address in addresses])
+
+
+@lower_builtin(operator.getitem, Vector, Vector)
+def _permute(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+    """For eight lanes of four bytes. LLVM does not find the processor's instruction by itself."""
+    (values, order), (triple, _, features) = arguments, context.codegen().magic_tuple()
+    if "+avx2" in features:
+        permute = _declared(builder, "llvm.x86.avx2.permd", order.type, [order.type] * 2)
+        picked = builder.call(permute, [builder.bitcast(values, order.type), order])
+    elif triple.startswith(("aarch64-", "arm64-")):
+        half = ir.VectorType(cgutils.int8_t, 16)
+        look_up = _declared(builder, "llvm.aarch64.neon.tbl2.v16i8", half, [half] * 3)
+        places = builder.add(builder.mul(order, order.type(0x04040404)), order.type(0x03020100))
+        table = _halves(builder, values, half)
+        parts = [builder.call(look_up, [*table, each]) for each in _halves(builder, places, half)]
+        picked = builder.shuffle_vector(*parts, ir.VectorType(INDEX, 32)(list(range(32))))
+    else:
+        lanes = [builder.extract_element(values, lane) for lane in _lanes(builder, order)]
+        picked = _assemble(builder, lanes)
+    return builder.bitcast(picked, values.type)
+
+
+def _halves(builder: Any, vector: Any, kind: Any) -> list[Any]:
+    masks = (ir.VectorType(INDEX, 4)(list(range(start, start + 4))) for start in (0, 4))
+    return [builder.bitcast(builder.shuffle_vector(vector, vector, mask), kind) for mask in masks]
 
 
 @intrinsic(prefer_literal=True)
