@@ -171,9 +171,11 @@ def test_j3_weights_equal_brute_force(mode):
 @pytest.mark.usefixtures("either_way")
 def test_a_bin_without_pairs_is_exactly_empty_whatever_the_weights():
     rng = np.random.default_rng(7)
-    ra = rng.choice([10, 14], 900) + rng.uniform(0, 0.3, 900)
-    points = Points(ra, rng.uniform(0, 0.3, 900), weight=10 ** rng.uniform(-3, 3, 900))
-    found = count_pairs(points, theta_edges=[0, 0.43, 1, 3.69, 5]).total
+    # Two rings, each 0.42° across. The corners of their leaves' boxes are farther apart than that.
+    turn, weight = rng.uniform(0, 2 * np.pi, 900), 10 ** rng.uniform(-3, 3, 900)
+    ra = rng.choice([40, 44], 900) + 0.21 * np.cos(turn)
+    points = Points(ra, 0.21 * np.sin(turn), weight=weight)
+    found = count_pairs(points, theta_edges=[0, 0.421, 1, 3.579, 5]).total
     assert (found != 0).tolist() == [True, False, False, True]
 
 

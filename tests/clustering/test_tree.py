@@ -13,6 +13,12 @@ from phistar.clustering import Points, count_pairs
 from phistar.clustering.counting.tree import GROUP, LEAF, plant
 
 
+def on_the_sky(positions):
+    x, y, z = positions.T
+    angles = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
+    return *angles, np.linalg.norm(positions, axis=1)
+
+
 def leaves_of(columns, region=None, aspect=0.0):
     points = Points(*columns, region=region)
     return plant(points.position, points.weight, points.region, aspect)
@@ -49,9 +55,7 @@ def test_counts_equal_brute_force_at_any_scale_and_distance(seed):
     rng = np.random.default_rng(seed)
     scale = 10 ** rng.uniform(-2, 2)
     centre = cartesian(*all_sky(1, rng)[:2], scale * [0, 1, 10, 1e4][seed % 4])
-    x, y, z = (centre + rng.normal(0, scale / 2, (500, 3))).T
-    angles = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
-    columns = (*angles, np.sqrt(x**2 + y**2 + z**2))
+    columns = on_the_sky(centre + rng.normal(0, scale / 2, (500, 3)))
     first = [np.geomspace(0.01, 1, 90), np.linspace(0, 1, 90), np.sort(rng.random(90))][seed % 3]
     second = np.linspace(0, 1, 200) if seed < 12 else np.sort(rng.random(60))
 
@@ -59,6 +63,21 @@ def test_counts_equal_brute_force_at_any_scale_and_distance(seed):
     expected = pair_cells(columns, None, scale * first, scale * second)[2]()
     np.testing.assert_array_equal(found.total, expected)
     edges = {"s_edges": scale * first, "mu_edges": second}
+    found = count_pairs(Points(*columns), **edges)
+    np.testing.assert_array_equal(found.total, every_pair(columns, None, edges)[2]())
+
+
+@pytest.mark.parametrize("spread", [0.01, 0.3, 1])
+def test_pairs_on_opposite_sides_of_the_observer_equal_brute_force(spread):
+    """Their midpoints are so near that the line of sight loses most of its precision."""
+    rng = np.random.default_rng(2)
+    columns = on_the_sky(
+        rng.choice([-1, 1], (700, 1)) * [3, 4, 5] + rng.normal(0, spread, (700, 3))
+    )
+    rp, pi = np.linspace(0, 16, 1001), np.linspace(0, 16, 50)
+    found = count_pairs(Points(*columns), rp_edges=rp, pi_edges=pi)
+    np.testing.assert_array_equal(found.total, pair_cells(columns, None, rp, pi)[2]())
+    edges = {"s_edges": [1, 20], "mu_edges": np.linspace(0, 1, 200)}
     found = count_pairs(Points(*columns), **edges)
     np.testing.assert_array_equal(found.total, every_pair(columns, None, edges)[2]())
 
