@@ -14,7 +14,8 @@ from phistar.resampling import bootstrap_multiplicities, equal_area_regions
 from phistar.survey import load_survey, make_sample, read_catalogue
 
 REGIONS, REPLICATES = 100, 25
-DEEP_FIELD = {"zbin_refine_factor": 2, "max_cells_per_dim": 200}
+# Corrfunc's default grid, and one that suits some deep fields better.
+GRIDS = {}, {"zbin_refine_factor": 2, "max_cells_per_dim": 200}
 MODES = "r_p, π", "s, μ", "s", "θ"
 
 
@@ -25,7 +26,6 @@ class Case:
     name: str
     galaxies: np.ndarray
     randoms: np.ndarray
-    peer_options: dict
     theta_edges: np.ndarray
     edges: np.ndarray = field(default_factory=lambda: np.geomspace(0.5, 30, 13))
     pi_max: int = 40
@@ -53,7 +53,7 @@ class Case:
             count_pairs(*job, **self.bins, threads=threads) for job in ([one], [one, two], [two])
         ]
 
-    def peer(self, jobs, *, threads=1):
+    def peer(self, jobs, grid=GRIDS[0]):
         """Corrfunc's count of each catalogue, or pair of catalogues."""
         totals = []
         for first, *rest in jobs:
@@ -65,16 +65,23 @@ class Case:
                 }
             if self.mode == "θ":
                 keys = {key: each for key, each in keys.items() if not key.startswith("CZ")}
-                cells = DDtheta_mocks(not rest, threads, self.theta_edges, **keys)
+                cells = DDtheta_mocks(not rest, 1, self.theta_edges, **keys)
             else:
-                keys |= {"binfile": self.edges, "is_comoving_dist": True, **self.peer_options}
+                keys |= {"binfile": self.edges, "is_comoving_dist": True, **grid}
                 if self.mode == MODES[0]:
-                    cells = DDrppi_mocks(not rest, 1, threads, self.pi_max, **keys)
+                    cells = DDrppi_mocks(not rest, 1, 1, self.pi_max, **keys)
                 else:
                     mu_bins = 1 if self.mode == "s" else self.mu_bins
-                    cells = DDsmu_mocks(not rest, 1, threads, 1.0, mu_bins, **keys)
+                    cells = DDsmu_mocks(not rest, 1, 1, 1.0, mu_bins, **keys)
             totals.append(cells["npairs"] * cells["weightavg"] / (1 if rest else 2))
         return totals
+
+    def faster_grid(self, jobs):
+        if self.mode == "θ":
+            return GRIDS[0]
+        trials = {number: partial(self.peer, jobs, grid) for number, grid in enumerate(GRIDS)}
+        seconds = race(trials, repeats=1)
+        return GRIDS[min(seconds, key=seconds.get)]
 
     def tree_peer(self):
         """TreeCorr bins chords unless told otherwise, which is its faster way."""
@@ -169,41 +176,38 @@ def cases(scale, rng):
     sky = {"starts": [0], "width": 360, "dec": (-90, 90), "depth": 119}
     fields = {"starts": [129, 174, 211.5], "width": 12, "dec": (-2, 3), "depth": 835}
     strip = {"starts": [130], "width": 100, "dec": (-0.5, 0.5), "depth": 570}
-    yield Case("all sky, z < 0.04", *pair(3e3, 6e4, **sky), {}, angles(10))
-    yield Case("180 deg², z < 0.3", *pair(5e4, 2.5e5, **fields), DEEP_FIELD, angles(0.6))
+    yield Case("all sky, z < 0.04", *pair(3e3, 6e4, **sky), angles(10))
+    yield Case("180 deg², z < 0.3", *pair(5e4, 2.5e5, **fields), angles(0.6))
     thin, other = pair(1.5e4, 1.5e5, **strip), (np.geomspace(0.1, 15, 21), 60, 10)
-    yield Case("100° × 1° strip, other bins", *thin, DEEP_FIELD, angles(1, 20), *other)
+    yield Case("100° × 1° strip, other bins", *thin, angles(1, 20), *other)
     cap = pair(1e4, 1e5, starts=[0], width=360, dec=(60, 90), depth=400)
     yield Case(
         "polar cap, uneven bins",
         *cap,
-        {},
         angles(3),
         np.array([0.2, 0.5, 1, 2, 3, 5, 8, 12, 20]),
         50,
     )
     north = pair(3e4, 1.5e5, starts=[110], width=140, dec=(0, 60), depth=1500)
     baryons = np.linspace(10, 100, 19), 60, 100
-    yield Case("7,000 deg², z < 0.6, to 100 Mpc", *north, {}, angles(3, 15), *baryons)
+    yield Case("7,000 deg², z < 0.6, to 100 Mpc", *north, angles(3, 15), *baryons)
     beam = pair(1e4, 8e4, starts=[149], width=1.4, dec=(1.5, 2.9), depth=3300)
-    yield Case("2 deg², z < 1.6", *beam, DEEP_FIELD, angles(0.2, 10), np.geomspace(0.1, 20, 11))
+    yield Case("2 deg², z < 1.6", *beam, angles(0.2, 10), np.geomspace(0.1, 20, 11))
     south = pair(2e4, 2e5, starts=[320, 20], width=35, dec=(-40, -25), depth=500)
-    yield Case(
-        "two southern slabs, z < 0.17", *south, {}, angles(1, 8), np.geomspace(0.3, 20, 10), 30
-    )
-    yield from real("real 2MRS, linear bins", "twomrs", {}, angles(5), np.linspace(0.5, 15, 11), 30)
+    yield Case("two southern slabs, z < 0.17", *south, angles(1, 8), np.geomspace(0.3, 20, 10), 30)
+    yield from real("real 2MRS, linear bins", "twomrs", angles(5), np.linspace(0.5, 15, 11), 30)
 
     shell = {"starts": [335], "width": 40, "dec": (-5, 20), "depth": 1750, "nearest": 1150}
     wide = np.geomspace(1, 60, 16), 80, 50
-    yield Case("†1,000 deg², 0.43 < z < 0.7", *pair(8e4, 3e5, **shell), {}, angles(1.5, 14), *wide)
+    yield Case("†1,000 deg², 0.43 < z < 0.7", *pair(8e4, 3e5, **shell), angles(1.5, 14), *wide)
     field = {"starts": [150], "width": 60, "dec": (-10, 45), "depth": 350}
     centres, randoms = pair(4e3, 1.6e5, **field)
     members = centres.repeat(rng.geometric(1 / 8, centres.shape[1]), axis=1)
     members[:2] += np.degrees(rng.normal(0, 1, members[:2].shape) / members[2])
     members[2] = abs(members[2] + rng.normal(0, 4, members.shape[1]))
     small = np.geomspace(0.01, 25, 18), 25, 30
-    yield Case("†groups of galaxies, from 0.01 Mpc", members, randoms, {}, angles(2, 17), *small)
-    yield from real("†real G09", "gama_g09", DEEP_FIELD, angles(0.4, 9), np.geomspace(0.2, 16, 9))
+    yield Case("†groups of galaxies, from 0.01 Mpc", members, randoms, angles(2, 17), *small)
+    yield from real("†real G09", "gama_g09", angles(0.4, 9), np.geomspace(0.2, 16, 9))
 
 
 def compare(case):
@@ -212,16 +216,18 @@ def compare(case):
     regions = equal_area_regions(*randoms[:2], REGIONS)
     labels = [{"region": regions.label(*catalogue[:2])} for catalogue in (galaxies, randoms)]
     plain, found = [[galaxies], [galaxies, randoms], [randoms]], {}
+    by_region = case.region_jobs([each["region"] for each in labels])
+    grid, region_grid = case.faster_grid(plain), case.faster_grid(by_region[::25])
     seconds = race(
         {
             "ours": lambda: found.update(ours=case.ours()),
-            "peer": lambda: found.update(peer=case.peer(plain)),
+            "peer": lambda: found.update(peer=case.peer(plain, grid)),
             "our two": partial(case.ours, threads=2),
         }
     )
     contenders = {
         "our regions": partial(case.ours, galaxies=labels[0], randoms=labels[1]),
-        "peer's regions": partial(case.peer, case.region_jobs([each["region"] for each in labels])),
+        "peer's regions": partial(case.peer, by_region, region_grid),
     }
     if case.mode == "θ":
         contenders["TreeCorr"] = lambda: found.update(tree=case.tree_peer())
@@ -233,7 +239,7 @@ def compare(case):
         resampled = np.array([*galaxies[:3], galaxies[3] * drawn[0]]).compress(drawn[0], axis=1)
         contenders |= {
             "our bootstraps": partial(case.ours, galaxies={"multiplicity": drawn}),
-            "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]]),
+            "peer's replicate": partial(case.peer, [[resampled], [resampled, randoms]], grid),
         }
     seconds |= race(contenders, repeats=1)
     for ours, peer in zip(found["ours"], found["peer"], strict=True):
@@ -275,8 +281,8 @@ def many_randoms(count):
 
 def main(quick: bool) -> None:
     print("Weighted DD + DR + RR from arrays; the counts agree in every bin. Ratios are Corrfunc's")
-    print("time over ours. Its bootstraps are scaled from one replicate, and its regions are cut")
-    print("out before the clock starts.\n")
+    print("time over ours, on the faster of two grids. Its bootstraps are scaled from one")
+    print("replicate, and its regions are cut out before the clock starts.\n")
     for mode in MODES:  # so that nothing compiles while it is timed
         compare(replace(next(cases(0.02, np.random.default_rng(1))), mode=mode))
     header = ["Bins", "Case", "Galaxies", "Randoms", "phistar (s)", "Corrfunc (s)", "Ratio"]
