@@ -16,7 +16,7 @@ from phistar.statistics.cosmic_variance import WIDTHS, amplitudes, gaussians
 from phistar.statistics.estimate import Estimate
 
 EDGES = np.geomspace(2, 13, 7)
-WINDOW = Window(EDGES[:-1], EDGES[1:], 30.0)
+WINDOW = Window(EDGES[:-1], EDGES[1:], 30.0, infall=None)
 
 
 def noisy(wp, rng, *, resamples=25, share=0.02):
@@ -41,7 +41,8 @@ def test_without_a_cut_the_model_is_equation_27_and_a_cut_at_40_loses_up_to_a_qu
     rp = np.array([2.0, 13.0])
     whole = Window(rp, rp).wp(3.5, 1.8)
     assert whole == pytest.approx(rp * (rp / 3.5) ** -1.8 * beta(0.4, 0.5))
-    assert 1 - Window(rp, rp, 40.0).wp(3.5, 1.8) / whole == pytest.approx([0.06, 0.27], abs=0.005)
+    cut = Window(rp, rp, 40.0, infall=None).wp(3.5, 1.8)
+    assert 1 - cut / whole == pytest.approx([0.06, 0.27], abs=0.005)
 
 
 def test_the_model_and_its_errors_do_not_depend_on_the_unit_of_distance():
@@ -49,7 +50,8 @@ def test_the_model_and_its_errors_do_not_depend_on_the_unit_of_distance():
     weight, region = np.ones(len(points)), (points[:, 0] // 50).astype(int)
     in_h, in_mpc = (Separations.among(points / h, weight, region, H0=100 * h) for h in (1, 0.7))
     first = Window(EDGES[:-1], EDGES[1:], 30, in_h, Infall(0.45))
-    second = Window(EDGES[:-1] / 0.7, EDGES[1:] / 0.7, 30 / 0.7, in_mpc, Infall(0.45, H0=70))
+    second = Window(EDGES[:-1] / 0.7, EDGES[1:] / 0.7, 30 / 0.7, in_mpc)
+    assert second.infall == Infall(0.45, H0=70)
     assert 0.7 * second.wp(5 / 0.7, 1.8) == pytest.approx(first.wp(5, 1.8))
     modes = first.cosmic_modes(5, 1.8)
     assert 0.7 * second.cosmic_modes(5 / 0.7, 1.8) == pytest.approx(modes, abs=1e-6)
@@ -61,7 +63,7 @@ def test_the_integral_constraint_of_a_sphere():
     points = points[np.linalg.norm(points, axis=1) < 25]
     # With a region for each point, every pair lies across two.
     separations = Separations.among(points, np.ones(len(points)), np.arange(len(points)))
-    window = Window(EDGES[:-1], EDGES[1:], 30.0, separations)
+    window = Window(EDGES[:-1], EDGES[1:], 30.0, separations, None)
     x = np.linspace(0, 2, 2001)
     xi = gaussians(25 * x) @ amplitudes(4, 1.8)
     mean = np.trapezoid(xi * (3 * x**2 - 9 * x**3 / 4 + 3 * x**5 / 16), x)
@@ -109,8 +111,8 @@ def test_the_three_point_terms_are_sums_over_triples_of_points():
 def test_pairs_in_one_halo_are_measured_too_high_by_the_variance_of_the_density():
     """They grow as 1 + δ and are divided by (1 + δ)², and the mean of 1 / (1 + δ) is 1 + I."""
     rp = np.array([1e-3, 10])
-    window = Window(rp, rp, 20, all_across(distant_cube(100, 20_000)))
-    true, constraint = Window(rp, rp, 20).wp(5, 1.8), window.constraint(5, 1.8)
+    window = Window(rp, rp, 20, all_across(distant_cube(100, 20_000)), None)
+    true, constraint = Window(rp, rp, 20, infall=None).wp(5, 1.8), window.constraint(5, 1.8)
     assert window.wp(5, 1.8)[0] / true[0] - 1 == pytest.approx(constraint, rel=0.05)
     in_one, in_two = window.response(5, 1.8) / true
     assert in_one == pytest.approx(-1, abs=0.01)
@@ -188,7 +190,7 @@ def test_infall_is_the_projection_of_hamiltons_multipoles():
     rp, pi = np.array([1.0, 5, 15]), np.linspace(0, 20, 20_001)[:, None]
     s = np.hypot(rp, pi)
     xi = (s / 5) ** -1.8 * sum(a * eval_legendre(n, pi / s) for n, a in multipoles.items())
-    window = Window(rp, rp, 20, infall=Infall(0.45))
+    window = Window(rp, rp, 20)
     assert window.wp(5, 1.8) == pytest.approx(2 * np.trapezoid(xi, pi, axis=0), rel=1e-5)
     assert window.infall.boost(5, 1.8) == pytest.approx(multipoles[0], rel=1e-5)
 

@@ -9,6 +9,7 @@ import numpy as np
 from phistar.arrays import Floats, floats
 from phistar.clustering.separations import Separations
 from phistar.display import Printed
+from phistar.settings.power_law import USUAL_F_SIGMA8
 from phistar.statistics.cosmic_variance import TYPICAL_GAMMA, TYPICAL_R0, WIDTHS, amplitudes
 from phistar.statistics.estimate import modes_of
 
@@ -73,6 +74,9 @@ class Infall:
         return np.asarray(self.f_sigma8**2 / in_sphere * (r * self.H0 / 800) ** -g)
 
 
+USUAL_INFALL = Infall(USUAL_F_SIGMA8)
+
+
 @dataclass(frozen=True)
 class Window(Printed):
     """The bins, line-of-sight depth and volume in which w_p was measured, for modelling it.
@@ -90,18 +94,21 @@ class Window(Printed):
         The survey's pair separations. With them, the model includes the integral constraint, and a
         fit's errors include cosmic variance.
     infall
-        The galaxies' coherent velocities, which raise w_p unless `pi_max` is infinite.
+        The galaxies' coherent velocities, which raise w_p unless `pi_max` is infinite. By default
+        fσ₈ = 0.45, for the H₀ of `separations`, or else 100. None leaves them out.
     """
 
     rp_min: Floats
     rp_max: Floats
     pi_max: float = math.inf
     separations: Separations | None = None
-    infall: Infall | None = None
+    infall: Infall | None = USUAL_INFALL
 
     def __post_init__(self) -> None:
         for edge in ("rp_min", "rp_max"):
             object.__setattr__(self, edge, floats(getattr(self, edge), "Mpc"))
+        if self.infall is USUAL_INFALL and self.separations is not None:
+            object.__setattr__(self, "infall", replace(USUAL_INFALL, H0=100 * self.separations.h))
 
     @property
     def rp(self) -> Floats:
