@@ -18,6 +18,7 @@ dependencies:
       - emcee==3.1.6
       - healsparse==1.16.0
       - kcorrect==5.1.9
+      - llvmlite==0.50.0
       - matplotlib==3.11.2
       - mocpy==0.21.0
       - numba==0.68.1

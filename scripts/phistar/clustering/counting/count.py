@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phistar.arrays import Floats, floats
+from phistar.arrays import Floats, Integers, floats, kernel
 from phistar.clustering.counting.bins import Bins, Layout
 from phistar.clustering.counting.pair_counts import PairCounts, Tally
 from phistar.clustering.counting.points import Points
@@ -105,21 +105,31 @@ def _found(
 ) -> Tally:
     bins, regions, replicates, _ = counter.layout
     patches = counter.patches(shard[1])[shard[0] :: shard[1]]
-    inside, across = np.zeros((2, regions, *bins.shape))
+    size = math.prod(bins.shape)
+    by_region = np.zeros((2, regions, size))
     totals = np.zeros((1 + replicates, *bins.shape))
     with ThreadPoolExecutor(threads) as pool:
         results = (pool.map if threads > 1 else map)(counter.count, patches)
         for done, (labels, sums) in enumerate(results, start=1):
             totals += sums.sum(axis=0)
-            for place, (one, two) in enumerate(labels.tolist() if regions else ()):
-                if one == two:
-                    inside[one] += sums[place, 0]
-                else:
-                    across[one] += sums[place, 0]
-                    across[two] += sums[place, 0]
+            if regions:
+                _add_by_region(labels, sums.reshape(-1, size), *by_region)
             if progress:
                 progress(done / len(patches))
+    inside, across = by_region.reshape(2, regions, *bins.shape)
     return Tally(totals[0], inside, across, totals[1:])
+
+
+@kernel()
+def _add_by_region(labels: Integers, sums: Floats, inside: Floats, across: Floats) -> None:
+    """Each row of `sums` holds the pairs between the two regions in that row of `labels`."""
+    for row, (one, two) in enumerate(labels):
+        for cell, found in enumerate(sums[row]):
+            if one == two:
+                inside[one, cell] += found
+            else:
+                across[one, cell] += found
+                across[two, cell] += found
 
 
 def _resampling(own: Points, other: Points, regions: int, cells: int) -> tuple[int, int]:
