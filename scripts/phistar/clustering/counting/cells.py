@@ -6,7 +6,7 @@ The line of sight runs through a pair's midpoint. With t = r₁r₂|û₁ − û
 
 Single precision finds the cell at both ends of a pair's rounding error. Where the two differ, the
 pair is unsure, and is redone in double precision. Two short loops are faster than one long one,
-whose chain of dependent operations would stall the processor.
+whose chain of dependent operations would stall the processor. Below, ε is `ROUNDING`.
 """
 
 import math

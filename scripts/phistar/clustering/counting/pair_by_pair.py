@@ -124,6 +124,7 @@ def _count_leaf(
                     size -= 1
                     candidates.coordinates[0, uint64(size)] = np.nan
                 lists = candidates, size, pairs, waiting
+                # Inlined with constants, each case gets a loop of its own.
                 if limits.across:
                     waiting = _list_pairs(own, slot, limits, lists, True, True)
                 elif limits.depth:
@@ -165,9 +166,9 @@ def _list_pairs(
         dz, far = z - load(coordinates[2], k), load(coordinates[3], k)
         square = dx * dx + dy * dy + dz * dz
         if is_close:
-            gap = (near - far) * (near - far)
-            is_within = is_within_rp((square, square), near * far, gap, limits)
-            bits = as_bits(is_within & (gap <= limits.depth**2))
+            gap_squared = (near - far) * (near - far)
+            is_within = is_within_rp((square, square), near * far, gap_squared, limits)
+            bits = as_bits(is_within & (gap_squared <= limits.depth**2))
         elif is_projected:
             bits = as_bits((square * far <= limit) & (absolute(far - near) <= limits.depth))
         else:
@@ -189,6 +190,7 @@ def _list_pairs(
 
 @inner
 def _count_listed(job: Job, pairs: Pairs, count: int, slack: float, sums: Floats) -> None:
+    """Add the waiting pairs to `sums`, which has one row, or one for each point of the leaf."""
     own, other = job.own, job.other
     unsure = find_cells(pairs, count, own.tree.coordinates[3], slack, job.binning)
     for k in pairs.unsure[:unsure]:
