@@ -11,6 +11,7 @@ ANALYSES = {
     "bivariate": {"pairs": {"gas": {"x": "MHI", "y": {"column": "MH2", "upper_limit": "LIMIT"}}}},
     "clustering": {},
 }
+CLUSTERING = {"analyses": {"clustering": {}}}
 
 
 def row(name, count, old, new):
@@ -23,10 +24,14 @@ def rows(quick):
         for name, block in ANALYSES.items():
             runs = {root: (keys | {"analyses": {name: block}}, root) for root in (release, ROOT)}
             yield row(name, count, *best_of(runs, 1 if quick else 3).values())
-        for ra, dec in () if quick else [(75, [0, 29]), (360, [-15, 59])]:
-            keys, count = simulated_survey(release, ra, dec)
-            survey = keys | {"analyses": {"clustering": {}}}
-            yield row("clustering", count, resources(survey, root=release), resources(survey))
+        if quick:
+            return
+        keys, count = simulated_survey(release, 75, [0, 29])
+        runs = {root: (keys | CLUSTERING, root) for root in (release, ROOT)}
+        yield row("clustering", count, *best_of(runs, 3).values())
+        keys, count = simulated_survey(release, 360, [-15, 59])
+        survey = keys | CLUSTERING
+        yield row("clustering", count, resources(survey, root=release), resources(survey))
 
 
 def main(quick):

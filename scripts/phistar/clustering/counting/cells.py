@@ -64,6 +64,8 @@ class Pairs(NamedTuple):
     margin: Singles
     cell: Integers
     unsure: Integers
+    # The second member's weight, where that depends on the cell.
+    weight: Floats
 
 
 @inner

@@ -79,7 +79,8 @@ def count_pair_by_pair(job: Job, runs: Integers, groups: Integers, histograms: F
     size = CANDIDATES + LEAF + WIDTH
     candidates = Candidates(np.empty((AXES, size), float32), np.empty(size, int32))
     whole, single = np.empty((4, size + PAIRS), int32), np.empty((3, size + PAIRS), float32)
-    pairs = Pairs(whole[0], whole[1], single[0], single[1], single[2], whole[2], whole[3])
+    weights = np.empty(size + PAIRS)
+    pairs = Pairs(whole[0], whole[1], single[0], single[1], single[2], whole[2], whole[3], weights)
     # With one side resampled, each of a leaf's points has a histogram, to be weighted afterwards.
     is_by_point = len(job.own.multiplicity) and not len(job.other.multiplicity)
     by_point = np.zeros((LEAF if is_by_point else 0, histograms.shape[1]))
@@ -198,37 +199,56 @@ def _count_listed(job: Job, pairs: Pairs, count: int, slack: float, sums: Floats
         pairs.cell[k] = (
             0 if two < 0 else exact_cell(own.position[one], other.position[two], job.binning)
         )
-    if len(other.multiplicity) or len(job.j3):
-        _add_weighted(job, pairs, count, sums)
-        return
-    # Memory limits this loop, so it reads two pairs at a time.
-    seconds, cells, weights = pairs.second.view(uint64), pairs.cell.view(uint64), other.tree.weight
-    for vector in range(uint64(count // WIDTH)):
-        one = uint32(pairs.first[vector])
-        weight, histogram = own.tree.weight[one], sums[one & uint32(len(sums) - 1)]
-        for lane in range(uint64(WIDTH // 2)):
-            k = vector * uint64(WIDTH // 2) + lane
-            cell, two = cells[k], seconds[k]
-            histogram[uint32(cell)] += weight * weights[uint32(two)]
-            histogram[cell >> uint64(32)] += weight * weights[two >> uint64(32)]
+    if len(job.j3):
+        _weigh_by_j3(job, pairs, count)
+    if len(other.multiplicity):
+        _add_replicates(job, pairs, count, sums)
+    elif len(job.j3):
+        _add(job, pairs, count, sums, True)
+    else:
+        _add(job, pairs, count, sums, False)
 
 
 @inner
-def _add_weighted(job: Job, pairs: Pairs, count: int, sums: Floats) -> None:
-    """Add pairs that have J₃ weights, or multiplicities on both sides."""
+def _weigh_by_j3(job: Job, pairs: Pairs, count: int) -> None:
+    """Each second member's weight, divided by 1 + 4π n J₃ for both members."""
+    for vector in range(uint64(count // WIDTH)):
+        k, near = vector * uint64(WIDTH), job.own.density[uint32(pairs.first[vector])]
+        volume, second = job.j3[load(pairs.cell, k)], load(pairs.second, k)
+        divisor = (1 + near * volume) * (1 + job.other.density[second] * volume)
+        store(pairs.weight, k, job.other.tree.weight[second] / divisor)
+
+
+@inner
+def _add(job: Job, pairs: Pairs, count: int, sums: Floats, has_j3: bool) -> None:
+    """Memory limits this loop, so it reads the indices of two pairs at a time."""
+    seconds, cells = pairs.second.view(uint64), pairs.cell.view(uint64)
+    weights = pairs.weight if has_j3 else job.other.tree.weight
+    for vector in range(uint64(count // WIDTH)):
+        one = uint32(pairs.first[vector])
+        weight, histogram = job.own.tree.weight[one], sums[one & uint32(len(sums) - 1)]
+        for lane in range(uint64(WIDTH // 2)):
+            k = vector * uint64(WIDTH // 2) + lane
+            cell, two = cells[k], seconds[k]
+            low = k + k if has_j3 else uint64(uint32(two))
+            high = k + k + uint64(1) if has_j3 else two >> uint64(32)
+            histogram[uint32(cell)] += weight * weights[low]
+            histogram[cell >> uint64(32)] += weight * weights[high]
+
+
+@inner
+def _add_replicates(job: Job, pairs: Pairs, count: int, sums: Floats) -> None:
+    """Add pairs that have multiplicities on both sides."""
     own, other, width = job.own, job.other, job.other.multiplicity.shape[1]
     for k in range(uint64(count)):
         one, two = uint32(pairs.first[k // uint64(WIDTH)]), uint32(pairs.second[k])
-        cell, product = uint32(pairs.cell[k]), own.tree.weight[one] * other.tree.weight[two]
-        if len(job.j3):
-            volume = job.j3[cell]
-            product /= (1 + own.density[one] * volume) * (1 + other.density[two] * volume)
-        if not width:
-            sums[one & uint32(len(sums) - 1), cell] += product
+        product = own.tree.weight[one] * (
+            pairs.weight[k] if len(job.j3) else other.tree.weight[two]
+        )
         for replicate in range(0, width, REPLICATES):
             drawn = load(own.multiplicity[one], replicate, REPLICATES)
             drawn *= load(other.multiplicity[two], replicate, REPLICATES)
-            _increase(sums, cell * width + replicate, drawn * product)
+            _increase(sums, pairs.cell[k] * width + replicate, drawn * product)
 
 
 @inner
