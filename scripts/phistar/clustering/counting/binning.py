@@ -10,7 +10,6 @@ import numpy as np
 
 from phistar.arrays import Floats, Integers
 from phistar.clustering.counting.bins import Bins
-from phistar.clustering.counting.vectors import WIDTH
 
 # Evenly spaced columns are found by arithmetic, and others in a table.
 LOGARITHMIC, LINEAR, TABULATED = range(3)
@@ -52,7 +51,7 @@ class Rows(NamedTuple):
     """How π in Mpc, or μ, leads to its row: by an even grid of `steps` from 0 to the last edge."""
 
     edges: Floats
-    # With a single axis there are none, and the rows are copies that add up.
+    # With a single axis there are none.
     steps: int
     # The rows at the start and the end of each step, −1 below the first; empty if steps are rows.
     table: Integers = np.zeros((2, 0), np.int32)
@@ -64,17 +63,20 @@ class Binning(NamedTuple):
     is_spherical: bool
     columns: Columns
     rows: Rows
+    # Successive pairs go to different copies of a histogram, so that an addition need not wait for
+    # the one before.
+    copies: int
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The columns and rows of a histogram."""
-        return len(self.columns.edges) + 1, len(self.rows.edges)
+    def shape(self) -> tuple[int, int, int]:
+        """The copies, columns and rows of a histogram."""
+        return self.copies, len(self.columns.edges) + 1, len(self.rows.edges)
 
 
-def make_binning(bins: Bins, slack: float) -> Binning:
+def make_binning(bins: Bins, slack: float, copies: int) -> Binning:
     """The way to `bins`, if rounding the coordinates moves a pair apart by at most `slack` Mpc."""
-    rows = _rows(bins.rows) if len(bins.shape) == 2 else Rows(np.linspace(0, 1, WIDTH + 1), 0)
-    return Binning(bins.is_spherical, _columns(bins.separations, slack), rows)
+    rows = _rows(bins.rows) if len(bins.shape) == 2 else Rows(bins.rows, 0)
+    return Binning(bins.is_spherical, _columns(bins.separations, slack), rows, copies)
 
 
 def _rows(edges: Floats) -> Rows:

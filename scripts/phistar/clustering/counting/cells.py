@@ -78,9 +78,9 @@ def find_cells(pairs: Pairs, count: int, distances: Singles, slack: float, binni
         _project(pairs, count, distances, slack, binning.rows)
     elif binning.rows.steps:
         _find_mu(pairs, count, distances, slack, binning)
-    else:  # Each lane has its own row, so that an addition need not wait for the one before.
+    else:
         for k in range(0, count, WIDTH):
-            store(pairs.along, k, as_float32(lane_order(0)))
+            store(pairs.along, k, 0)
             store(pairs.margin, k, 0)
     if binning.rows.table.size:
         _look_up_rows(pairs, count, binning.rows)
@@ -144,6 +144,7 @@ def _place(pairs: Pairs, count: int, binning: Binning, spacing: int) -> int:
     terms = columns.terms
     constants = ends, errors, (terms[0], terms[1], terms[2], terms[3], terms[4], terms[5])
     length = int32(len(binning.rows.edges))
+    copies = (lane_order(0) & (binning.copies - 1)) * (length * (len(columns.edges) + 1))
     for k in range(0, count, WIDTH):
         square = load(pairs.square, k)
         if spacing == TABULATED:
@@ -152,7 +153,7 @@ def _place(pairs: Pairs, count: int, binning: Binning, spacing: int) -> int:
             column, is_sure = _even_column(square, constants, spacing == LOGARITHMIC)
         place, margin = load(pairs.along, k), load(pairs.margin, k)
         row = truncate(place - margin)
-        store(pairs.cell, k, column * length + row)
+        store(pairs.cell, k, column * length + row + copies)
         sure = as_bits(is_sure & (row == truncate(place + margin)))
         if sure != ALL_LANES:
             store(pairs.unsure, unsure, lane_order(sure ^ ALL_LANES) + k)

@@ -14,12 +14,15 @@ from phistar.clustering.counting.pair_by_pair import REPLICATES, Job, Side, coun
 from phistar.clustering.counting.points import Points
 from phistar.clustering.counting.search import Reach, near_groups, slack_at
 from phistar.clustering.counting.tree import AXES, Tree, plant
+from phistar.clustering.counting.vectors import WIDTH
 
 # Each shard has about this many patches for its threads to share, if the catalogue allows.
 PATCHES = 16
 # The fewest and the most groups of leaves in a patch, and the most cells in its histograms.
 PATCH_SIZES = 4, 64
 PATCH_CELLS = 4_000_000
+# With no more bins than this, neighbouring pairs often share one.
+FEW_BINS = 200
 
 
 class Counter:
@@ -35,15 +38,16 @@ class Counter:
         self.job: Any
         if not (layout.replicates or volumes.size) and suits_edges(self.own, bins):
             doubles = [in_double_precision(side.tree, side.position) for side in sides]
-            self.kernel, self.shape = count_edge_by_edge, (len(bins.separations) + 1, 2)
+            self.kernel, self.shape = count_edge_by_edge, (1, len(bins.separations) + 1, 2)
             self.job = doubles[0], doubles[-1], layout.auto, bins.separations
         else:
             farthest = sides[0].position[:, 3].max(initial=0)
-            binning = make_binning(bins, slack_at(farthest, self.reach))
+            copies = WIDTH if math.prod(bins.shape) <= FEW_BINS and not layout.replicates else 1
+            binning = make_binning(bins, slack_at(farthest, self.reach), copies)
             self.kernel, self.shape = count_pair_by_pair, binning.shape
-            j3 = np.zeros(self.shape if volumes.size else (0, 0))
+            j3 = np.zeros(self.shape if volumes.size else 0)
             if volumes.size:
-                j3[1:-1, :-1] = volumes.reshape(len(volumes), -1)
+                j3[:, 1:-1, :-1] = volumes.reshape(len(volumes), -1)
             self.job = Job(sides[0], sides[-1], layout.auto, self.reach, binning, j3.ravel())
 
     def patches(self, shards: int) -> list[tuple[int, int]]:
@@ -63,8 +67,9 @@ class Counter:
         labels, runs, groups = near_groups(self.own, *patch, self.other, auto, self.reach)
         histograms = np.zeros((len(labels), math.prod(self.shape), self.width))
         self.kernel(self.job, runs, groups, histograms)
-        sums = histograms.reshape(-1, *self.shape, self.width)[:, 1:-1, :-1, : 1 + replicates]
-        return labels, np.moveaxis(sums if len(bins.shape) == 2 else sums.sum(axis=2), -1, 1)
+        sums = histograms.reshape(-1, *self.shape, self.width).sum(axis=1)
+        sums = sums[:, 1:-1, :-1, : 1 + replicates].reshape(-1, *bins.shape, 1 + replicates)
+        return labels, np.moveaxis(sums, -1, 1)
 
 
 def suits_edges(tree: Tree, bins: Bins) -> bool:
